@@ -1,0 +1,155 @@
+//! Proves that a pattern is a gun or a puffer.
+//!
+//! The *core* is what does not repeat alone, with whatever lies near it. Run alone for one period,
+//! it must come back with a *product* made of plain objects. It then does so for ever, provided that
+//! nothing is ever hit. Geometry gives a time after which everything is clear of everything else
+//! for good, and running the whole pattern shows that nothing is hit before then.
+
+use num_integer::Integer;
+
+use super::lab::{Lab, Placed};
+use super::motion::{Velocity, clear_after};
+use super::shape::{self, Point};
+use crate::control::Control;
+use crate::error::Result;
+use crate::geometry::Rect;
+
+/// The longest period of a plain object.
+const OBJECT_PERIOD: u64 = 32;
+/// The most generations to run in the last part of the proof.
+const LONGEST_CHECK: u64 = 1 << 16;
+
+pub struct Source {
+    pub velocity: Velocity,
+    /// What one period makes, as it stands at the end of that period.
+    pub product: Vec<Placed>,
+}
+
+struct Core {
+    cells: Vec<Point>,
+    velocity: Velocity,
+    envelope: Rect,
+}
+
+impl Lab {
+    /// `population_period` is the period of the population's growth. The core's is a multiple of it.
+    pub fn prove_growth(
+        &mut self,
+        cells: &[Point],
+        population_period: u64,
+        control: &mut Control,
+    ) -> Result<Option<Source>> {
+        let (restless, plain) = self.sort_out(cells, control)?;
+        for period in (1..=8).map(|multiple| multiple * population_period) {
+            if restless.is_empty() || !self.can_be_period(period) {
+                continue;
+            }
+            self.plane.load(cells)?;
+            self.plane.advance(period, control)?;
+            let (later, _) = self.sort_out(&self.plane.cells()?, control)?;
+            let Some(shift) = later.first().map(|first| (first.0 - restless[0].0, first.1 - restless[0].1)) else {
+                continue;
+            };
+            if !shape::moved(&restless, shift).eq(later) {
+                continue;
+            }
+            for radius in [4, 16, 64, 256] {
+                let reach = shape::bounds(&restless).grown(radius);
+                let (near, rest): (Vec<_>, Vec<_>) =
+                    plain.iter().cloned().partition(|placed| placed.envelope().overlaps(reach));
+                let mut core: Vec<Point> =
+                    near.iter().flat_map(|placed| placed.cells_at(0)).chain(restless.iter().copied()).collect();
+                shape::sort(&mut core);
+                let mut core =
+                    Core { envelope: shape::bounds(&core), cells: core, velocity: Velocity { shift, period } };
+                if let Some(product) = self.product(&mut core, control)?
+                    && let Some(time) = all_clear(&core, &product, &rest)
+                    && self.runs_as_predicted(cells, &core, &product, &rest, time, control)?
+                {
+                    return Ok(Some(Source { velocity: core.velocity, product }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The cells that do not repeat alone, and the plain objects.
+    fn sort_out(&mut self, cells: &[Point], control: &mut Control) -> Result<(Vec<Point>, Vec<Placed>)> {
+        let (mut restless, mut plain) = (Vec::new(), Vec::new());
+        for cluster in shape::clusters(cells) {
+            match self.cycle(&cluster, OBJECT_PERIOD, control)? {
+                Some(placed) => plain.push(placed),
+                None => restless.extend(cluster),
+            }
+        }
+        shape::sort(&mut restless);
+        Ok((restless, plain))
+    }
+
+    /// Runs the core alone for a period, and widens its envelope on the way.
+    fn product(&mut self, core: &mut Core, control: &mut Control) -> Result<Option<Vec<Placed>>> {
+        self.plane.load(&core.cells)?;
+        for time in 1..=core.velocity.period {
+            self.plane.advance(1, control)?;
+            core.envelope = self
+                .plane
+                .tiles
+                .bounds()
+                .map_or(core.envelope, |now| core.envelope.union(core.velocity.rewind(now, time)));
+        }
+        let (dx, dy) = core.velocity.shift;
+        let (back, made): (Vec<_>, Vec<_>) =
+            self.plane.cells()?.into_iter().partition(|&(x, y)| shape::contains(&core.cells, (x - dx, y - dy)));
+        if back.len() < core.cells.len() || made.is_empty() {
+            return Ok(None);
+        }
+        self.take_apart(&made, OBJECT_PERIOD, control)
+    }
+
+    fn runs_as_predicted(
+        &mut self,
+        cells: &[Point],
+        core: &Core,
+        product: &[Placed],
+        rest: &[Placed],
+        time: u64,
+        control: &mut Control,
+    ) -> Result<bool> {
+        let Velocity { shift, period } = core.velocity;
+        let laps = time.div_ceil(period) as i64;
+        let time = laps * period as i64;
+        self.plane.load(cells)?;
+        self.plane.advance(time as u64, control)?;
+        let mut expected: Vec<Point> = shape::moved(&core.cells, (laps * shift.0, laps * shift.1)).collect();
+        expected.extend(rest.iter().flat_map(|placed| placed.cells_at(time)));
+        for lap in 0..laps {
+            let made = product.iter().flat_map(|placed| placed.cells_at(time - (lap + 1) * period as i64));
+            expected.extend(made.map(|(x, y)| (x + lap * shift.0, y + lap * shift.1)));
+        }
+        shape::sort(&mut expected);
+        Ok(expected == self.plane.cells()?)
+    }
+}
+
+/// A time by which every meeting that can ever happen has had its chance.
+fn all_clear(core: &Core, product: &[Placed], rest: &[Placed]) -> Option<u64> {
+    let at_start =
+        |placed: &Placed, age: u64| (placed.cycle.velocity.rewind(placed.envelope(), age), placed.cycle.velocity);
+    let product: Vec<_> = product.iter().map(|placed| at_start(placed, core.velocity.period)).collect();
+    let rest: Vec<_> = rest.iter().map(|placed| at_start(placed, 0)).collect();
+    let (mut clear, mut phases) = (0, core.velocity.period);
+    for (i, &(a, velocity)) in rest.iter().chain(&product).enumerate() {
+        let from_core = velocity.relative_to(core.velocity);
+        clear = clear.max(clear_after(a, core.envelope, &[from_core])?);
+        // A later product rides with the core until it is made, and then goes its own way.
+        for &(b, other) in &product {
+            clear = clear.max(clear_after(a, b, &[from_core, velocity.relative_to(other)])?);
+        }
+        for &(b, other) in rest.get(..i).unwrap_or_default() {
+            clear = clear.max(clear_after(a, b, &[velocity.relative_to(other)])?);
+        }
+        phases = phases.lcm(&velocity.period).min(LONGEST_CHECK);
+    }
+    // Things that keep their distance must be seen together in every phase.
+    Some(clear.saturating_add(2 * phases)).filter(|&time| time <= LONGEST_CHECK)
+}

@@ -1,0 +1,119 @@
+//! Proves that a pattern has settled into objects that never meet again, and finds when it did.
+
+use super::lab::{Lab, Placed, Plane};
+use super::motion::{REACH, clear_after};
+use super::shape::{self, Partition, Point};
+use crate::control::Control;
+use crate::error::Result;
+
+/// More clusters than this that do not repeat alone are taken as a sign of chaos.
+const MOST_RESTLESS: usize = 256;
+
+impl Lab {
+    /// All of `cells` as cycles, if each repeats within `longest` generations. Cycles that keep
+    /// their distance are out of each other's reach.
+    pub fn take_apart(&mut self, cells: &[Point], longest: u64, control: &mut Control) -> Result<Option<Vec<Placed>>> {
+        let mut groups = shape::clusters(cells);
+        let mut radius = REACH;
+        loop {
+            let cycles = groups.iter().map(|group| self.cycle(group, longest, control)).collect::<Result<Vec<_>>>()?;
+            let restless: Vec<usize> = (0..groups.len()).filter(|&i| cycles[i].is_none()).collect();
+            let mut partition = Partition::new(groups.len());
+            if restless.is_empty() {
+                let cycles: Vec<Placed> = cycles.into_iter().flatten().collect();
+                if !unite_companions(&cycles, &mut partition) {
+                    return Ok(Some(cycles));
+                }
+            } else {
+                // What does not repeat alone may be part of something larger that does.
+                let bounds: Vec<_> = groups.iter().map(|group| shape::bounds(group)).collect();
+                let mut united = false;
+                while !united {
+                    radius *= 2;
+                    if radius > longest || restless.len() > MOST_RESTLESS {
+                        return Ok(None);
+                    }
+                    for &i in &restless {
+                        for j in (0..groups.len()).filter(|&j| bounds[i].grown(radius).overlaps(bounds[j])) {
+                            united |= partition.unite(i, j);
+                        }
+                    }
+                }
+            }
+            groups = partition.groups(groups).into_iter().map(|members| members.concat()).collect();
+            groups.iter_mut().for_each(|group| shape::sort(group));
+        }
+    }
+
+    /// The cycles that `cells` are made of, if that is all that will ever happen.
+    pub fn prove_settled(
+        &mut self,
+        cells: &[Point],
+        longest: u64,
+        control: &mut Control,
+    ) -> Result<Option<Vec<Placed>>> {
+        let Some(cycles) = self.take_apart(cells, longest, control)? else { return Ok(None) };
+        for ship in cycles.iter().filter(|placed| !placed.cycle.velocity.is_zero()) {
+            self.plane.spend(20 * cycles.len() as u64, control)?;
+            for other in &cycles {
+                let velocity = ship.cycle.velocity.relative_to(other.cycle.velocity);
+                if !velocity.is_zero() && clear_after(ship.envelope(), other.envelope(), &[velocity]) != Some(0) {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(cycles))
+    }
+}
+
+/// Unites the cycles that move together within reach of each other, and says whether there were any.
+fn unite_companions(cycles: &[Placed], partition: &mut Partition) -> bool {
+    let mut boxes: Vec<_> = cycles.iter().map(Placed::envelope).zip(0..).collect();
+    boxes.sort_unstable_by_key(|(envelope, _)| envelope.y);
+    let mut united = false;
+    for (next, &(envelope, i)) in (1..).zip(&boxes) {
+        let reach = envelope.grown(REACH);
+        for &(other, j) in boxes[next..].iter().take_while(|(other, _)| other.y < reach.rows().end) {
+            if reach.overlaps(other) && cycles[i].cycle.velocity.relative_to(cycles[j].cycle.velocity).is_zero() {
+                united |= partition.unite(i, j);
+            }
+        }
+    }
+    united
+}
+
+/// A pattern that is known to have settled.
+pub struct Settled {
+    pub cycles: Vec<Placed>,
+    /// When `cycles` were in their first phase.
+    pub time: u64,
+}
+
+impl Settled {
+    pub fn population_at(&self, time: u64) -> u64 {
+        self.cycles.iter().map(|placed| placed.phase_at(time as i64 - self.time as i64).len() as u64).sum()
+    }
+
+    /// A time before which the pattern had not settled, from its population every `interval`.
+    pub fn not_before(&self, populations: &[u64], interval: u64) -> u64 {
+        let differs = |&i: &usize| populations[i] != self.population_at(i as u64 * interval);
+        (0..populations.len()).rev().find(differs).map_or(0, |i| i as u64 * interval + 1)
+    }
+
+    /// The first generation from which `start` is nothing but the cycles, run backwards.
+    pub fn lifespan(&self, start: &[Point], not_before: u64, plane: &mut Plane, control: &mut Control) -> Result<u64> {
+        plane.load(start)?;
+        plane.advance(not_before, control)?;
+        let mut lifespan = not_before;
+        for time in not_before..self.time {
+            let population = plane.tiles.population();
+            let mut expected = self.cycles.iter().flat_map(|placed| placed.cells_at(time as i64 - self.time as i64));
+            if population != self.population_at(time) || !expected.all(|(x, y)| plane.tiles.get(x, y)) {
+                lifespan = time + 1;
+            }
+            plane.spend(10 * population, control)?;
+            plane.advance(1, control)?;
+        }
+        Ok(lifespan)
+    }
+}

@@ -1,0 +1,86 @@
+//! Small sets of cells, as lists.
+
+use crate::geometry::Rect;
+
+pub type Point = (i64, i64);
+
+/// Puts cells in reading order, which every function here expects.
+pub fn sort(cells: &mut [Point]) {
+    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+}
+
+pub fn contains(cells: &[Point], (x, y): Point) -> bool {
+    cells.binary_search_by_key(&(y, x), |&(x, y)| (y, x)).is_ok()
+}
+
+pub fn bounds(cells: &[Point]) -> Rect {
+    let (Some(first), Some(last)) = (cells.first(), cells.last()) else { return Rect::default() };
+    let (left, right) = cells.iter().fold((first.0, first.0), |(left, right), &(x, _)| (left.min(x), right.max(x)));
+    Rect::between(left..right + 1, first.1..last.1 + 1)
+}
+
+pub fn moved(cells: &[Point], (dx, dy): Point) -> impl Iterator<Item = Point> + '_ {
+    cells.iter().map(move |&(x, y)| (x + dx, y + dy))
+}
+
+/// Sets of numbers that can be united. A set is named by its least member.
+pub struct Partition(Vec<usize>);
+
+impl Partition {
+    pub fn new(len: usize) -> Self {
+        Self((0..len).collect())
+    }
+
+    pub fn find(&mut self, mut item: usize) -> usize {
+        while self.0[item] != item {
+            self.0[item] = self.0[self.0[item]];
+            item = self.0[item];
+        }
+        item
+    }
+
+    /// Unites two sets, and says whether they were apart.
+    pub fn unite(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b)] = a.min(b);
+        a != b
+    }
+
+    /// The members of each set, given all of the items in order.
+    pub fn groups<T>(mut self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
+        let mut groups: Vec<Vec<T>> = Vec::new();
+        let mut group_of = vec![0; self.0.len()];
+        for (i, item) in items.into_iter().enumerate() {
+            let first = self.find(i);
+            if first == i {
+                group_of[i] = groups.len();
+                groups.push(Vec::with_capacity(8));
+            }
+            groups[group_of[first]].push(item);
+        }
+        groups
+    }
+}
+
+/// Unites the cells that are at most `reach` (1 or 2) apart in each direction.
+pub fn connect(cells: &[Point], reach: i64) -> Partition {
+    let mut partition = Partition::new(cells.len());
+    // For this row and those above, the first cell that is not too far left.
+    let mut starts = [0; 3];
+    for (i, &(x, y)) in cells.iter().enumerate() {
+        for (start, row) in starts.iter_mut().zip(y - reach..=y) {
+            while (cells[*start].1, cells[*start].0) < (row, x - reach) {
+                *start += 1;
+            }
+            for j in (*start..i).take_while(|&j| cells[j].1 == row && cells[j].0 <= x + reach) {
+                partition.unite(i, j);
+            }
+        }
+    }
+    partition
+}
+
+/// The groups of cells that cannot affect each other in the next generation.
+pub fn clusters(cells: &[Point]) -> Vec<Vec<Point>> {
+    connect(cells, 2).groups(cells.iter().copied())
+}

@@ -1,0 +1,76 @@
+//! Watches a population for the regularity that makes a proof worth attempting.
+
+/// The recent changes in population repeat every `lag` samples.
+#[derive(Clone, Copy)]
+pub struct Repeat {
+    pub lag: u64,
+    /// The change over one lag.
+    pub growth: i64,
+}
+
+/// Populations at equal intervals.
+pub struct Trend {
+    pub samples: Vec<u64>,
+    /// The fewest repeated changes that count.
+    evidence: usize,
+    next_look: usize,
+    /// The repeats reported so far, none of which can have led to a proof.
+    pub reported: u64,
+}
+
+impl Trend {
+    pub fn new(evidence: usize) -> Self {
+        Self { samples: Vec::new(), evidence, next_look: 0, reported: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        self.samples.clear();
+        (self.next_look, self.reported) = (0, 0);
+    }
+
+    /// Adds a sample. The series is searched only as it grows by a fraction, so the cost of a
+    /// sample is constant on average.
+    pub fn push(&mut self, population: u64, may_report: bool) -> Option<Repeat> {
+        self.samples.push(population);
+        let len = self.samples.len();
+        if !may_report || len <= self.evidence {
+            return None;
+        }
+        // Most patterns end with a steady population, so the first few times that is seen at once.
+        let steady = self.reported < 2
+            && self.samples.iter().rev().take(self.evidence + 1).all(|&earlier| earlier == population);
+        if !steady && len < self.next_look.max(16) {
+            return None;
+        }
+        self.next_look = len + len / 8 + 1;
+        let repeat = if steady { Some(Repeat { lag: 1, growth: 0 }) } else { self.longest_repeat() };
+        self.reported += u64::from(repeat.is_some());
+        repeat
+    }
+
+    /// Of the lags whose changes have come three times, the one that reaches furthest back.
+    fn longest_repeat(&self) -> Option<Repeat> {
+        let changes: Vec<i64> =
+            self.samples.windows(2).rev().map(|pair| pair[1].wrapping_sub(pair[0]) as i64).collect();
+        // The Z algorithm: `matches[lag]` changes agree with those `lag` further back.
+        let mut matches = vec![0; changes.len() / 3 + 1];
+        let (mut start, mut end) = (0, 0);
+        for lag in 1..matches.len() {
+            let known = if lag < end { matches[lag - start].min(end - lag) } else { 0 };
+            matches[lag] =
+                known + changes[known..].iter().zip(&changes[lag + known..]).take_while(|(a, b)| a == b).count();
+            if lag + matches[lag] > end {
+                (start, end) = (lag, lag + matches[lag]);
+            }
+        }
+        let convincing = (1..matches.len()).rev().filter(|&lag| matches[lag] >= (2 * lag).max(self.evidence));
+        let lag = convincing.max_by_key(|&lag| lag + matches[lag])?;
+        Some(Repeat { lag: lag as u64, growth: changes[..lag].iter().sum() })
+    }
+
+    /// The longest period to look for in the objects behind a repeat of this many generations. An
+    /// object's population may repeat sooner than it does, so this grows as proofs fail.
+    pub fn longest_period(&self, generations: u64) -> u64 {
+        (4 * generations).max(32) * (1 + self.reported / 4)
+    }
+}

@@ -1,0 +1,195 @@
+//! Where the tiles are: making, linking and freeing them, and reading their cells.
+
+use foldhash::HashMap;
+
+use super::visit::{HALO, ITSELF, Links, Rows, SIDE};
+use crate::error::{Error, Result};
+use crate::geometry::{Patch, Rect, Sink, hash_words, mix};
+use crate::memory;
+use crate::rule::table::cell;
+use crate::topology::Topology;
+
+/// A tile's column and row.
+pub type Place = (i64, i64);
+
+/// Tile (0, 0) starts this far left of and above the origin, so a small pattern starts inside it.
+const OFFSET: i64 = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Free,
+    Inner,
+    /// Its window reaches past the edge of a bounded grid.
+    Edge,
+}
+
+/// The tiles that exist, by number. Tile 0 is always empty, and stands for all that do not.
+pub struct Field {
+    pub topology: Topology,
+    /// The cells now, and one visit ago.
+    pub current: Vec<Rows>,
+    pub previous: Vec<Rows>,
+    pub links: Vec<Links>,
+    pub places: Vec<Place>,
+    pub kinds: Vec<Kind>,
+    pub edge_tiles: usize,
+    numbers: HashMap<Place, u32>,
+    free: Vec<u32>,
+    most_tiles: usize,
+}
+
+/// The tile that holds a cell, the row in it, and the bit in that.
+pub fn locate(x: i64, y: i64) -> (Place, usize, usize) {
+    let (x, y, side) = (x + OFFSET, y + OFFSET, SIDE as i64);
+    ((x.div_euclid(side), y.div_euclid(side)), y.rem_euclid(side) as usize, x.rem_euclid(side) as usize + HALO)
+}
+
+pub fn square((column, row): Place) -> Rect {
+    Rect::new(column * SIDE as i64 - OFFSET, row * SIDE as i64 - OFFSET, SIDE as u64, SIDE as u64)
+}
+
+impl Field {
+    /// Two planes, links, place, entry in the table and in the lists of a step.
+    pub const BYTES_PER_TILE: usize = 2 * size_of::<Rows>() + 128;
+
+    pub fn new(topology: Topology, limit: usize) -> Self {
+        Self {
+            topology,
+            current: vec![Rows::EMPTY],
+            previous: vec![Rows::EMPTY],
+            links: vec![[0; 9]],
+            places: vec![(0, 0)],
+            kinds: vec![Kind::Free],
+            edge_tiles: 0,
+            numbers: HashMap::default(),
+            free: Vec::new(),
+            most_tiles: (limit / Self::BYTES_PER_TILE).min(u32::MAX as usize),
+        }
+    }
+
+    /// Drops every tile, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.current.truncate(1);
+        self.previous.truncate(1);
+        self.links.truncate(1);
+        self.places.truncate(1);
+        self.kinds.truncate(1);
+        self.edge_tiles = 0;
+        self.numbers.clear();
+        self.free.clear();
+    }
+
+    /// The tiles in use.
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    pub fn number(&self, place: Place) -> usize {
+        self.numbers.get(&place).map_or(0, |&tile| tile as usize)
+    }
+
+    /// The tile at `place`, which is made if need be; or 0 if the grid has no cell there.
+    pub fn obtain(&mut self, place: Place) -> Result<usize> {
+        let (existing, square) = (self.number(place), square(place));
+        if existing != 0 || !self.topology.meets(square) {
+            return Ok(existing);
+        }
+        memory::reserve_entry(&mut self.numbers)?;
+        let tile = match self.free.pop() {
+            Some(tile) => tile as usize,
+            None => self.append()?,
+        };
+        self.numbers.insert(place, tile as u32);
+        self.places[tile] = place;
+        self.kinds[tile] = if self.topology.holds(square.grown(HALO as u64)) { Kind::Inner } else { Kind::Edge };
+        self.edge_tiles += usize::from(self.kinds[tile] == Kind::Edge);
+        for (link, (dx, dy)) in cell::offsets().enumerate() {
+            let neighbour = if link == ITSELF { tile } else { self.number((place.0 + dx, place.1 + dy)) };
+            self.links[tile][link] = neighbour as u32;
+            self.links[neighbour][8 - link] = tile as u32;
+        }
+        Ok(tile)
+    }
+
+    fn append(&mut self) -> Result<usize> {
+        let (tile, most) = (self.current.len(), self.most_tiles);
+        if tile >= most {
+            return Err(Error::out_of_memory());
+        }
+        memory::reserve(&mut self.current, tile + 1, most)?;
+        memory::reserve(&mut self.previous, tile + 1, most)?;
+        memory::reserve(&mut self.links, tile + 1, most)?;
+        memory::reserve(&mut self.places, tile + 1, most)?;
+        self.current.push(Rows::EMPTY);
+        self.previous.push(Rows::EMPTY);
+        self.links.push([0; 9]);
+        self.places.push((0, 0));
+        self.kinds.push(Kind::Free);
+        Ok(tile)
+    }
+
+    /// Frees the tiles that are empty in both planes, unless they are `wanted`.
+    pub fn sweep(&mut self, wanted: impl Fn(usize) -> bool) {
+        // From the end, so that the lowest numbers are used again first.
+        for tile in (1..self.current.len()).rev() {
+            let in_use = |rows: &Rows| rows.0.iter().fold(0, |used, row| used | row) != 0;
+            if self.kinds[tile] == Kind::Free
+                || wanted(tile)
+                || in_use(&self.current[tile])
+                || in_use(&self.previous[tile])
+            {
+                continue;
+            }
+            for (link, neighbour) in self.links[tile].into_iter().enumerate() {
+                self.links[neighbour as usize][8 - link] = 0;
+            }
+            self.edge_tiles -= usize::from(self.kinds[tile] == Kind::Edge);
+            self.kinds[tile] = Kind::Free;
+            self.numbers.remove(&self.places[tile]);
+            self.free.push(tile as u32);
+        }
+    }
+
+    pub fn get(&self, x: i64, y: i64) -> bool {
+        let (place, row, bit) = locate(x, y);
+        self.current[self.number(place)].0[row] >> bit & 1 == 1
+    }
+
+    /// Adds a patch whose live cells are on the grid.
+    pub fn add_patch(&mut self, patch: Patch) -> Result<()> {
+        Patch { x: patch.x + OFFSET, y: patch.y + OFFSET, ..patch }.cut(SIDE as i64, |place, first, rows| {
+            let tile = self.obtain(place)?;
+            self.current[tile].0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row |= bits << HALO);
+            Ok(())
+        })
+    }
+
+    fn patch(&self, tile: usize) -> Patch<'_> {
+        let square = square(self.places[tile]);
+        Patch { x: square.x - HALO as i64, y: square.y, rows: &self.current[tile].0 }
+    }
+
+    /// The tiles that have a live cell.
+    pub fn patches(&self) -> impl Iterator<Item = Patch<'_>> {
+        (1..self.current.len())
+            .map(|tile| self.patch(tile))
+            .filter(|patch| patch.rows.iter().fold(0, |used, row| used | row) != 0)
+    }
+
+    pub fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
+        let ((left, top), (right, bottom)) = (locate(rect.x, rect.y).0, locate(rect.columns().end, rect.rows().end).0);
+        if (right - left + 1).saturating_mul(bottom - top + 1) < self.len() as i64 {
+            let tiles = (top..=bottom).flat_map(|row| (left..=right).map(move |column| self.number((column, row))));
+            tiles.filter(|&tile| tile != 0).try_for_each(|tile| sink(self.patch(tile)))
+        } else {
+            self.patches()
+                .filter(|patch| Rect::new(patch.x, patch.y, 64, SIDE as u64).overlaps(rect))
+                .try_for_each(sink)
+        }
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        let hash = |patch: Patch| mix(hash_words(patch.rows), mix(patch.x as u64, patch.y as u64));
+        self.patches().map(hash).fold(0, u64::wrapping_add)
+    }
+}

@@ -1,0 +1,112 @@
+//! What every reader gathers on its way to a pattern.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result, printable};
+use crate::geometry::Rect;
+use crate::limits;
+use crate::pattern::{Frame, Labels, Pattern, Setting};
+use crate::quadtree::Tree;
+use crate::rule::Rule;
+use crate::topology::{Surface, Topology};
+
+#[derive(Default)]
+pub struct Draft {
+    pub setting: Setting,
+    pub labels: Labels,
+    pub warnings: Vec<String>,
+    /// The user's rule, which replaces the file's.
+    pub forced_rule: Option<Rule>,
+    pub memory_limit: usize,
+    /// The file's rule has states that only mark cells.
+    has_markings: bool,
+    comment_bytes: usize,
+}
+
+impl Draft {
+    pub fn new(forced_rule: Option<Rule>, memory_limit: usize) -> Self {
+        let setting = Setting { rule: forced_rule.clone().unwrap_or_default(), ..Setting::default() };
+        Self { setting, forced_rule, memory_limit, ..Self::default() }
+    }
+
+    /// Adds a warning, unless it has been given.
+    pub fn warn(&mut self, warning: impl AsRef<str>) {
+        if !self.warnings.iter().any(|given| given == warning.as_ref()) {
+            self.warnings.push(warning.as_ref().to_owned());
+        }
+    }
+
+    /// Takes the rule that the file names.
+    pub fn declare_rule(&mut self, text: &str) -> Result<()> {
+        self.has_markings = Rule::has_markings(text);
+        if self.forced_rule.is_none() {
+            self.setting.rule = text.parse()?;
+        }
+        Ok(())
+    }
+
+    /// Whether a cell in this state is alive.
+    pub fn is_alive(&mut self, state: u64) -> Result<bool> {
+        match state {
+            0 | 1 => Ok(state == 1),
+            6 if self.has_markings => {
+                Err(Error::unsupported("state 6 kills its live neighbours, which no two-state rule can do"))
+            }
+            2..=25 if self.has_markings => {
+                self.warn("the pattern runs as its live cells; the markings of its History or Super rule are dropped");
+                Ok(state % 2 == 1)
+            }
+            _ => Err(Error::invalid(format!("a cell has state {state}, but the rule has only 0 and 1"))),
+        }
+    }
+
+    /// Takes the text of a comment line, less the blank that follows its tag.
+    pub fn comment(&mut self, text: &str) {
+        self.comment_bytes += text.len() + size_of::<String>();
+        if self.comment_bytes > limits::COMMENT_BYTES {
+            return self.warn(format!("comments past the first {} MiB are dropped", limits::COMMENT_BYTES >> 20));
+        }
+        self.labels.comments.push(printable(text.strip_prefix(' ').unwrap_or(text).trim_end()));
+    }
+
+    /// Takes a comment from a format that writes `Name:` and `Author:` in its comments.
+    pub fn labelled_comment(&mut self, text: &str) {
+        match text.trim().split_once(':') {
+            Some(("Name", name)) if self.labels.name.is_none() => self.labels.name = Some(printable(name.trim())),
+            Some(("Author", author)) if self.labels.author.is_none() => {
+                self.labels.author = Some(printable(author.trim()))
+            }
+            _ => self.comment(text),
+        }
+    }
+
+    /// Takes a line such as `#N Glider`, less its `#`.
+    pub fn tagged_comment(&mut self, text: &str) {
+        let Labels { name, author, .. } = &mut self.labels;
+        let (tag, rest) = text.split_at(text.ceil_char_boundary(1));
+        let spaced = rest.is_empty() || rest.starts_with([' ', '\t']);
+        match tag {
+            "N" if spaced && name.is_none() => *name = Some(printable(rest.trim())).filter(|name| !name.is_empty()),
+            "O" if spaced && author.is_none() => *author = Some(printable(rest.trim())).filter(|name| !name.is_empty()),
+            "C" | "c" | "D" | "N" | "O" if spaced => self.comment(rest),
+            _ => self.comment(text),
+        }
+    }
+
+    pub fn set_frame(&mut self, frame: Rect) {
+        self.setting.frame =
+            (frame.width > 0 && frame.height > 0).then(|| Frame { bounds: frame.into(), of_board: false });
+    }
+
+    pub fn set_board(&mut self, width: u64, height: u64) -> Result<()> {
+        self.setting.board = Some(Topology::board(Surface::Plane, width, height));
+        self.setting.set_rule(&self.setting.rule.clone())
+    }
+
+    pub fn finish(mut self, tree: Tree) -> Result<Pattern> {
+        self.setting.labels = Arc::new(self.labels);
+        let mut pattern = Pattern::clipped(tree, self.setting)?;
+        pattern.warnings.splice(0..0, self.warnings);
+        Ok(pattern)
+    }
+}

@@ -1,0 +1,88 @@
+//! Life 1.05, which is pictures at given places, and Life 1.06, which is a list of cells.
+
+use std::io::Write;
+
+use super::draft::Draft;
+use super::rows::{RowBuilder, write_labels};
+use super::text::{Piece, Text};
+use crate::error::Result;
+use crate::geometry::{Rect, ones};
+use crate::pattern::Pattern;
+use crate::quadtree::Tree;
+
+/// Reads either version, since files mix them.
+pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
+    let mut rows = RowBuilder::new(draft.memory_limit);
+    let mut in_picture = false;
+    while let Some(piece) = text.next()? {
+        let line = piece.text.trim();
+        if piece.starts_line() {
+            in_picture = line.starts_with(|c| !matches!(c, '#' | '-' | '+' | '0'..='9'));
+            match line.split_at_checked(2).unwrap_or((line, "")) {
+                ("#P", corner) => {
+                    let (left, top) = if corner.is_empty() { (0, 0) } else { coordinates(corner, &piece)? };
+                    rows.move_to(left, top);
+                }
+                ("#N", "") => draft.declare_rule("B3/S23")?,
+                ("#R", rule) => draft.declare_rule(rule).map_err(|error| error.at(piece.place_of(rule.trim())))?,
+                ("#D" | "#C", comment) => draft.labelled_comment(comment),
+                _ if line.to_ascii_lowercase().starts_with("#life") => {}
+                _ if line.starts_with('#') => draft.tagged_comment(&line[1..]),
+                _ if in_picture || line.is_empty() => {}
+                _ => coordinates(line, &piece).and_then(|(x, y)| rows.add_cell(x, y))?,
+            }
+        }
+        if in_picture {
+            for (at, c) in line.char_indices() {
+                match c {
+                    '.' | '*' | 'O' | 'o' => rows.push(c != '.')?,
+                    _ => {
+                        return Err(piece.error(&line[at..], format!("'{c}' is not a cell; Life 1.05 has '.' and '*'")));
+                    }
+                }
+            }
+            if piece.ends_line {
+                rows.end_row()?;
+            }
+        }
+    }
+    rows.finish()
+}
+
+fn coordinates(text: &str, piece: &Piece) -> Result<(i64, i64)> {
+    let mut numbers = text.split([' ', '\t', ',']).filter(|number| !number.is_empty()).map(str::parse::<i64>);
+    match (numbers.next(), numbers.next(), numbers.next()) {
+        (Some(Ok(x)), Some(Ok(y)), None) if Rect::new(x, y, 1, 1).checked().is_ok() => Ok((x, y)),
+        _ => Err(piece.error(text, "expected two whole numbers, x and y, each within 2^61 of 0")),
+    }
+}
+
+pub fn write_105(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "#Life 1.05")?;
+    write_labels(pattern, "#D ", out)?;
+    let rule = pattern.rule();
+    let digits = |counts: u16| ones(counts.into()).map(|count| count.to_string()).collect::<String>();
+    match rule.table.counts() {
+        _ if *rule == crate::Rule::life() => writeln!(out, "#N"),
+        Some(counts) => writeln!(out, "#R {}/{}{}", digits(counts.survival), digits(counts.birth), rule.topology),
+        None => writeln!(out, "#R {rule}"),
+    }?;
+    pattern.tree.visit(bounds, &mut |patch| {
+        let Some(used) = patch.bounds() else { return Ok(()) };
+        writeln!(out, "#P {} {}", used.x, used.y)?;
+        for y in used.rows() {
+            let cells = patch.rows[(y - patch.y) as usize] >> (used.x - patch.x);
+            let row = (0..=cells.checked_ilog2().unwrap_or(0)).map(|i| if cells >> i & 1 == 1 { b'*' } else { b'.' });
+            out.write_all(&row.chain([b'\n']).collect::<Vec<u8>>())?;
+        }
+        Ok(())
+    })
+}
+
+pub fn write_106(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    write_labels(pattern, "#D ", out)?;
+    pattern
+        .tree
+        .visit(bounds, &mut |patch| Ok(patch.cells_in(bounds).try_for_each(|(x, y)| writeln!(out, "{x} {y}"))?))
+}

@@ -1,0 +1,201 @@
+//! RLE: comments, a header, and runs of cells.
+
+use std::io::Write;
+
+use num_bigint::BigInt;
+use num_traits::Zero;
+
+use super::draft::Draft;
+use super::runs::{self, Decoder};
+use super::text::{Piece, Text};
+use crate::error::{Error, Result};
+use crate::geometry::Bounds;
+use crate::number::{integer, natural};
+use crate::pattern::{Frame, Pattern};
+use crate::quadtree::{Builder, Tree};
+
+/// What follows `name =` at the start of `text`.
+fn value_of<'a>(name: &str, text: &'a str) -> Option<&'a str> {
+    let (key, rest) = text.split_at_checked(name.len())?;
+    key.eq_ignore_ascii_case(name).then(|| rest.trim_start().strip_prefix('=')).flatten().map(str::trim_start)
+}
+
+/// `x` is also a tag, so only the `=` makes a header.
+pub fn is_header(line: &str) -> bool {
+    value_of("x", line).is_some()
+}
+
+/// Whether this is the first line of an RLE without a header, and not a picture or a title.
+pub fn is_data(line: &str) -> bool {
+    let data = line.split('!').next().unwrap_or(line);
+    let only = |tags: &str| data.chars().all(|c| c.is_ascii_digit() || c == ' ' || tags.contains(c));
+    let has_runs = data.contains(['b', 'o']) && data.contains(|c: char| c.is_ascii_digit());
+    (data.contains('$') && !data.contains(' '))
+        || (only("bo$.Axyz*") && (has_runs || data.contains('$') || data.len() < line.len()))
+}
+
+#[derive(Default)]
+struct Header {
+    size: Option<(u64, u64)>,
+    position: Option<(BigInt, BigInt)>,
+}
+
+pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
+    let mut header = Header::default();
+    let mut decoder: Option<Decoder> = None;
+    let (mut at_top, mut in_comment, mut last_place) = (true, false, None);
+    while let Some(piece) = text.next()? {
+        let mut line = piece.text.trim();
+        if decoder.as_ref().is_some_and(|decoder| decoder.closed) {
+            if is_header(line) {
+                draft.warn("the input holds more than one pattern; only the first was read");
+            }
+            continue;
+        }
+        if piece.starts_line() {
+            in_comment = line.starts_with('#') || (decoder.is_none() && header.size.is_none() && line.starts_with('!'));
+            if in_comment {
+                at_top &= line.starts_with("#CXRLE");
+                read_comment(line, at_top, decoder.is_some(), &mut header, draft)
+                    .map_err(|error| error.at(piece.place_of(line)))?;
+            } else if is_header(line) {
+                if header.size.is_some() || decoder.is_some() {
+                    return Err(piece.error(line, "a second header comes before the first pattern's closing '!'"));
+                }
+                at_top = false;
+                line = read_header(line, &piece, &mut header, draft)?;
+            }
+        }
+        if !in_comment && !line.is_empty() {
+            let decoder = decoder.get_or_insert_with(|| Decoder::new(place(&header, draft), b'p'));
+            decoder.feed(line, &piece, draft)?;
+            if line.ends_with(|c: char| c.is_ascii_digit()) {
+                last_place = Some(piece.place_of(&line[line.len() - 1..]));
+            }
+        }
+    }
+    let decoder = decoder.unwrap_or_else(|| Decoder::new(place(&header, draft), b'p'));
+    if let Some((_, height)) = header.size.filter(|&(_, height)| !decoder.closed && (decoder.y as u64) + 1 < height) {
+        draft.warn(format!(
+            "there is no closing '!', and only {} of {height} rows: the file may be cut short",
+            decoder.y + 1
+        ));
+    }
+    decoder.finish().map_err(|error| match last_place {
+        Some(place) if error.kind() == crate::ErrorKind::Invalid => error.at(place),
+        _ => error,
+    })
+}
+
+fn read_comment(line: &str, at_top: bool, in_data: bool, header: &mut Header, draft: &mut Draft) -> Result<()> {
+    let is_offset =
+        |rest: &str| rest.split_whitespace().count() == 2 && rest.split_whitespace().all(|n| integer(n).is_ok());
+    if let Some(fields) = line.strip_prefix("#CXRLE") {
+        if !at_top {
+            draft.warn("#CXRLE counts only at the very top, so its position and generation are ignored, as in Golly");
+            return Ok(());
+        }
+        let fields = fields.split_whitespace().collect::<Vec<_>>().join(" ");
+        let fields =
+            [" =", "= ", " ,", ", "].iter().fold(fields, |fields, spaced| fields.replace(spaced, spaced.trim()));
+        for field in fields.split(' ') {
+            if let Some(position) = value_of("Pos", field) {
+                let (x, y) =
+                    position.split_once(',').ok_or_else(|| Error::invalid("Pos takes two numbers, as in Pos=-1,-1"))?;
+                header.position = Some((integer(x)?, integer(y)?));
+            } else if let Some(generation) = value_of("Gen", field) {
+                draft.setting.generation = natural(&generation.replace(',', ""))?;
+            }
+        }
+    } else if (line.starts_with("#P") || line.starts_with("#R")) && is_offset(&line[2..]) {
+        draft.warn("a #P or #R offset in an RLE file is ignored, as in Golly");
+    } else if let Some(rule) = line.strip_prefix("#r ").filter(|_| !in_data) {
+        draft.declare_rule(rule)?;
+    } else {
+        draft.tagged_comment(&line[1..]);
+    }
+    Ok(())
+}
+
+/// Reads `x = 3, y = 3, rule = B3/S23`, and returns the cells that may follow on the same line.
+fn read_header<'a>(line: &'a str, piece: &Piece, header: &mut Header, draft: &mut Draft) -> Result<&'a str> {
+    let skip_separators = |text: &'a str| text.trim_start_matches([',', ';', ' ', '\t']);
+    let size = |name: &str, text: &'a str| {
+        let value = value_of(name, text).filter(|value| value.starts_with(|c: char| c.is_ascii_digit()));
+        let value = value
+            .ok_or_else(|| piece.error(text, format!("expected '{name} = ' and a number, as in 'x = 3, y = 3'")))?;
+        let (digits, rest) = value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
+        Ok::<_, Error>((digits.parse().unwrap_or(u64::MAX), skip_separators(rest)))
+    };
+    let (width, rest) = size("x", line)?;
+    let (height, mut rest) = size("y", rest)?;
+    header.size = Some((width, height));
+
+    while let Some((name, value)) =
+        rest.split_once('=').filter(|(name, _)| name.trim().chars().all(char::is_alphabetic))
+    {
+        // A rule may hold blanks and commas, so a value runs up to the next field or the cells.
+        let word_before = |at: usize| value[..at].trim_end().rfind([' ', '\t', ',', ';']);
+        let next_field =
+            value.match_indices('=').find_map(|(at, _)| word_before(at).filter(|&at| !value[..at].trim().is_empty()));
+        let cells =
+            value.find(['$', '!']).and_then(|at| word_before(at + 1)).filter(|&at| !value[..at].trim().is_empty());
+        let (value, after) = value.split_at(next_field.into_iter().chain(cells).min().unwrap_or(value.len()));
+        let value = value.trim().trim_end_matches([',', ';']).trim_matches('"');
+        if name.trim().eq_ignore_ascii_case("rule") && !value.is_empty() {
+            draft.declare_rule(value).map_err(|error| error.at(piece.place_of(value)))?;
+        } else if !name.trim().eq_ignore_ascii_case("rule") {
+            draft.warn(format!("the header's field {} is ignored", crate::error::quoted(name.trim())));
+        }
+        rest = skip_separators(after);
+    }
+    Ok(rest)
+}
+
+/// A builder at the corner where Golly puts the pattern.
+fn place(header: &Header, draft: &mut Draft) -> Builder {
+    let topology = &draft.setting.rule.topology;
+    let (grid_width, grid_height) = topology.sides();
+    let fits = |size: u64, side: u64| size > 0 && (side == 0 || size <= side);
+    let (x, y) = match (&header.position, header.size) {
+        (Some(position), _) => position.clone(),
+        (None, Some((width, height))) if !topology.is_infinite() => {
+            match fits(width, grid_width) && fits(height, grid_height) {
+                true => (-BigInt::from(width / 2), -BigInt::from(height / 2)),
+                false => (topology.corner().0.into(), topology.corner().1.into()),
+            }
+        }
+        _ => Default::default(),
+    };
+    let size = header.size.filter(|&(width, height)| width > 0 && height > 0);
+    draft.setting.frame =
+        size.map(|(width, height)| Frame { bounds: Bounds::new(x.clone(), y.clone(), width, height), of_board: false });
+    Builder::at(&x, &y, draft.memory_limit)
+}
+
+/// Writes `#N`, `#O` and `#C` lines.
+pub fn write_labels(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+    let comments = pattern.comments().iter().map(|comment| ("#C", &**comment));
+    for (tag, text) in pattern
+        .name()
+        .map(|name| ("#N", name))
+        .into_iter()
+        .chain(pattern.author().map(|author| ("#O", author)))
+        .chain(comments)
+    {
+        writeln!(out, "{}", format!("{tag} {text}").trim_end())?;
+    }
+    Ok(())
+}
+
+pub fn write(pattern: &Pattern, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {
+    let generation = pattern.generation();
+    // Without a position, a pattern on a bounded grid would be centred when it is read.
+    if !(bounds.x.is_zero() && bounds.y.is_zero() && generation.is_zero() && pattern.rule().topology.is_infinite()) {
+        write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
+        if generation.is_zero() { writeln!(out) } else { writeln!(out, " Gen={generation}") }?;
+    }
+    write_labels(pattern, out)?;
+    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.rule())?;
+    runs::encode(&pattern.tree, bounds, out)
+}

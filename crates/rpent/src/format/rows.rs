@@ -1,0 +1,124 @@
+//! Cells read or written a row at a time, for the formats that spell out dead cells.
+
+use std::io::Write;
+
+use crate::error::{Error, Result};
+use crate::geometry::{Bounds, ones};
+use crate::pattern::Pattern;
+use crate::quadtree::{Builder, LEAF_SIDE, Tree};
+
+/// Takes cells in reading order, and hands them to a builder a word at a time.
+pub struct RowBuilder {
+    builder: Builder,
+    left: i64,
+    word: u64,
+    /// The cells in this row so far.
+    pub x: u64,
+    pub y: i64,
+    /// The length of a board's first row.
+    pub width: Option<u64>,
+}
+
+impl RowBuilder {
+    pub fn new(limit: usize) -> Self {
+        Self { builder: Builder::new(limit), left: 0, word: 0, x: 0, y: 0, width: None }
+    }
+
+    /// Moves to another corner, between rows.
+    pub fn move_to(&mut self, left: i64, top: i64) {
+        (self.left, self.y) = (left, top);
+    }
+
+    #[inline]
+    pub fn push(&mut self, alive: bool) -> Result<()> {
+        self.word |= u64::from(alive) << (self.x % 64);
+        self.x += 1;
+        if self.x.is_multiple_of(64) { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.builder.add_word(
+            self.left + (self.x.saturating_sub(1) / 64 * 64) as i64,
+            self.y,
+            std::mem::take(&mut self.word),
+        )
+    }
+
+    pub fn end_row(&mut self) -> Result<()> {
+        self.flush()?;
+        (self.x, self.y) = (0, self.y + 1);
+        Ok(())
+    }
+
+    /// Ends a row that must be as long as the first.
+    pub fn end_board_row(&mut self) -> Result<()> {
+        let width = *self.width.get_or_insert(self.x);
+        if self.x != width {
+            let fault = format!("this row has {} cells, but the first has {width}", self.x);
+            return Err(Error::at_cell(self.y as usize, self.x.min(width) as usize, fault));
+        }
+        self.end_row()
+    }
+
+    pub fn add_cell(&mut self, x: i64, y: i64) -> Result<()> {
+        self.builder.add_word(x, y, 1)
+    }
+
+    pub fn finish(self) -> Result<Tree> {
+        self.builder.finish()
+    }
+}
+
+/// How a row of cells is spelled.
+pub struct Spelling {
+    pub dead: u8,
+    pub alive: u8,
+    pub comma: bool,
+    /// What goes between two rows.
+    pub between: &'static [u8],
+}
+
+/// Writes the rows of `region`, which holds every live cell, with nothing after the last.
+pub fn write_rows(tree: &Tree, region: &Bounds, spelling: &Spelling, out: &mut dyn Write) -> Result<()> {
+    let rect = Bounds { x: 0.into(), y: 0.into(), ..region.clone() }.to_rect()?;
+    let step = 1 + usize::from(spelling.comma);
+    let mut line: Vec<u8> = crate::memory::zeroed((rect.width as usize * step).saturating_sub(step - 1))?;
+    line.fill(b',');
+    line.iter_mut().step_by(step).for_each(|cell| *cell = spelling.dead);
+    let mut written = 0;
+    let mut write_until = |end: i64, line: &[u8]| -> Result<()> {
+        for y in written..end {
+            out.write_all(if y == 0 { b"" } else { spelling.between })?;
+            out.write_all(line)?;
+        }
+        written = written.max(end);
+        Ok(())
+    };
+    tree.bands(region, &mut |top, leaves| {
+        for (y, row) in (top..).zip(0..LEAF_SIDE).filter(|(y, _)| rect.rows().contains(y)) {
+            let paint = |line: &mut [u8], letter: u8| {
+                for &(left, leaf) in leaves {
+                    ones(leaf.0[row].into()).for_each(|bit| line[(left + i64::from(bit)) as usize * step] = letter);
+                }
+            };
+            write_until(y, &line)?;
+            paint(&mut line, spelling.alive);
+            write_until(y + 1, &line)?;
+            paint(&mut line, spelling.dead);
+        }
+        Ok(())
+    })?;
+    write_until(rect.height as i64, &line)
+}
+
+/// Writes the name, author and comments as lines that start with `tag`.
+pub fn write_labels(pattern: &Pattern, tag: &str, out: &mut dyn Write) -> Result<()> {
+    let labelled = [("Name: ", pattern.name()), ("Author: ", pattern.author())];
+    let comments = pattern.comments().iter().map(|comment| ("", Some(&**comment)));
+    for (label, text) in labelled.into_iter().chain(comments).filter_map(|(label, text)| Some((label, text?))) {
+        // A reader drops one blank after the tag, so an indented comment needs one more.
+        let gap = if text.starts_with(' ') && !tag.ends_with(' ') { " " } else { "" };
+        writeln!(out, "{}", format!("{tag}{gap}{label}{text}").trim_end())?;
+    }
+    Ok(())
+}

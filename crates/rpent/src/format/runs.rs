@@ -1,0 +1,245 @@
+//! Run-length encoded cells, as RLE and MCell files hold them.
+
+use std::io::Write;
+
+use super::draft::Draft;
+use super::text::Piece;
+use crate::error::{Error, Result};
+use crate::geometry::{Bounds, bit_range, ones};
+use crate::limits;
+use crate::quadtree::{Builder, LEAF_SIDE, Tree};
+
+/// Reads runs into a builder, from its origin.
+pub struct Decoder {
+    pub builder: Builder,
+    /// The letter that stands for states 25 to 48 in front of a capital.
+    first_prefix: u8,
+    /// Cells not yet given to the builder: `used` of them, from column `x`.
+    word: u64,
+    used: u64,
+    x: i64,
+    pub y: i64,
+    /// The count so far. `zero` is set while it is nothing but zeros.
+    count: u64,
+    zero: bool,
+    /// A letter that is a cell, unless a capital follows.
+    prefix: Option<u8>,
+    /// The closing `!` has been read.
+    pub closed: bool,
+}
+
+impl Decoder {
+    pub fn new(builder: Builder, first_prefix: u8) -> Self {
+        Self { builder, first_prefix, word: 0, used: 0, x: 0, y: 0, count: 0, zero: false, prefix: None, closed: false }
+    }
+
+    /// Reads `data`, which is a slice of `piece`.
+    pub fn feed(&mut self, data: &str, piece: &Piece, draft: &mut Draft) -> Result<()> {
+        let mut at = 0;
+        while at < data.len() && !self.closed {
+            if !self.zero && self.prefix.is_none() {
+                at += self.plain_runs(&data.as_bytes()[at..]);
+            }
+            if let Some(tag) = data[at..].chars().next() {
+                self.any_character(tag, draft).map_err(|error| error.at(piece.place_of(&data[at..])))?;
+                at += tag.len_utf8();
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads digits, `b` and `o` for as long as they fit the word, and returns how many. In a soup
+    /// nothing about the next byte can be predicted, so the only branch is the one that leaves.
+    #[inline]
+    fn plain_runs(&mut self, bytes: &[u8]) -> usize {
+        let (mut word, mut used, mut count) = (self.word, self.used, self.count);
+        let mut taken = 0;
+        for &byte in bytes {
+            let digit = u64::from(byte.wrapping_sub(b'0'));
+            let (is_digit, is_live) = (digit < 10, byte == b'o');
+            let run = std::hint::select_unpredictable(is_digit, 0, count.max(1));
+            let known = is_digit | is_live | (byte == b'b');
+            if !known | (used + run > 63) | (count > 63) | (count | digit == 0) {
+                break;
+            }
+            word |= ((u64::from(is_live) << run) - u64::from(is_live)) << used;
+            used += run;
+            count = std::hint::select_unpredictable(is_digit, count * 10 + digit, 0);
+            taken += 1;
+        }
+        (self.word, self.used, self.count) = (word, used, count);
+        taken
+    }
+
+    fn any_character(&mut self, tag: char, draft: &mut Draft) -> Result<()> {
+        if tag.is_ascii_whitespace() {
+            return Ok(());
+        }
+        if let Some(prefix) = self.prefix.take() {
+            if let 'A'..='X' = tag {
+                let state = 24 * u64::from(prefix - self.first_prefix + 1) + u64::from(tag as u8 - b'A') + 1;
+                return self.run(draft.is_alive(state)?);
+            }
+            self.run(true)?;
+        }
+        match tag {
+            '0'..='9' => {
+                let count = self.count.checked_mul(10).and_then(|count| count.checked_add(u64::from(tag as u8 - b'0')));
+                self.count = count.filter(|&count| count <= limits::COORDINATE as u64).ok_or_else(too_long)?;
+                self.zero = self.count == 0;
+            }
+            'b' | '.' => self.run(false)?,
+            'o' => self.run(true)?,
+            'A'..='X' => self.run(draft.is_alive(u64::from(tag as u8 - b'A') + 1)?)?,
+            '$' => {
+                self.flush()?;
+                (self.x, self.y) = (0, Self::moved(self.y, self.take_count()?)?);
+            }
+            // A stray count before the end occurs in real files.
+            '!' => (self.closed, self.count, self.zero) = (true, 0, false),
+            'z' | '*' => {
+                draft.warn(format!("'{tag}' is not an RLE tag, and was read as a live cell"));
+                self.run(true)?;
+            }
+            _ if (self.first_prefix..self.first_prefix + 10).any(|letter| char::from(letter) == tag) => {
+                self.prefix = Some(tag as u8)
+            }
+            _ => {
+                return Err(Error::invalid(format!(
+                    "'{tag}' is not an RLE tag; expected a count, 'b', 'o', '$' or '!'"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn take_count(&mut self) -> Result<u64> {
+        if self.zero {
+            Err(Error::invalid("a run cannot have a count of 0"))
+        } else {
+            Ok(std::mem::take(&mut self.count).max(1))
+        }
+    }
+
+    fn moved(from: i64, by: u64) -> Result<i64> {
+        from.checked_add_unsigned(by).filter(|&to| to <= limits::COORDINATE).ok_or_else(too_long)
+    }
+
+    fn run(&mut self, alive: bool) -> Result<()> {
+        let len = self.take_count()?;
+        if self.used + len > 63 {
+            self.flush()?;
+        }
+        if len <= 63 {
+            self.word |= if alive { bit_range(0..len as i64) << self.used } else { 0 };
+            self.used += len;
+        } else {
+            let end = Self::moved(self.x, len)?;
+            if alive {
+                self.builder.add_run(self.x, self.y, len)?;
+            }
+            self.x = end;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.builder.add_word(self.x, self.y, std::mem::take(&mut self.word))?;
+        self.x = Self::moved(self.x, std::mem::take(&mut self.used))?;
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Tree> {
+        if self.prefix.is_some() {
+            self.run(true)?;
+        }
+        if self.count > 0 || self.zero {
+            return Err(Error::invalid("the input ends with a count and no tag, so it seems to be cut short"));
+        }
+        self.flush()?;
+        self.builder.finish()
+    }
+}
+
+fn too_long() -> Error {
+    Error::too_large("runs may reach at most 2^61 cells from the pattern's corner")
+}
+
+/// Writes the cells within `bounds` as runs, and the closing `!`.
+pub fn encode(tree: &Tree, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {
+    let mut lines = Lines { out, buffer: vec![0; Lines::BATCH + 256], len: 0, line_start: 0 };
+    let mut row_reached = 0;
+    tree.bands(bounds, &mut |top, leaves| {
+        for row in 0..LEAF_SIDE {
+            // The column where the last run ended, where the last word ended, and the state there.
+            let (mut run_start, mut word_end, mut alive) = (0, 0, false);
+            for &(x, leaf) in leaves.iter().filter(|(_, leaf)| leaf.0[row] != 0) {
+                let y = top + row as i64;
+                if y > row_reached {
+                    lines.item(y - std::mem::replace(&mut row_reached, y), b'$')?;
+                }
+                if alive && x != word_end {
+                    lines.item(word_end - std::mem::replace(&mut run_start, word_end), b'o')?;
+                    alive = false;
+                }
+                let cells = leaf.0[row];
+                for boundary in ones(u64::from(cells ^ (cells << 1 | u32::from(alive)))).map(|bit| x + i64::from(bit)) {
+                    if boundary > 0 {
+                        lines.item(boundary - run_start, if alive { b'o' } else { b'b' })?;
+                    }
+                    (run_start, alive) = (boundary, !alive);
+                }
+                word_end = x + LEAF_SIDE as i64;
+            }
+            if alive {
+                lines.item(word_end - run_start, b'o')?;
+            }
+        }
+        Ok(())
+    })?;
+    lines.item(1, b'!')?;
+    lines.end_line(lines.len)?;
+    Ok(lines.out.write_all(&lines.buffer[..lines.len])?)
+}
+
+/// Lays items out in lines of at most 70 characters, as Golly does.
+struct Lines<'a> {
+    out: &'a mut dyn Write,
+    buffer: Vec<u8>,
+    len: usize,
+    line_start: usize,
+}
+
+impl Lines<'_> {
+    const BATCH: usize = 1 << 16;
+
+    #[inline(always)]
+    fn item(&mut self, count: i64, tag: u8) -> Result<()> {
+        let start = self.len;
+        if count < 10 {
+            self.buffer[start] = b'0' + count as u8;
+            self.len += usize::from(count > 1);
+        } else {
+            let mut digits = itoa::Buffer::new();
+            let digits = digits.format(count).as_bytes();
+            self.len += digits.len();
+            self.buffer[start..self.len].copy_from_slice(digits);
+        }
+        self.buffer[self.len] = tag;
+        self.len += 1;
+        if self.len - self.line_start > 70 { self.end_line(start) } else { Ok(()) }
+    }
+
+    /// Puts a line ending at `at`, in front of whatever is there.
+    fn end_line(&mut self, at: usize) -> Result<()> {
+        self.buffer.copy_within(at..at + 24, at + 1);
+        self.buffer[at] = b'\n';
+        (self.len, self.line_start) = (self.len + 1, at + 1);
+        if at > Self::BATCH {
+            self.out.write_all(&self.buffer[..self.line_start])?;
+            self.buffer.copy_within(self.line_start..self.len, 0);
+            (self.len, self.line_start) = (self.len - self.line_start, 0);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,233 @@
+//! One generation of Conway's rule on an array that you own.
+//!
+//! ```
+//! use rpent::{Edges, grid};
+//!
+//! let mut board = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1], vec![0, 0, 0]];
+//! let next = grid::step(&board, Edges::Dead)?;
+//! assert_eq!(next, [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]);
+//!
+//! grid::step_in_place(&mut board, Edges::Dead)?;
+//! assert_eq!(board, next);
+//! # Ok::<(), rpent::Error>(())
+//! ```
+//!
+//! Ragged rows, or a cell that is not 0 or 1, give an error that names the row and column, and
+//! leave the board as it was. For many generations or another rule, use a
+//! [`Universe`](crate::Universe).
+
+use crate::error::{Error, Result};
+use crate::kernel::vector::{Backend, vectorize};
+use crate::topology::Edges;
+
+/// An integer type that can hold a cell: 0 is dead and 1 is alive.
+pub trait Cell: sealed::Integer {}
+
+mod sealed {
+    use std::ops::BitOr;
+
+    pub trait Integer: Copy + PartialEq + BitOr<Output = Self> + std::fmt::Display + Send + Sync {
+        fn from_byte(byte: u8) -> Self;
+        fn low_byte(self) -> u8;
+    }
+
+    macro_rules! cells {
+        ($($integer:ty)*) => {$(
+            impl Integer for $integer {
+                #[inline(always)]
+                fn from_byte(byte: u8) -> Self {
+                    byte as Self
+                }
+
+                #[inline(always)]
+                fn low_byte(self) -> u8 {
+                    self as u8
+                }
+            }
+
+            impl super::Cell for $integer {}
+        )*};
+    }
+    cells!(u8 i8 u16 i16 u32 i32 u64 i64 usize isize);
+}
+
+/// The next generation of `rows`, as a new board.
+pub fn step<T: Cell, R: AsRef<[T]>>(rows: &[R], edges: Edges) -> Result<Vec<Vec<T>>> {
+    let mut next: Vec<Vec<T>> = rows.iter().map(|row| row.as_ref().to_vec()).collect();
+    step_in_place(&mut next, edges)?;
+    Ok(next)
+}
+
+/// Replaces `rows` with their next generation, in O(1) extra space and without allocating.
+pub fn step_in_place<T: Cell, R: AsMut<[T]>>(rows: &mut [R], edges: Edges) -> Result<()> {
+    let width = rows.first_mut().map_or(0, |row| row.as_mut().len());
+    advance(&mut Nested(rows), width, edges, Backend::up_to(u32::MAX))
+}
+
+/// The next generation of a board stored row after row, as a new board.
+pub fn step_flat<T: Cell>(cells: &[T], width: usize, edges: Edges) -> Result<Vec<T>> {
+    let mut next = cells.to_vec();
+    step_flat_in_place(&mut next, width, edges)?;
+    Ok(next)
+}
+
+/// Replaces a board stored row after row with its next generation, in O(1) extra space and
+/// without allocating.
+///
+/// ```
+/// let mut blinker: [u8; 9] = [0, 0, 0, 1, 1, 1, 0, 0, 0];
+/// rpent::grid::step_flat_in_place(&mut blinker, 3, rpent::Edges::Dead)?;
+/// assert_eq!(blinker, [0, 1, 0, 0, 1, 0, 0, 1, 0]);
+/// # Ok::<(), rpent::Error>(())
+/// ```
+pub fn step_flat_in_place<T: Cell>(cells: &mut [T], width: usize, edges: Edges) -> Result<()> {
+    let height = flat_height(cells.len(), width)?;
+    advance(&mut Flat { cells, width, height }, width, edges, Backend::up_to(u32::MAX))
+}
+
+/// The number of rows that `len` cells make.
+pub(crate) fn flat_height(len: usize, width: usize) -> Result<usize> {
+    match len.checked_div(width) {
+        Some(height) if height * width == len => Ok(height),
+        Some(height) => Err(ragged(height, len % width, width)),
+        None if len == 0 => Ok(0),
+        None => Err(ragged(0, len, 0)),
+    }
+}
+
+fn ragged(row: usize, len: usize, width: usize) -> Error {
+    Error::at_cell(row, len.min(width), format_args!("this row has {len} cells, but the board is {width} wide"))
+}
+
+/// Checks that row `y` has `width` cells, all 0 or 1.
+#[inline(always)]
+pub(crate) fn check_row<T: Cell>(row: &[T], y: usize, width: usize) -> Result<()> {
+    if row.len() != width {
+        return Err(ragged(y, row.len(), width));
+    }
+    let one = T::from_byte(1);
+    if row.iter().fold(one, |bits, &cell| bits | cell) == one {
+        return Ok(());
+    }
+    let x = row.iter().position(|&cell| cell | one != one).unwrap_or(0);
+    Err(Error::at_cell(y, x, format_args!("a cell is 0 or 1, not {}", row[x])))
+}
+
+trait Rows<T> {
+    fn height(&self) -> usize;
+    fn row(&mut self, y: usize) -> &mut [T];
+}
+
+struct Nested<'a, R>(&'a mut [R]);
+
+impl<T, R: AsMut<[T]>> Rows<T> for Nested<'_, R> {
+    fn height(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn row(&mut self, y: usize) -> &mut [T] {
+        self.0[y].as_mut()
+    }
+}
+
+struct Flat<'a, T> {
+    cells: &'a mut [T],
+    width: usize,
+    height: usize,
+}
+
+impl<T> Rows<T> for Flat<'_, T> {
+    fn height(&self) -> usize {
+        self.height
+    }
+
+    #[inline(always)]
+    fn row(&mut self, y: usize) -> &mut [T] {
+        &mut self.cells[y * self.width..][..self.width]
+    }
+}
+
+/// Bit 0 of a cell keeps its present state while bit 1 receives the next, so every cell sees its
+/// neighbours as they were. The loops are plain, and the compiler vectorises them for `backend`.
+fn advance<T: Cell>(board: &mut impl Rows<T>, width: usize, edges: Edges, backend: Backend) -> Result<()> {
+    vectorize!(backend, _simd => {
+        for y in 0..board.height() {
+            check_row(board.row(y), y, width)?;
+        }
+        for y in 0..board.height() {
+            for left in (0..width).step_by(SPAN) {
+                mark_next(board, y, left, width, edges);
+            }
+        }
+        for y in 0..board.height() {
+            for cell in board.row(y) {
+                *cell = T::from_byte(cell.low_byte() >> 1);
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The cells of a row that are decided together. It fixes the size of the only scratch space.
+const SPAN: usize = 512;
+
+/// Sets bit 1 of the cells that will live, among up to [`SPAN`] of row `y` from column `left`.
+#[inline(always)]
+fn mark_next<T: Cell>(board: &mut impl Rows<T>, y: usize, left: usize, width: usize, edges: Edges) {
+    let right = width.min(left + SPAN);
+    let before = |at: usize, len: usize| at.checked_sub(1).or((edges == Edges::Wrap).then(|| len - 1));
+    let after = |at: usize, len: usize| if at + 1 < len { Some(at + 1) } else { (edges == Edges::Wrap).then_some(0) };
+
+    // The live cells in each column of the three rows, with one more column on each side.
+    let mut columns = [0u8; SPAN + 2];
+    for y in [before(y, board.height()), Some(y), after(y, board.height())].into_iter().flatten() {
+        let row = board.row(y);
+        for (sum, cell) in columns[1..].iter_mut().zip(&row[left..right]) {
+            *sum += cell.low_byte() & 1;
+        }
+        columns[0] += before(left, width).map_or(0, |x| row[x].low_byte() & 1);
+        columns[right - left + 1] += after(right - 1, width).map_or(0, |x| row[x].low_byte() & 1);
+    }
+    let neighbourhoods = columns.iter().zip(&columns[1..]).zip(&columns[2..]);
+    for (cell, ((west, middle), east)) in board.row(y)[left..right].iter_mut().zip(neighbourhoods) {
+        let alive = cell.low_byte();
+        let neighbours = west + middle + east - alive;
+        // Three neighbours, or two and a live centre.
+        *cell = T::from_byte(alive | u8::from(neighbours | alive == 3) << 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Dice, VECTOR_BITS};
+    use crate::topology::Topology;
+    use crate::{Rule, reference};
+
+    #[test]
+    fn every_shape_and_vector_width_matches_the_reference() {
+        let mut dice = Dice::new(1);
+        for width in [1, 2, 3, 15, 16, 17, 31, 32, 33, 63, 64, 65, 129, 511, 512, 513, 1025] {
+            for (height, edges) in [1, 2, 3, 6].into_iter().flat_map(|h| [(h, Edges::Dead), (h, Edges::Wrap)]) {
+                let live = dice.soup(0..width as i64, 0..height as i64);
+                let topology = Topology::board(edges.into(), width as u64, height as u64);
+                let flat = |live: &reference::Cells| -> Vec<u8> {
+                    (0..width * height)
+                        .map(|i| live.contains(&((i % width) as i64, (i / width) as i64)).into())
+                        .collect()
+                };
+                let expected = flat(&reference::step(&live, &Rule::life().table, &topology));
+                for bits in VECTOR_BITS {
+                    let mut cells = flat(&live);
+                    advance(&mut Flat { cells: &mut cells, width, height }, width, edges, Backend::up_to(bits))
+                        .unwrap();
+                    assert_eq!(cells, expected, "{width}x{height} {edges:?} at {bits} bits");
+                }
+                let rows: Vec<Vec<i32>> =
+                    flat(&live).chunks(width).map(|row| row.iter().map(|&c| c.into()).collect()).collect();
+                assert!(step(&rows, edges).unwrap().concat().into_iter().eq(expected.into_iter().map(i32::from)));
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Reading and writing patterns, in streams and strings.
+
+use std::io::{BufWriter, Read, Write};
+use std::str::FromStr;
+
+use crate::analysis::Identity;
+use crate::builtin::BUILTINS;
+use crate::control::Control;
+use crate::error::{Error, Result, did_you_mean, quoted};
+use crate::format::{self, Plan};
+use crate::format_name::Format;
+use crate::options::Options;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// Reads patterns in any format, which it tells by their content.
+///
+/// ```
+/// use rpent::Reader;
+///
+/// let file = "x = 3, y = 1, rule = SomeRuleTable\n3o!";
+/// assert!(Reader::new().read(file.as_bytes()).is_err());
+/// let pattern = Reader::new().rule(&"HighLife".parse()?).read(file.as_bytes())?;
+/// assert_eq!(pattern.rule().to_string(), "B36/S23");
+/// # Ok::<(), rpent::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    rule: Option<Rule>,
+    options: Options,
+}
+
+impl Reader {
+    /// A reader that takes each file as it is.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces the file's rule, before its cells are placed.
+    #[must_use]
+    pub fn rule(self, rule: &Rule) -> Self {
+        Self { rule: Some(rule.clone()), ..self }
+    }
+
+    /// Keeps to the memory limit of `options`.
+    #[must_use]
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Reads one pattern or board, gzipped or not. See [`Pattern::warnings`] for what was odd.
+    pub fn read(&self, input: impl Read) -> Result<Pattern> {
+        self.read_with(input, &mut Control::new())
+    }
+
+    /// [`read`](Self::read) under a [`Control`].
+    pub fn read_with(&self, mut input: impl Read, control: &mut Control) -> Result<Pattern> {
+        let (mut pattern, prefix) = format::read(&mut input, self.rule.clone(), self.options.max_memory, control)?;
+        if let Some(prefix) = prefix {
+            // A wild claim is not worth a long search.
+            let period = if prefix.starts_with("xs") {
+                Some(1)
+            } else {
+                prefix[2..].parse().ok().filter(|&period| period <= 10_000)
+            };
+            if period.is_some()
+                && apgcode_of(&pattern, period, control)
+                    .ok()
+                    .is_none_or(|code| code.replace("ov_", "x").split('_').next() != Some(&prefix))
+            {
+                pattern.warnings.push(format!(
+                    "under {} these cells are not what the apgcode's prefix {} says",
+                    pattern.rule(),
+                    quoted(&prefix)
+                ));
+            }
+        }
+        Ok(pattern)
+    }
+
+    /// A built-in pattern. Case, blanks and hyphens in the name do not matter.
+    pub fn builtin(&self, name: &str) -> Result<Pattern> {
+        let plain = |name: &str| name.replace([' ', '-', '_'], "").to_ascii_lowercase();
+        let Some((name, _, rle)) = BUILTINS.iter().find(|(known, ..)| plain(known) == plain(name)) else {
+            let hint = did_you_mean(name, Pattern::builtins().map(|(name, _)| name));
+            return Err(Error::invalid(format!("there is no built-in pattern {}{hint}", quoted(name))));
+        };
+        Ok(self.read(rle.as_bytes())?.with_name(name))
+    }
+}
+
+fn apgcode_of(pattern: &Pattern, limit: Option<u64>, control: &mut Control) -> Result<String> {
+    match pattern.clone().without_edges()?.identify_with(limit, Options::new(), control)? {
+        Identity::StillLife(object) | Identity::Oscillator(object) | Identity::Spaceship(object) => Ok(object.apgcode),
+        Identity::Dies { lifespan: 0 } => Ok("xs0_0".into()),
+        other => Err(Error::unsupported(format!(
+            "only a still life, an oscillator or a spaceship has an apgcode, and this is none ({})",
+            other.describe(pattern.rule()).lines().next().unwrap_or_default()
+        ))),
+    }
+}
+
+/// Reads any format.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Reader::new().read(text.as_bytes())
+    }
+}
+
+impl Pattern {
+    /// A well-known pattern by name, such as `glider`, `acorn` or `gosper-gun`.
+    pub fn builtin(name: &str) -> Result<Self> {
+        Reader::new().builtin(name)
+    }
+
+    /// The name of each built-in pattern, and what it is.
+    pub fn builtins() -> impl Iterator<Item = (&'static str, &'static str)> {
+        BUILTINS.iter().map(|&(name, description, _)| (name, description))
+    }
+
+    pub(crate) fn plan(&self, format: Format) -> Result<Plan> {
+        let mut plan = Plan::new(self, format)?;
+        if format == Format::Apgcode {
+            plan.code = apgcode_of(self, None, &mut Control::new())?;
+            if plan.code.starts_with("ov_") {
+                return Err(Error::too_large("this object is too large for an apgcode; write RLE instead"));
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Writes the pattern, and returns warnings about what the format does not keep. A pattern too
+    /// large for the format is refused before anything is written.
+    pub fn write(&self, format: Format, out: impl Write) -> Result<Vec<String>> {
+        let plan = self.plan(format)?;
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        plan.write(&mut out)?;
+        out.flush()?;
+        Ok(plan.warnings)
+    }
+
+    /// The pattern as text.
+    pub fn to_text(&self, format: Format) -> Result<String> {
+        let mut text = Growing(Vec::new());
+        self.write(format, &mut text)?;
+        String::from_utf8(text.0).map_err(|error| Error::invalid(error.to_string()))
+    }
+}
+
+/// A vector that gives an error, and does not abort, when there is no memory for it.
+struct Growing(Vec<u8>);
+
+impl Write for Growing {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.try_reserve(bytes.len()).map_err(|_| std::io::Error::other(Error::out_of_memory()))?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! Steps a 64×64 square of cells in registers, for the tiles and HashLife's leaves.
+
+use fearless_simd::prelude::*;
+
+use super::circuit::{Circuit, Row};
+use super::vector::Words;
+
+pub const SIDE: usize = 64;
+
+/// The rows of a square, from the top. The narrowest vectors fill the array; wider ones use its start.
+pub type Window<S> = [Words<S>; SIDE / 2];
+
+/// Advances `window`. Nothing is known of what lies outside, so each generation spoils one more
+/// cell on every side.
+#[inline(always)]
+pub fn advance<S: Simd>(circuit: &mut impl Circuit<S>, window: &mut Window<S>, generations: u32, odd: bool) {
+    let lanes = Words::<S>::LEN;
+    let count = SIDE / lanes;
+    // Give each lane a band of consecutive rows. The row above is then a whole other vector, and
+    // only the first and last need their lanes moved.
+    for _ in 0..lanes.ilog2() {
+        let rows = *window;
+        for i in 0..count / 2 {
+            (window[2 * i], window[2 * i + 1]) = rows[i].interleave(rows[i + count / 2]);
+        }
+    }
+    for generation in 0..generations {
+        circuit.set_parity(odd ^ (generation % 2 == 1));
+        let mut above = row(circuit, window[count - 1].rotate_elements_right::<1>());
+        let last = row(circuit, window[0].rotate_elements_left::<1>());
+        let mut middle = row(circuit, window[0]);
+        for i in 0..count {
+            let below = if i + 1 < count { row(circuit, window[i + 1]) } else { last };
+            window[i] = circuit.next(above, middle, below);
+            (above, middle) = (middle, below);
+        }
+    }
+    for _ in 0..lanes.ilog2() {
+        let bands = *window;
+        for i in 0..count / 2 {
+            (window[i], window[i + count / 2]) = bands[2 * i].deinterleave(bands[2 * i + 1]);
+        }
+    }
+}
+
+#[inline(always)]
+fn row<S: Simd>(circuit: &impl Circuit<S>, cells: Words<S>) -> Row<S> {
+    circuit.row(cells << 1, cells, cells >> 1)
+}

@@ -1,0 +1,89 @@
+//! An exact and fast engine for Conway's Game of Life and other two-state rules.
+//!
+//! | To | Use |
+//! |---|---|
+//! | step an array that you own, in place or into a copy | [`grid`] |
+//! | read, write, compare or [identify](Pattern::identify) a pattern or a board | [`Pattern`] |
+//! | edit cells and advance them, by one generation or by 10^30 | [`Universe`] |
+//! | advance many small boards at once | [`Batch`] |
+//! | search random soups | [`Soup`], [`Census`] |
+//! | draw a PNG, an SVG or a GIF | `Picture` |
+//! | limit, watch or cancel long work | [`Options`], [`Control`] |
+//! | learn how it works | [`guide`] |
+//!
+//! ```
+//! use rpent::{Format, Pattern, Universe};
+//!
+//! let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
+//! let mut universe = Universe::from_pattern(&acorn);
+//! universe.advance(5206)?;
+//! assert_eq!(universe.population(), 633u32.into());
+//! println!("{}", universe.to_pattern()?.to_text(Format::Rle)?);
+//! # Ok::<(), rpent::Error>(())
+//! ```
+//!
+//! Nothing here prints, exits, or panics on its input.
+//!
+//! The features `files` (paths and atomic saving) and `render` (pictures) are on by default.
+
+// Each module imports only from the groups above it.
+mod error;
+mod limits;
+mod memory;
+mod workers;
+
+mod control;
+mod format_name;
+mod geometry;
+mod number;
+mod options;
+
+mod rule;
+mod topology;
+
+mod kernel;
+mod quadtree;
+#[cfg(test)]
+mod reference;
+#[cfg(test)]
+mod testing;
+
+pub mod grid;
+
+mod engine;
+mod pattern;
+
+mod format;
+mod universe;
+
+mod analysis;
+mod batch;
+mod builtin;
+
+#[cfg(feature = "files")]
+mod files;
+mod io;
+#[cfg(feature = "render")]
+mod render;
+
+#[doc = include_str!("../guide.md")]
+pub mod guide {}
+
+pub use analysis::{Census, Identity, Object, Sighting, Soup, Source, Symmetry, Watcher, common_name};
+pub use batch::Batch;
+pub use control::{CancelHandle, Control, Progress};
+pub use error::{Error, ErrorKind, Place, Result};
+#[cfg(feature = "files")]
+pub use files::write_file;
+pub use format_name::Format;
+pub use geometry::{Bounds, Rect};
+pub use io::Reader;
+pub use num_bigint::{BigInt, BigUint};
+pub use number::parse_count;
+pub use options::{Engine, Options};
+pub use pattern::Pattern;
+#[cfg(feature = "render")]
+pub use render::Picture;
+pub use rule::Rule;
+pub use topology::Edges;
+pub use universe::Universe;

@@ -1,0 +1,39 @@
+//! The stated limits. `docs/limits.md` lists them for users.
+
+/// Digits in a generation count or a position.
+pub const DIGITS: usize = 301;
+
+/// Levels in a quadtree. Walks recurse once a level, so this also bounds the stack.
+pub const TREE_LEVELS: u32 = 1200;
+
+/// How far from the origin a cell may lie where coordinates are machine integers.
+pub const COORDINATE: i64 = 1 << 61;
+
+/// The side of a bounded grid, as in Golly.
+pub const GRID_SIDE: u64 = 2_000_000_000;
+
+/// Bytes of text in an input, after gzip is undone.
+pub const INPUT_BYTES: u64 = 4 << 30;
+
+/// Bytes of comments kept from an input, and bytes before its first cell.
+pub const COMMENT_BYTES: usize = 4 << 20;
+
+/// Bytes of output in any format that does not share repeated parts.
+pub const OUTPUT_BYTES: u64 = 4 << 30;
+
+/// Cells in a single run of live cells.
+pub const LIVE_RUN: u64 = 100_000_000;
+
+/// Lines in an input. Endless short lines reach this long before they reach the limit on bytes.
+pub const INPUT_LINES: u64 = 1 << 27;
+
+/// Bytes of a JSON board, which is slower to read than the other formats.
+pub const JSON_BYTES: u64 = 600 << 20;
+
+/// The side of a picture in pixels.
+#[cfg(feature = "render")]
+pub const PICTURE_SIDE: u32 = 8192;
+
+/// Frames in a GIF.
+#[cfg(feature = "render")]
+pub const FRAMES: u64 = 100_000;

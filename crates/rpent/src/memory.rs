@@ -1,0 +1,113 @@
+//! Large allocations, which may fail, and two hints to the hardware.
+//!
+//! This is the only module with `unsafe` code. Neither hint reads or writes memory.
+#![allow(unsafe_code)]
+
+use std::hash::Hash;
+
+use bytemuck::Zeroable;
+use foldhash::HashMap;
+
+use crate::error::{Error, Result};
+
+/// The memory limit of a user who sets none: half of the machine's or the container's memory,
+/// or a quarter of the address space, since tables reserve more than they touch.
+pub fn default_limit() -> usize {
+    let bytes = physical().map_or(1 << 30, |bytes| bytes / 2).min(address_space().map_or(u64::MAX, |bytes| bytes / 4));
+    bytes.min(isize::MAX as u64) as usize
+}
+
+#[cfg(target_os = "linux")]
+fn physical() -> Option<u64> {
+    let cgroups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let own = cgroups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or("/");
+    let groups =
+        std::path::Path::new(own).ancestors().map(|group| format!("/sys/fs/cgroup{}/memory.max", group.display()));
+    let files = groups.chain(["/sys/fs/cgroup/memory/memory.limit_in_bytes".to_owned()]);
+    let machine = number_after("/proc/meminfo", "MemTotal:").map(|kilobytes| kilobytes << 10);
+    files.filter_map(|file| number_after(&file, "")).chain(machine).min()
+}
+
+#[cfg(any(target_os = "macos", windows))]
+fn physical() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    Some(system.total_memory())
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+fn physical() -> Option<u64> {
+    None
+}
+
+fn address_space() -> Option<u64> {
+    number_after("/proc/self/limits", "Max address space")
+}
+
+fn number_after(path: &str, label: &str) -> Option<u64> {
+    let text = std::fs::read_to_string(path).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+/// Makes room for `needed` items in a vector that will never hold more than `most`.
+///
+/// Address space is free until it is touched, so the vector grows in a few large jumps and is
+/// never copied once it holds more than a quarter of `most`.
+pub fn reserve<T>(items: &mut Vec<T>, needed: usize, most: usize) -> Result<()> {
+    if needed <= items.capacity() {
+        return Ok(());
+    }
+    let generous = needed.saturating_mul(if needed.saturating_mul(size_of::<T>()) < 1 << 16 { 2 } else { 16 });
+    let generous = if generous > most / 4 { most.max(needed) } else { generous };
+    let mut larger = allocate(generous).or_else(|_| allocate(needed.saturating_add(needed / 2)))?;
+    larger.append(items);
+    *items = larger;
+    Ok(())
+}
+
+/// Makes room for one more entry.
+pub fn reserve_entry<K: Eq + Hash, V>(map: &mut HashMap<K, V>) -> Result<()> {
+    map.try_reserve(1).map_err(|_| Error::out_of_memory())
+}
+
+/// `len` zeros.
+pub fn zeroed<T: Zeroable + Copy>(len: usize) -> Result<Vec<T>> {
+    let mut items = allocate(len)?;
+    items.resize(len, T::zeroed());
+    Ok(items)
+}
+
+/// An empty vector with room for `capacity` items.
+pub fn allocate<T>(capacity: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(capacity).map_err(|_| Error::out_of_memory())?;
+    #[cfg(target_os = "linux")]
+    prefer_huge_pages(&mut items);
+    Ok(items)
+}
+
+/// Huge pages save most of the page faults and TLB misses of a large table.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages<T>(items: &mut Vec<T>) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = items.as_mut_ptr().cast::<u8>();
+    let skip = start.align_offset(HUGE_PAGE);
+    let len = (items.capacity() * size_of::<T>()).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+    if len > 0 {
+        // SAFETY: the range lies within the vector's allocation, and this advice changes no contents.
+        unsafe { libc::madvise(start.wrapping_add(skip).cast(), len, libc::MADV_HUGEPAGE) };
+    }
+}
+
+/// Starts loading the cache line of `items[index]`, so that independent misses overlap.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch of any address is harmless.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (items, index);
+}

@@ -1,0 +1,370 @@
+//! The value that formats, engines and pictures exchange.
+
+use std::fmt;
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+
+use crate::error::{Error, Result, printable};
+use crate::format_name::Format;
+use crate::geometry::{Bounds, Rect};
+use crate::grid::{self, Cell};
+use crate::limits;
+use crate::options::Options;
+use crate::quadtree::{Builder, Tree};
+use crate::rule::Rule;
+use crate::rule::table::Table;
+use crate::topology::{Edges, Surface, Topology};
+
+/// Cells at one generation, with their rule, their place and their comments.
+///
+/// A pattern is a value: cloning it is cheap, and a [`Universe`](crate::Universe) is what advances.
+/// It is either a *board*, which is finite, keeps its shape and has its top-left cell at (0, 0), or
+/// it lives on the infinite plane or the grid that its rule names.
+///
+/// ```
+/// use rpent::{Format, Pattern};
+///
+/// let glider: Pattern = "bo$2bo$3o!".parse()?;
+/// assert_eq!(glider.population(), 5u8.into());
+/// assert_eq!(glider.to_text(Format::Plaintext)?, ".O.\n..O\nOOO\n");
+/// # Ok::<(), rpent::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pattern {
+    /// Always trimmed.
+    pub(crate) tree: Arc<Tree>,
+    pub(crate) setting: Setting,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// All of a pattern but its cells.
+#[derive(Clone, Default)]
+pub(crate) struct Setting {
+    /// For a board, the rule names no grid.
+    pub rule: Rule,
+    pub board: Option<Topology>,
+    pub generation: BigUint,
+    pub frame: Option<Frame>,
+    pub labels: Arc<Labels>,
+    pub format: Format,
+}
+
+/// The rectangle that a file declared or drew, dead margins included.
+#[derive(Clone)]
+pub(crate) struct Frame {
+    pub bounds: Bounds,
+    /// It was a board's, and stays part of the pattern when that is written as a board again.
+    pub of_board: bool,
+}
+
+/// Text about a pattern. Each string is one printable line.
+#[derive(Clone, Default)]
+pub(crate) struct Labels {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+impl Setting {
+    pub fn topology(&self) -> &Topology {
+        self.board.as_ref().unwrap_or(&self.rule.topology)
+    }
+
+    /// The tables for a step from an even and from an odd generation.
+    pub fn tables(&self) -> [Table; 2] {
+        if self.board.is_some() { [self.rule.table; 2] } else { self.rule.table.against_background() }
+    }
+
+    pub fn is_odd(&self) -> bool {
+        self.generation.bit(0)
+    }
+
+    /// Whether the cells held are the dead ones, as they may be under B0.
+    pub fn is_inverted(&self) -> bool {
+        self.board.is_none() && self.rule.table.has_b0() && (self.is_odd() || self.rule.table.next(511))
+    }
+
+    /// Takes a new rule. On a board, a grid in the rule gives the edges.
+    pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        self.rule = rule.clone();
+        if let Some(board) = &mut self.board
+            && !rule.topology.is_infinite()
+        {
+            if rule.topology.size() != board.size() {
+                let (width, height) = board.sides();
+                return Err(Error::invalid(format!(
+                    "the grid in {rule} is not the size of this {width}×{height} board"
+                )));
+            }
+            board.surface = rule.topology.surface;
+            self.rule.topology = Topology::INFINITE;
+        }
+        Ok(())
+    }
+}
+
+impl Pattern {
+    pub(crate) fn new(tree: Tree, setting: Setting) -> Self {
+        Self { tree: Arc::new(tree), setting, warnings: Vec::new() }
+    }
+
+    /// A pattern, without the cells that are off its grid.
+    pub(crate) fn clipped(mut tree: Tree, setting: Setting) -> Result<Self> {
+        let mut warnings = Vec::new();
+        if !setting.rule.topology.is_infinite() {
+            let before = tree.population();
+            tree.clip(&setting.rule.topology)?;
+            let lost = before - tree.population();
+            if !lost.is_zero() {
+                warnings.push(format!("live cells outside the grid {} were dropped: {lost}", setting.rule.topology));
+            }
+        }
+        Ok(Self { warnings, ..Self::new(tree, setting) })
+    }
+
+    /// These live cells on the infinite plane, under Conway's rule.
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        let mut builder = Builder::new(Options::new().max_memory);
+        for (x, y) in cells {
+            Rect::new(x, y, 1, 1).checked()?;
+            builder.add_word(x, y, 1)?;
+        }
+        Ok(Self::new(builder.finish()?, Setting::default()))
+    }
+
+    /// A board with dead edges under Conway's rule, from rows of 0 and 1.
+    pub fn from_rows<T: Cell, R: AsRef<[T]>>(rows: impl IntoIterator<Item = R>) -> Result<Self> {
+        let mut builder = Builder::new(Options::new().max_memory);
+        let (mut width, mut height) = (None, 0);
+        for row in rows {
+            let row = row.as_ref();
+            grid::check_row(row, height, *width.get_or_insert(row.len()))?;
+            for (x, cells) in (0..).step_by(64).zip(row.chunks(64)) {
+                builder.add_word(
+                    x,
+                    height as i64,
+                    cells.iter().rev().fold(0, |word, cell| word << 1 | u64::from(cell.low_byte())),
+                )?;
+            }
+            height += 1;
+        }
+        let board = Some(Topology::board(Surface::Plane, width.unwrap_or(0) as u64, height as u64));
+        Ok(Self::new(builder.finish()?, Setting { board, format: Format::Json, ..Setting::default() }))
+    }
+
+    /// The rule. It names a grid if the pattern has one and is not a board.
+    pub fn rule(&self) -> &Rule {
+        &self.setting.rule
+    }
+
+    /// The generation that these cells are of.
+    pub fn generation(&self) -> &BigUint {
+        &self.setting.generation
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> BigUint {
+        self.tree.population()
+    }
+
+    /// The smallest rectangle that holds every live cell, if there is one.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.tree.bounds()
+    }
+
+    /// Whether this is a board.
+    pub fn is_board(&self) -> bool {
+        self.setting.board.is_some()
+    }
+
+    /// The whole board or grid, if it is finite.
+    pub fn grid(&self) -> Option<Rect> {
+        let topology = self.setting.topology();
+        topology.size().map(|(width, height)| Rect::new(topology.corner().0, topology.corner().1, width, height))
+    }
+
+    /// What the pattern covers when it is written as a board: its whole grid if that is finite, and
+    /// otherwise its live cells, along with the board that it may once have been.
+    pub fn board_bounds(&self) -> Bounds {
+        let once = self.setting.frame.iter().filter(|frame| frame.of_board).map(|frame| frame.bounds.clone());
+        match self.grid() {
+            Some(grid) => grid.into(),
+            None => once.chain(self.bounds()).reduce(|a, b| a.union(&b)).unwrap_or_default(),
+        }
+    }
+
+    /// The name that its file gave.
+    pub fn name(&self) -> Option<&str> {
+        self.setting.labels.name.as_deref()
+    }
+
+    /// The author that its file gave.
+    pub fn author(&self) -> Option<&str> {
+        self.setting.labels.author.as_deref()
+    }
+
+    /// The comment lines of its file.
+    pub fn comments(&self) -> &[String] {
+        &self.setting.labels.comments
+    }
+
+    /// The format that it was read from, or RLE for one that cannot be written back.
+    pub fn format(&self) -> Format {
+        self.setting.format
+    }
+
+    /// What was odd about its file, or was lost in making it.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Roughly the bytes that it occupies.
+    pub fn memory(&self) -> usize {
+        self.tree.store.bytes()
+    }
+
+    /// The same rule, grid and generation, with no live cells and no comments.
+    #[must_use]
+    pub fn cleared(self) -> Self {
+        Self::new(Tree::empty(usize::MAX), Setting { labels: Arc::default(), ..self.setting })
+    }
+
+    /// The same cells with a name.
+    #[must_use]
+    pub fn with_name(mut self, name: &str) -> Self {
+        Arc::make_mut(&mut self.setting.labels).name = Some(printable(name.trim()));
+        self
+    }
+
+    /// The same cells with more lines of comment.
+    #[must_use]
+    pub fn with_comment(mut self, comment: &str) -> Self {
+        Arc::make_mut(&mut self.setting.labels).comments.extend(comment.lines().map(|line| printable(line.trim_end())));
+        self
+    }
+
+    /// The same cells, said to be of another generation.
+    pub fn with_generation(mut self, generation: impl Into<BigUint>) -> Result<Self> {
+        self.setting.generation = generation.into();
+        crate::number::check_digits(&self.setting.generation)?;
+        Ok(self)
+    }
+
+    /// The same cells under another rule. Those that are off its grid are dropped, with a warning.
+    pub fn with_rule(mut self, rule: &Rule) -> Result<Self> {
+        self.setting.set_rule(rule)?;
+        if self.setting.rule.topology.is_infinite() {
+            return Ok(self);
+        }
+        let mut pattern = Self::clipped(Arc::unwrap_or_clone(self.tree), self.setting)?;
+        pattern.warnings.splice(0..0, self.warnings);
+        Ok(pattern)
+    }
+
+    /// The same cells within edges. A board or a finite grid keeps its size. Any other pattern gets
+    /// a grid, centred as Golly centres it, that holds its file's frame and every live cell.
+    pub fn with_edges(mut self, edges: Edges) -> Result<Self> {
+        let topology = self.setting.board.as_mut().unwrap_or(&mut self.setting.rule.topology);
+        if topology.size().is_some() {
+            topology.surface = edges.into();
+            return Ok(self);
+        }
+        let declared = self.setting.frame.take().map(|frame| frame.bounds);
+        let frame = declared.into_iter().chain(self.bounds()).reduce(|a, b| a.union(&b)).unwrap_or_default();
+        let side = |side: &BigUint| side.to_u64().filter(|side| (1..=limits::GRID_SIDE).contains(side));
+        let (Some(width), Some(height)) = (side(&frame.width), side(&frame.height)) else {
+            return Err(Error::invalid(format!(
+                "a {}×{} pattern cannot have edges: a grid's side is from 1 to {}",
+                frame.width,
+                frame.height,
+                limits::GRID_SIDE
+            )));
+        };
+        self.setting.rule.topology = Topology::grid(edges.into(), width, height);
+        let (left, top) = self.setting.rule.topology.corner();
+        self.translated(&(left - frame.x), &(top - frame.y))
+    }
+
+    /// The same cells on the infinite plane. A board stops being one, which it cannot under B0.
+    pub fn without_edges(mut self) -> Result<Self> {
+        if let Some(grid) = self.grid().filter(|_| self.is_board()) {
+            self.refuse_b0_board()?;
+            self.setting.frame = Some(Frame { bounds: grid.into(), of_board: true });
+        }
+        self.setting.board = None;
+        self.setting.rule.topology = Topology::INFINITE;
+        Ok(self)
+    }
+
+    /// A board as a pattern that evolves the same, with its edges in its rule.
+    pub(crate) fn off_the_board(&self) -> Result<Self> {
+        let mut pattern = self.clone();
+        let Some(board) = pattern.setting.board.take() else { return Ok(pattern) };
+        self.refuse_b0_board()?;
+        let (width, height) = board.sides();
+        if width.max(height) > limits::GRID_SIDE {
+            return Err(Error::too_large(format!("a grid's side is at most {}", limits::GRID_SIDE)));
+        }
+        if width.min(height) > 0 {
+            pattern.setting.rule.topology = Topology::grid(board.surface, width, height);
+        }
+        let (left, top) = pattern.setting.rule.topology.corner();
+        pattern.translated(&left.into(), &top.into())
+    }
+
+    fn refuse_b0_board(&self) -> Result<()> {
+        if self.rule().table.has_b0() {
+            return Err(Error::unsupported(format!(
+                "under {} empty space comes alive, so a board cannot become a pattern; keep it as JSON or CSV, with edges",
+                self.rule()
+            )));
+        }
+        Ok(())
+    }
+
+    fn translated(self, dx: &BigInt, dy: &BigInt) -> Result<Self> {
+        Ok(Self { tree: Arc::new(self.tree.translated(dx, dy)?), ..self })
+    }
+
+    /// The share of live cells under each pixel of a picture, row after row. It is 0 only where
+    /// there are none. The time taken follows the pixels, not the cells.
+    ///
+    /// A pixel is a square of side 2^`zoom`. Pixels start at columns that are multiples of their
+    /// side and at rows that are one more than such multiples, and the first holds (`x`, `y`).
+    pub fn density(&self, x: &BigInt, y: &BigInt, zoom: u32, width: usize, height: usize) -> Result<Vec<f32>> {
+        let mut pixels = crate::memory::zeroed(width.saturating_mul(height))?;
+        if zoom > limits::TREE_LEVELS {
+            return Err(Error::too_large(format!("a pixel is at most 2^{} cells wide", limits::TREE_LEVELS)));
+        }
+        if !pixels.is_empty() {
+            self.tree.density(x, y, zoom, width, &mut pixels);
+        }
+        Ok(pixels)
+    }
+}
+
+/// Patterns are equal if they have the same cells in the same places and evolve alike. Generations
+/// and comments may differ.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (&self.setting, &other.setting);
+        (a.rule.table, a.topology(), a.is_inverted()) == (b.rule.table, b.topology(), b.is_inverted())
+            && a.tables() == b.tables()
+            && self.tree.same_cells(&other.tree)
+    }
+}
+
+impl Eq for Pattern {}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("rule", self.rule())
+            .field("generation", self.generation())
+            .field("population", &self.population())
+            .field("bounds", &self.bounds())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,86 @@
+//! Garbage collection: mark what is reachable, then slide it down over the rest.
+
+use super::store::{Id, Store};
+use crate::error::Result;
+use crate::memory;
+
+/// The leaves and nodes that survive a collection, and the numbers that they get.
+pub struct Survivors {
+    /// For nodes, then leaves: a bit for each item, and with each word the ones before it.
+    marks: [Vec<[u64; 2]>; 2],
+}
+
+impl Survivors {
+    fn has(&self, is_leaf: bool, number: usize) -> bool {
+        self.marks[usize::from(is_leaf)][number / 64][0] >> (number % 64) & 1 == 1
+    }
+
+    /// Marks `id`, and says whether it was unmarked.
+    fn insert(&mut self, id: Id) -> bool {
+        let new = !self.has(id.is_leaf(), id.number());
+        self.marks[usize::from(id.is_leaf())][id.number() / 64][0] |= 1 << (id.number() % 64);
+        new
+    }
+
+    /// Fills in the running counts, and returns the totals.
+    fn count(&mut self) -> [usize; 2] {
+        self.marks.each_mut().map(|words| {
+            let mut total = 0;
+            for [bits, before] in words {
+                *before = total;
+                total += u64::from(bits.count_ones());
+            }
+            total as usize
+        })
+    }
+
+    /// What `id` is called after the collection, if it survived.
+    pub fn renamed(&self, id: Id) -> Option<Id> {
+        let [bits, before] = self.marks[usize::from(id.is_leaf())][id.number() / 64];
+        let number = before as u32 + (bits & ((1 << (id.number() % 64)) - 1)).count_ones();
+        self.has(id.is_leaf(), id.number()).then(|| id.renumbered(number))
+    }
+}
+
+impl Store {
+    /// Keeps `roots` and all that they hold. Futures are kept too, unless they would leave too
+    /// little room. If this fails, nothing has changed.
+    pub fn collect(&mut self, roots: &[Id], poll: &mut dyn FnMut() -> Result<()>) -> Result<Survivors> {
+        let mut survivors = self.mark(roots, true, poll)?;
+        let [nodes, leaves] = survivors.count();
+        let crowded = |kept: usize, all: usize, full: bool| full && kept > all / 3 * 2;
+        if crowded(nodes, self.nodes.items.len(), self.nodes.is_fuller_than(6))
+            || crowded(leaves, self.leaves.items.len(), self.leaves.is_fuller_than(6))
+        {
+            survivors = self.mark(roots, false, poll)?;
+            survivors.count();
+        }
+        self.leaves.retain(|number| survivors.has(true, number));
+        self.nodes.retain(|number| survivors.has(false, number));
+        let rename = |id| if id == Id::UNKNOWN { id } else { survivors.renamed(id).unwrap_or(Id::UNKNOWN) };
+        for node in &mut self.nodes.items {
+            node.children = node.children.map(rename);
+            node.future = rename(node.future);
+        }
+        Ok(survivors)
+    }
+
+    fn mark(&self, roots: &[Id], futures: bool, poll: &mut dyn FnMut() -> Result<()>) -> Result<Survivors> {
+        let bits = |items: usize| memory::zeroed(items.div_ceil(64));
+        let mut survivors = Survivors { marks: [bits(self.nodes.items.len())?, bits(self.leaves.items.len())?] };
+        survivors.marks.iter_mut().for_each(|words| words[0][0] = 1);
+        let mut pending: Vec<Id> = roots.iter().copied().filter(|&id| survivors.insert(id) && !id.is_leaf()).collect();
+        let mut visited = 0u32;
+        while let Some(id) = pending.pop() {
+            visited += 1;
+            if visited.is_multiple_of(1 << 16) {
+                poll()?;
+            }
+            let future = Some(self.future(id)).filter(|&future| futures && future != Id::UNKNOWN);
+            pending.extend(
+                self.children(id).into_iter().chain(future).filter(|&id| survivors.insert(id) && !id.is_leaf()),
+            );
+        }
+        Ok(survivors)
+    }
+}

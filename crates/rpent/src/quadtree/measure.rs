@@ -1,0 +1,88 @@
+//! Counting and bounding a tree, in time that follows its distinct nodes and not its cells.
+
+use std::iter::Sum;
+
+use foldhash::HashMap;
+use num_bigint::{BigInt, BigUint};
+
+use super::{Axis, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Tree};
+use crate::geometry::Bounds;
+
+/// The size of a tree with and without its sharing.
+#[derive(Clone, Copy, Debug)]
+pub struct LeafCount {
+    /// Places that hold a leaf with a live cell. It saturates.
+    pub placed: u64,
+    /// Distinct leaves and nodes.
+    pub distinct: u64,
+}
+
+impl Tree {
+    /// Adds up `of_leaf` over every place that has a leaf.
+    pub(super) fn total<T: Clone + Default + Sum>(
+        &self,
+        id: Id,
+        of_leaf: &impl Fn(&Leaf) -> T,
+        memo: &mut HashMap<Id, T>,
+    ) -> T {
+        if id == Id::EMPTY {
+            return T::default();
+        }
+        if let Some(known) = memo.get(&id) {
+            return known.clone();
+        }
+        let total: T = if id.is_leaf() {
+            of_leaf(self.store.leaf(id))
+        } else {
+            self.store.children(id).into_iter().map(|child| self.total(child, of_leaf, memo)).sum()
+        };
+        // Without room for the memo the answer is slower, but the same.
+        if memo.try_reserve(1).is_ok() {
+            memo.insert(id, total.clone());
+        }
+        total
+    }
+
+    pub fn population(&self) -> BigUint {
+        if self.level < 64 {
+            self.total(self.root, &|leaf| u128::from(leaf.population()), &mut HashMap::default()).into()
+        } else {
+            self.total(self.root, &|leaf| BigUint::from(leaf.population()), &mut HashMap::default())
+        }
+    }
+
+    pub fn leaf_count(&self) -> LeafCount {
+        let mut memo = HashMap::default();
+        let placed: f64 = self.total(self.root, &|_| 1.0, &mut memo);
+        LeafCount { placed: placed as u64, distinct: memo.len() as u64 }
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        let span = |axis| self.outermost(axis, false)..self.outermost(axis, true) + 1;
+        (!self.is_empty()).then(|| Bounds::between(span(Axis::X), span(Axis::Y)))
+    }
+
+    /// The lowest or the highest coordinate of a live cell. It follows the nodes on that side down.
+    fn outermost(&self, axis: Axis, far: bool) -> BigInt {
+        let mut offset = BigInt::ZERO;
+        let mut front = vec![self.root];
+        for level in (LEAF_LEVEL..self.level).rev() {
+            let halves = |far: bool| -> Vec<Id> {
+                let quarters = front.iter().flat_map(|&id| self.store.children(id).into_iter().enumerate());
+                quarters
+                    .filter(|&(quarter, id)| axis.is_far(quarter) == far && id != Id::EMPTY)
+                    .map(|(_, id)| id)
+                    .collect()
+            };
+            let outer = halves(far);
+            offset.set_bit(level.into(), far != outer.is_empty());
+            front = if outer.is_empty() { halves(!far) } else { outer };
+            front.sort_unstable();
+            front.dedup();
+        }
+        let rows = front.iter().flat_map(|&id| self.store.leaf(id).0.into_iter().enumerate());
+        let used = rows.fold(0, |used, (y, row)| used | if axis == Axis::X { row } else { u32::from(row != 0) << y });
+        let within = if far { LEAF_SIDE as u32 - 1 - used.leading_zeros() } else { used.trailing_zeros() };
+        offset + within - self.half() + axis.offset()
+    }
+}

@@ -1,0 +1,171 @@
+//! Visiting part of a tree, however far from the origin it lies.
+
+use foldhash::HashMap;
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive};
+
+use super::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Tree};
+use crate::error::Result;
+use crate::geometry::{Bounds, Patch, Rect, Sink, too_far};
+
+/// A node, and its top-left corner relative to the corner of what is being walked.
+type Placed = (i64, i64, Id);
+
+/// Receives a band of 32 rows: its top, and its leaves from the left, each with its first column.
+pub type BandSink<'a> = &'a mut dyn FnMut(i64, &[(i64, &Leaf)]) -> Result<()>;
+
+impl Tree {
+    /// Four nodes of one level that hold all that the tree has in a square, and that level.
+    ///
+    /// The square starts at tree coordinates (`x`, `y`). They, its `side` and the places returned
+    /// are in units of 2^`unit` cells.
+    fn cover(&self, x: &BigInt, y: &BigInt, side: u64, unit: u32) -> ([Placed; 4], u32) {
+        let level = (unit + side.next_power_of_two().ilog2()).max(LEAF_LEVEL);
+        let (level, first) = match level < self.level {
+            true => (level, [x, y].map(|at| at >> (level - unit))),
+            false => (self.level - 1, [(-1).into(), (-1).into()]),
+        };
+        let nodes = [0, 1, 2, 3].map(|quarter| {
+            let (column, row) = (&first[0] + (quarter & 1), &first[1] + (quarter >> 1));
+            let place = |index: &BigInt, corner: &BigInt| {
+                ((index << level >> unit) - corner).to_i64().filter(|at| (-1 << 62..1 << 62).contains(at))
+            };
+            match (place(&column, x), place(&row, y)) {
+                (Some(x), Some(y)) => (x, y, self.node_at(&column, &row, level)),
+                _ => (0, 0, Id::EMPTY),
+            }
+        });
+        (nodes, level)
+    }
+
+    /// The node of this level in a column and row, counted from the centre.
+    fn node_at(&self, column: &BigInt, row: &BigInt, level: u32) -> Id {
+        let depth = u64::from(self.level - level);
+        let [column, row] = [column, row].map(|index| index + (BigInt::from(1) << (depth - 1)));
+        if [&column, &row].iter().any(|index| index.is_negative() || index.bits() > depth) {
+            return Id::EMPTY;
+        }
+        (0..depth).rev().fold(self.root, |id, bit| {
+            self.store.children(id)[usize::from(column.bit(bit)) + 2 * usize::from(row.bit(bit))]
+        })
+    }
+
+    /// Visits from the top the bands of leaves that touch `region`, placed relative to its corner.
+    pub fn bands(&self, region: &Bounds, sink: BandSink) -> Result<()> {
+        let side = |side: &num_bigint::BigUint| side.to_i64().filter(|&side| side <= 1 << 62).ok_or_else(too_far);
+        let size = (side(&region.width)?, side(&region.height)?);
+        let (nodes, level) = self.cover(&region.x, &(&region.y - 1), size.0.max(size.1) as u64, 0);
+        for pair in nodes.chunks(2) {
+            let band: Vec<Placed> = pair.iter().copied().filter(|&node| touches(node, level, size)).collect();
+            self.split_band(&band, level, size, sink)?;
+        }
+        Ok(())
+    }
+
+    fn split_band(&self, band: &[Placed], level: u32, size: (i64, i64), sink: BandSink) -> Result<()> {
+        let Some(&(_, top, _)) = band.first() else { return Ok(()) };
+        if level == LEAF_LEVEL {
+            return sink(top, &band.iter().map(|&(x, _, id)| (x, self.store.leaf(id))).collect::<Vec<_>>());
+        }
+        let half = 1 << (level - 1);
+        for (first_quarter, y) in [(0, top), (2, top + half)] {
+            let mut halves = crate::memory::allocate(2 * band.len())?;
+            for &(x, _, id) in band {
+                let children = self.store.children(id);
+                let pair = [(x, y, children[first_quarter]), (x + half, y, children[first_quarter + 1])];
+                halves.extend(pair.into_iter().filter(|&node| touches(node, level - 1, size)));
+            }
+            self.split_band(&halves, level - 1, size, sink)?;
+        }
+        Ok(())
+    }
+
+    /// Visits the leaves that touch `region`, placed relative to its corner.
+    pub fn visit_relative(&self, region: &Bounds, sink: Sink) -> Result<()> {
+        self.bands(region, &mut |y, leaves| {
+            leaves.iter().try_for_each(|&(x, leaf)| sink(Patch { x, y, rows: &leaf.0.map(u64::from) }))
+        })
+    }
+
+    /// Visits the leaves that touch `rect`.
+    pub fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
+        self.visit_relative(&rect.into(), &mut |patch| {
+            sink(Patch { x: patch.x + rect.x, y: patch.y + rect.y, ..patch })
+        })
+    }
+
+    /// Fills `pixels`, row after row, with the share of live cells in squares of side 2^`zoom`.
+    /// The first square is the node that holds the cell (`x`, `y`).
+    pub fn density(&self, x: &BigInt, y: &BigInt, zoom: u32, width: usize, pixels: &mut [f32]) {
+        pixels.fill(0.0);
+        let height = pixels.len().checked_div(width).unwrap_or(0);
+        let (nodes, level) = self.cover(&(x >> zoom), &((y - 1) >> zoom), width.max(height) as u64, zoom);
+        let mut shader =
+            Shader { tree: self, zoom, size: (width as i64, height as i64), pixels, shares: HashMap::default() };
+        nodes.into_iter().for_each(|node| shader.shade(node, level));
+    }
+}
+
+/// Whether a node of side 2^`level` has live cells and may meet the rectangle from (0, 0) to `size`.
+fn touches((x, y, id): Placed, level: u32, size: (i64, i64)) -> bool {
+    id != Id::EMPTY && x < size.0 && y < size.1 && x + (1 << level) > 0 && y + (1 << level) > 0
+}
+
+struct Shader<'a> {
+    tree: &'a Tree,
+    zoom: u32,
+    size: (i64, i64),
+    pixels: &'a mut [f32],
+    shares: HashMap<Id, f32>,
+}
+
+impl Shader<'_> {
+    fn shade(&mut self, node: Placed, level: u32) {
+        let (x, y, id) = node;
+        if !touches(node, level.saturating_sub(self.zoom), self.size) {
+            return;
+        }
+        if level <= self.zoom {
+            let share = self.share(id) * 0.25f32.powi((self.zoom - level) as i32);
+            self.add(x, y, share.max(f32::MIN_POSITIVE));
+        } else if level == LEAF_LEVEL {
+            let side = 1 << self.zoom;
+            for (dy, rows) in (0..).zip(self.tree.store.leaf(id).0.chunks(side)) {
+                let used = rows.iter().fold(0, |used, row| used | row);
+                for dx in (0..LEAF_SIDE / side).filter(|dx| used >> (dx * side) & ((1 << side) - 1) != 0) {
+                    let live: u32 = rows.iter().map(|row| (row >> (dx * side) & ((1 << side) - 1)).count_ones()).sum();
+                    self.add(x + dx as i64, y + dy, live as f32 / (side * side) as f32);
+                }
+            }
+        } else {
+            let half = 1 << (level - 1 - self.zoom);
+            for (quarter, child) in (0..).zip(self.tree.store.children(id)) {
+                self.shade((x + (quarter & 1) * half, y + (quarter >> 1) * half, child), level - 1);
+            }
+        }
+    }
+
+    fn add(&mut self, x: i64, y: i64, share: f32) {
+        if (0..self.size.0).contains(&x) && (0..self.size.1).contains(&y) {
+            self.pixels[(y * self.size.0 + x) as usize] += share;
+        }
+    }
+
+    /// The share of a node's cells that are alive. It is 0 only if none are.
+    fn share(&mut self, id: Id) -> f32 {
+        if id == Id::EMPTY {
+            return 0.0;
+        }
+        if let Some(&share) = self.shares.get(&id) {
+            return share;
+        }
+        let share = if id.is_leaf() {
+            self.tree.store.leaf(id).population() as f32 / (LEAF_SIDE * LEAF_SIDE) as f32
+        } else {
+            let quarters = self.tree.store.children(id).map(|child| self.share(child));
+            (quarters.iter().sum::<f32>() / 4.0).max(f32::MIN_POSITIVE)
+        };
+        self.shares.insert(id, share);
+        share
+    }
+}

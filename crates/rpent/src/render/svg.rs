@@ -1,0 +1,50 @@
+//! A picture as SVG.
+
+use std::io::Write;
+
+use super::view::{DEAD, LINE, Rgb, Spots, View};
+use crate::error::Result;
+use crate::pattern::Pattern;
+
+/// Labels have no control characters, so only markup needs escaping.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+pub fn write(pattern: &Pattern, view: &View, spots: &Spots, palette: &[Rgb], out: &mut dyn Write) -> Result<()> {
+    let View { width, height, spot, .. } = *view;
+    let hex = |colour: u8| format!("#{}", palette[usize::from(colour)].map(|part| format!("{part:02x}")).concat());
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{} {} {width} {height}" shape-rendering="crispEdges">"#,
+        spots.cut.0, spots.cut.1
+    )?;
+    writeln!(out, "<title>{}</title>", escaped(pattern.name().unwrap_or("Game of Life pattern")))?;
+    let summary = format!("{}, generation {}", pattern.rule(), pattern.generation());
+    let about: Vec<&str> =
+        [&*summary].into_iter().chain(pattern.author()).chain(pattern.comments().iter().map(String::as_str)).collect();
+    writeln!(out, "<desc>{}</desc>", escaped(&about.join("\n")))?;
+    let (right, bottom) = (width + spots.cut.0, height + spots.cut.1);
+    writeln!(out, r#"<rect width="{right}" height="{bottom}" fill="{}"/>"#, hex(DEAD))?;
+
+    for colour in (1..palette.len() as u8).filter(|colour| spots.colours.contains(colour)) {
+        write!(out, r#"<path fill="{}" transform="scale({spot})" d=""#, hex(colour))?;
+        for (y, row) in spots.colours.chunks(spots.columns).enumerate() {
+            let mut x = 0;
+            for run in row.chunk_by(|a, b| a == b) {
+                if run[0] == colour {
+                    write!(out, "M{x} {y}h{0}v1h-{0}z", run.len())?;
+                }
+                x += run.len();
+            }
+        }
+        writeln!(out, r#""/>"#)?;
+    }
+    if view.lines {
+        write!(out, r#"<path stroke="{}" transform="translate(.5 .5)" stroke-linecap="square" d=""#, hex(LINE))?;
+        (0..right).step_by(spot).try_for_each(|x| write!(out, "M{x} 0V{bottom}"))?;
+        (0..bottom).step_by(spot).try_for_each(|y| write!(out, "M0 {y}H{right}"))?;
+        writeln!(out, r#""/>"#)?;
+    }
+    Ok(writeln!(out, "</svg>")?)
+}

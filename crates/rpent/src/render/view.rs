@@ -1,0 +1,159 @@
+//! Which cells a picture shows, how large, and in what shade.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use crate::error::{Error, Result};
+use crate::geometry::Bounds;
+use crate::pattern::Pattern;
+use crate::{limits, memory};
+
+/// Colour numbers. The rest, up to [`LIVE`], are shades between dead and alive.
+pub const DEAD: u8 = 0;
+pub const LINE: u8 = 1;
+pub const OUTSIDE: u8 = 2;
+const FAINTEST: u8 = 10;
+pub const LIVE: u8 = 31;
+
+pub type Rgb = [u8; 3];
+
+pub fn palette(live: Rgb, dead: Rgb) -> Vec<Rgb> {
+    let blend = |share: f32| {
+        std::array::from_fn(|i| (f32::from(dead[i]) * (1.0 - share) + f32::from(live[i]) * share).round() as u8)
+    };
+    let share = |colour| match colour {
+        LINE => 0.1,
+        OUTSIDE => 0.2,
+        _ => f32::from(colour) / f32::from(LIVE),
+    };
+    (0..=LIVE).map(share).map(blend).collect()
+}
+
+/// What the user fixed about the layout.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wishes {
+    pub size: Option<(u32, u32)>,
+    pub cell: Option<u32>,
+    pub grid_lines: Option<bool>,
+}
+
+/// A picture is a lattice of *spots*: cells when it is magnified, squares of cells when it is not.
+pub struct View {
+    pub width: usize,
+    pub height: usize,
+    /// The pixels in a spot's side, and the cells (as a power of two).
+    pub spot: usize,
+    zoom: u32,
+    pub lines: bool,
+    /// The top-left pixel, counted from the origin.
+    corner: (BigInt, BigInt),
+    /// The share of live cells that gets the full colour. It is set by the first frame.
+    full: Option<f32>,
+}
+
+/// The spots that a frame shows, and how many pixels of the first column and row are cut off.
+pub struct Spots {
+    pub colours: Vec<u8>,
+    pub columns: usize,
+    pub cut: (usize, usize),
+}
+
+impl View {
+    pub fn fit(region: &Bounds, wishes: Wishes) -> Result<Self> {
+        // Without a size, small things are magnified towards the first and large ones kept within the second.
+        const COMFORTABLE: u64 = 720;
+        const LARGEST: u32 = 1280;
+        let most = u64::from(limits::PICTURE_SIDE);
+        let room = wishes.size.unwrap_or(if wishes.cell.is_some() { (u32::MAX, u32::MAX) } else { (LARGEST, LARGEST) });
+        let room = (u64::from(room.0), u64::from(room.1));
+        if room.0.min(room.1) == 0 || wishes.cell.is_some_and(|cell| cell == 0 || cell > 1024) {
+            return Err(Error::invalid("a picture's sides must not be 0, and a cell has from 1 to 1024 pixels"));
+        }
+        // The first spot and the number of spots. Rows are counted from 1, as the tree has them.
+        let span = |start: BigInt, len: &BigUint, zoom: u32| {
+            let last: BigInt = (&start + BigInt::from(len.max(&1u8.into()).clone()) - 1) >> zoom;
+            let first = start >> zoom;
+            ((last - &first + 1u8).to_u64().unwrap_or(u64::MAX), first)
+        };
+        let spans = |zoom| (span(region.x.clone(), &region.width, zoom), span(&region.y - 1, &region.height, zoom));
+        let fits = |&zoom: &u32| wishes.cell.is_some() || (spans(zoom).0.0 <= room.0 && spans(zoom).1.0 <= room.1);
+        let zoom = (0..limits::TREE_LEVELS).find(fits).unwrap_or(limits::TREE_LEVELS);
+        let ((columns, left), (rows, top)) = spans(zoom);
+        let spot = match (wishes.cell, wishes.size) {
+            (Some(cell), _) => cell.into(),
+            _ if zoom > 0 => 1,
+            (None, Some(_)) => (room.0 / columns).min(room.1 / rows).max(1),
+            (None, None) => (COMFORTABLE / columns.max(rows)).clamp(if columns.max(rows) <= 640 { 2 } else { 1 }, 24),
+        };
+        let lines = wishes.grid_lines.unwrap_or(spot >= 6) && spot >= 2;
+        let (used_x, used_y) = (columns.saturating_mul(spot), rows.saturating_mul(spot));
+        // A long thin pattern still gets a picture that can be seen.
+        let natural = |used: u64| used.saturating_add(lines.into()).max(if zoom > 0 { 32 } else { 1 });
+        let (width, height) = if wishes.size.is_some() { room } else { (natural(used_x), natural(used_y)) };
+        if width.max(height) > most {
+            return Err(Error::too_large(format!(
+                "a picture's side is at most {most} pixels, and this would be {width}×{height}"
+            )));
+        }
+        let centred = |first: BigInt, used: u64, side: u64| first * spot - (BigInt::from(side) - used) / 2;
+        let corner = (centred(left, used_x, width), centred(top, used_y, height));
+        Ok(Self {
+            width: width as usize,
+            height: height as usize,
+            spot: spot as usize,
+            zoom,
+            lines,
+            corner,
+            full: None,
+        })
+    }
+
+    /// The spots of a frame whose camera has moved by `moved.0 / moved.1` cells.
+    pub fn spots(&mut self, pattern: &Pattern, moved: &([BigInt; 2], u64)) -> Result<Spots> {
+        let split = |corner: &BigInt, cells: &BigInt| {
+            let pixels = (cells * self.spot).div_floor(&moved.1.into()) >> self.zoom;
+            let (first, cut) = (corner + pixels).div_mod_floor(&self.spot.into());
+            (first << self.zoom, cut.to_usize().unwrap_or(0))
+        };
+        let ((x, cut_x), (y, cut_y)) = (split(&self.corner.0, &moved.0[0]), split(&self.corner.1, &moved.0[1]));
+        let (columns, rows) = ((self.width + cut_x).div_ceil(self.spot), (self.height + cut_y).div_ceil(self.spot));
+        let y: BigInt = y + 1;
+        let shares = pattern.density(&x, &y, self.zoom, columns, rows)?;
+        let full = *self.full.get_or_insert_with(|| shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max));
+        // A square root keeps thin streams visible beside dense machinery.
+        let shade = |&share: &f32| {
+            if share > 0.0 {
+                FAINTEST + ((share / full).min(1.0).sqrt() * f32::from(LIVE - FAINTEST)) as u8
+            } else {
+                DEAD
+            }
+        };
+        let mut colours: Vec<u8> = shares.iter().map(shade).collect();
+
+        let topology = pattern.setting.topology();
+        if let (false, Some(x), Some(y), ..32) = (topology.is_infinite(), x.to_i32(), y.to_i32(), self.zoom) {
+            for (i, colour) in colours.iter_mut().enumerate().filter(|(_, colour)| **colour == DEAD) {
+                let at = |start: i32, spot: usize| i64::from(start) + ((spot as i64) << self.zoom);
+                *colour = if topology.contains(at(x, i % columns), at(y, i / columns)) { DEAD } else { OUTSIDE };
+            }
+        }
+        Ok(Spots { colours, columns, cut: (cut_x, cut_y) })
+    }
+
+    /// A colour number for each pixel, row after row.
+    pub fn paint(&self, spots: Spots) -> Result<Vec<u8>> {
+        if self.spot == 1 {
+            return Ok(spots.colours);
+        }
+        let mut pixels = memory::allocate(self.width * self.height)?;
+        for y in spots.cut.1..spots.cut.1 + self.height {
+            let row = &spots.colours[y / self.spot * spots.columns..];
+            pixels.extend((spots.cut.0..spots.cut.0 + self.width).map(|x| match row[x / self.spot] {
+                colour if colour != OUTSIDE && self.lines && (x % self.spot == 0 || y % self.spot == 0) => LINE,
+                colour => colour,
+            }));
+        }
+        Ok(pixels)
+    }
+}

@@ -1,0 +1,225 @@
+//! The shape of the space: where it ends, and how its edges join.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::geometry::Rect;
+use crate::limits;
+use crate::number::is_digits;
+
+/// What lies past the edges of a board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Edges {
+    /// Cells that are always dead.
+    #[default]
+    Dead,
+    /// The opposite edge, so that the board is a torus.
+    Wrap,
+}
+
+/// One of Golly's ways to join a grid's edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Surface {
+    Plane,
+    /// Crossing the top or bottom moves a cell by `shift_x`, and crossing a side by `shift_y`.
+    Torus {
+        shift_x: i64,
+        shift_y: i64,
+    },
+    /// Either the top and bottom join mirrored (`mirror_x`), or the sides do.
+    Klein {
+        mirror_x: bool,
+        shifted: bool,
+    },
+    Cross,
+    Sphere,
+}
+
+impl From<Edges> for Surface {
+    fn from(edges: Edges) -> Self {
+        match edges {
+            Edges::Dead => Self::Plane,
+            Edges::Wrap => Self::Torus { shift_x: 0, shift_y: 0 },
+        }
+    }
+}
+
+/// The cells that exist. An axis without a range is infinite.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Topology {
+    pub surface: Surface,
+    pub columns: Option<Range<i64>>,
+    pub rows: Option<Range<i64>>,
+}
+
+impl Topology {
+    pub const INFINITE: Self = Self { surface: Surface::Plane, columns: None, rows: None };
+
+    /// A board, whose top-left cell is (0, 0).
+    pub fn board(surface: Surface, width: u64, height: u64) -> Self {
+        Self { surface, columns: Some(0..width as i64), rows: Some(0..height as i64) }
+    }
+
+    /// A grid as Golly places it: centred, with 0 for an infinite side.
+    pub fn grid(surface: Surface, width: u64, height: u64) -> Self {
+        let centred = |side: i64| (side > 0).then(|| -(side / 2)..side - side / 2);
+        match (width, height) {
+            (0, 0) => Self::INFINITE,
+            _ => Self { surface, columns: centred(width as i64), rows: centred(height as i64) },
+        }
+    }
+
+    pub fn is_infinite(&self) -> bool {
+        self.columns.is_none() && self.rows.is_none()
+    }
+
+    /// The width and height, with 0 for an infinite side.
+    pub fn sides(&self) -> (u64, u64) {
+        let side = |axis: &Option<Range<i64>>| axis.as_ref().map_or(0, |range| range.end.abs_diff(range.start));
+        (side(&self.columns), side(&self.rows))
+    }
+
+    /// The width and height, if both are finite.
+    pub fn size(&self) -> Option<(u64, u64)> {
+        (self.columns.is_some() && self.rows.is_some()).then(|| self.sides())
+    }
+
+    /// The top-left cell, with 0 on an infinite axis.
+    pub fn corner(&self) -> (i64, i64) {
+        let start = |axis: &Option<Range<i64>>| axis.as_ref().map_or(0, |range| range.start);
+        (start(&self.columns), start(&self.rows))
+    }
+
+    /// The edges, if they are of a kind that a plain board can have.
+    pub fn edges(&self) -> Option<Edges> {
+        [Edges::Dead, Edges::Wrap].into_iter().find(|&edges| self.surface == edges.into())
+    }
+
+    pub fn contains(&self, x: i64, y: i64) -> bool {
+        self.columns.as_ref().is_none_or(|range| range.contains(&x))
+            && self.rows.as_ref().is_none_or(|range| range.contains(&y))
+    }
+
+    /// The part of `rect` that is on the grid. It may have no cells.
+    pub fn crop(&self, rect: Rect) -> Rect {
+        let crop = |range: Range<i64>, axis: &Option<Range<i64>>| match axis {
+            Some(axis) => range.start.clamp(axis.start, axis.end)..range.end.clamp(axis.start, axis.end),
+            None => range,
+        };
+        Rect::between(crop(rect.columns(), &self.columns), crop(rect.rows(), &self.rows))
+    }
+
+    pub fn meets(&self, rect: Rect) -> bool {
+        let part = self.crop(rect);
+        part.width > 0 && part.height > 0
+    }
+
+    pub fn holds(&self, rect: Rect) -> bool {
+        self.crop(rect) == rect
+    }
+
+    /// The cell that stands at a position at most one step outside the grid, or `None` if that is
+    /// always dead.
+    pub fn resolve(&self, x: i64, y: i64) -> Option<(i64, i64)> {
+        let (left, top) = self.corner();
+        let (width, height) = (self.sides().0 as i64, self.sides().1 as i64);
+        let (u, v) = (x - left, y - top);
+        let past = |at: i64, side: i64| if side == 0 { 0 } else { i64::from(at >= side) - i64::from(at < 0) };
+        let (past_x, past_y) = (past(u, width), past(v, height));
+        if (past_x, past_y) == (0, 0) {
+            return Some((x, y));
+        }
+        let (u, v) = match self.surface {
+            Surface::Plane => return None,
+            Surface::Torus { shift_x, shift_y } => (u + past_y * shift_x, v + past_x * shift_y),
+            Surface::Klein { mirror_x: true, shifted } if past_y != 0 => (width - 1 - i64::from(shifted) - u, v),
+            Surface::Klein { mirror_x: false, shifted } if past_x != 0 => (u, height - 1 - i64::from(shifted) - v),
+            Surface::Klein { .. } => (u, v),
+            Surface::Cross | Surface::Sphere if past_x != 0 && past_y != 0 => (u - past_x, v - past_y),
+            Surface::Cross if past_y != 0 => (width - 1 - u, v),
+            Surface::Cross => (u, height - 1 - v),
+            Surface::Sphere => (v - past_y, u - past_x),
+        };
+        let reduce = |at: i64, side: i64| if side == 0 { at } else { at.rem_euclid(side) };
+        Some((left + reduce(u, width), top + reduce(v, height)))
+    }
+
+    /// Reads what follows the colon in a rule, such as `T30,20`. The text has no blanks.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut chars = text.chars();
+        let letter = chars.next().map(|c| c.to_ascii_uppercase());
+        let (across, down) = match chars.as_str().split_once(',') {
+            Some((across, down)) => (Side::parse(across)?, Side::parse(down)?),
+            None => Side::parse(chars.as_str()).map(|side| (side, Side { size: side.size, star: false, shift: 0 }))?,
+        };
+        let require = |holds: bool, otherwise: &str| if holds { Ok(()) } else { Err(otherwise.to_owned()) };
+        let finite = across.size > 0 && down.size > 0;
+        let shifts = u8::from(across.shift != 0) + u8::from(down.shift != 0);
+        require(letter == Some('K') || !(across.star || down.star), "only a Klein bottle takes a '*'")?;
+        require(matches!(letter, Some('K' | 'T')) || shifts == 0, "only a torus or a Klein bottle takes a shift")?;
+        require(matches!(letter, Some('P' | 'T')) || finite, "only a plane or a torus can have an infinite side")?;
+        require(shifts < 2, "only one side can have a shift")?;
+        require(shifts == 0 || finite, "a grid with an infinite side cannot have a shift")?;
+        let surface = match letter {
+            Some('P') => Surface::Plane,
+            Some('T') => Surface::Torus { shift_x: across.reduced_shift(), shift_y: down.reduced_shift() },
+            Some('K') => {
+                require(!(across.star && down.star), "only one side of a Klein bottle takes the '*'")?;
+                let (twisted, plain) = if across.star { (across, down) } else { (down, across) };
+                require(plain.shift == 0, "a Klein bottle's shift goes on the side with the '*'")?;
+                Surface::Klein { mirror_x: across.star, shifted: twisted.size % 2 == 0 && twisted.reduced_shift() != 0 }
+            }
+            Some('C') => Surface::Cross,
+            Some('S') => require(across.size == down.size, "a sphere has one size").map(|()| Surface::Sphere)?,
+            _ => return Err("a grid starts with P, T, K, C or S".into()),
+        };
+        Ok(Self::grid(surface, across.size, down.size))
+    }
+}
+
+/// One number of a grid, such as `30*+1`.
+#[derive(Clone, Copy)]
+struct Side {
+    size: u64,
+    star: bool,
+    shift: i64,
+}
+
+impl Side {
+    fn parse(text: &str) -> Result<Self, String> {
+        let (size, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let (size, star) = size.strip_suffix('*').map_or((size, false), |size| (size, true));
+        let shift = if shift.is_empty() { Some(0) } else { shift.parse().ok() };
+        let Some(shift) = shift.filter(|_| is_digits(size)) else {
+            return Err("a grid is a letter, a width and a height, as in :T30,20".into());
+        };
+        match size.parse() {
+            Ok(size) if size <= limits::GRID_SIDE => Ok(Self { size, star, shift }),
+            _ => Err(format!("a grid's side is at most {}", limits::GRID_SIDE)),
+        }
+    }
+
+    fn reduced_shift(self) -> i64 {
+        self.shift.checked_rem(self.size as i64).unwrap_or(0)
+    }
+}
+
+/// The suffix of a rule, with its colon; nothing for the infinite plane.
+impl fmt::Display for Topology {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (width, height) = self.sides();
+        let signed = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
+        match self.surface {
+            _ if self.is_infinite() => Ok(()),
+            Surface::Plane => write!(f, ":P{width},{height}"),
+            Surface::Torus { shift_x, shift_y } => {
+                write!(f, ":T{width}{},{height}{}", signed(shift_x), signed(shift_y))
+            }
+            Surface::Klein { mirror_x: true, shifted } => write!(f, ":K{width}*{},{height}", signed(shifted.into())),
+            Surface::Klein { mirror_x: false, shifted } => write!(f, ":K{width},{height}*{}", signed(shifted.into())),
+            Surface::Cross => write!(f, ":C{width},{height}"),
+            Surface::Sphere => write!(f, ":S{width}"),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Holds every engine to the reference stepper, at absolute positions.
+
+use super::*;
+use crate::reference::{self, Cells};
+use crate::testing::{Dice, VECTOR_BITS};
+use crate::topology::Edges;
+
+/// Life, another set of counts, B0 with and without S8, hexagonal, isotropic, and one with no symmetry.
+const RULES: [&str; 8] =
+    ["B3/S23", "B36/S125", "B017/S01", "B0123478/S01234678", "B2/S34H", "B2-a/S12", "B02-a3i/S1e2", "W110"];
+
+fn pattern(cells: &Cells, rule: &str) -> Pattern {
+    Pattern::from_cells(cells.iter().copied()).unwrap().with_rule(&rule.parse().unwrap()).unwrap()
+}
+
+fn live(universe: &Universe) -> Cells {
+    universe.cells(Rect::ALL).unwrap().collect()
+}
+
+fn stepped(cells: &Cells, setting: &Setting, generations: u64) -> Cells {
+    let (tables, first) = (setting.tables(), u64::from(setting.is_odd()));
+    (first..first + generations)
+        .fold(cells.clone(), |cells, at| reference::step(&cells, &tables[at as usize % 2], setting.topology()))
+}
+
+/// Runs `start` through `steps` on each engine at each vector width.
+fn check(start: &Pattern, engines: &[Engine], steps: &[u64]) {
+    let mut universes: Vec<_> = (engines.iter().flat_map(|&engine| VECTOR_BITS.map(|bits| (engine, bits))))
+        .map(|(engine, bits)| {
+            Universe::with_options(start, Options::new().engine(engine).max_vector_bits(bits)).unwrap()
+        })
+        .collect();
+    let mut expected = live(&universes[0]);
+    for &step in steps {
+        expected = stepped(&expected, &universes[0].setting, step);
+        for universe in &mut universes {
+            universe.advance(step).unwrap();
+            assert!(
+                live(universe) == expected,
+                "{start:?} on {} at {} with {:?}",
+                universe.topology(),
+                universe.generation(),
+                universe.options
+            );
+            assert_eq!(universe.population(), expected.len().into());
+        }
+    }
+}
+
+fn board(dice: &mut Dice, width: usize, height: usize, edges: Edges) -> Pattern {
+    let rows: Vec<Vec<u8>> = (0..height).map(|_| (0..width).map(|_| dice.below(2) as u8).collect()).collect();
+    Pattern::from_rows(rows).unwrap().with_edges(edges).unwrap()
+}
+
+#[test]
+fn boards_of_every_width_near_a_word_or_a_vector() {
+    let mut dice = Dice::new(2);
+    for width in [1, 2, 3, 31, 32, 33, 47, 48, 49, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513] {
+        for edges in [Edges::Dead, Edges::Wrap] {
+            for height in [1, 2, dice.pick(&[3, 7, 8, 9, 15, 17])] {
+                check(&board(&mut dice, width, height, edges), &[Engine::Dense, Engine::Tiles], &[1, 3]);
+                check(&board(&mut dice, height, width, edges), &[Engine::Dense, Engine::Tiles], &[1, 3]);
+            }
+        }
+    }
+}
+
+#[test]
+fn boards_under_every_kind_of_rule_hold_true_states() {
+    let mut dice = Dice::new(3);
+    for rule in RULES {
+        for edges in [Edges::Dead, Edges::Wrap] {
+            let start = board(&mut dice, 67, 21, edges).with_rule(&rule.parse().unwrap()).unwrap();
+            check(&start, &[Engine::Dense, Engine::Auto], &[1, 2, 5]);
+        }
+    }
+}
+
+#[test]
+fn the_plane_under_every_kind_of_rule() {
+    let mut dice = Dice::new(4);
+    for rule in RULES {
+        let (x, y) = (dice.within(-70..40), dice.within(-70..40));
+        let start = pattern(&dice.soup(x..x + 20, y..y + 20), rule);
+        check(&start, &[Engine::Tiles, Engine::HashLife, Engine::Auto], &[1, 2, 16, 3, 17, 1]);
+    }
+}
+
+#[test]
+fn every_kind_of_grid() {
+    let mut dice = Dice::new(5);
+    let grids = [
+        "P70,9", "T50,51", "T9+2,7", "T7,60-3", "T0,5", "T6,0", "P0,3", "K52*,7", "K8*+1,5", "K5,50*+1", "C49,6",
+        "S50", "S2", "C1,2", "K2*,1",
+    ];
+    for grid in grids {
+        for rule in ["B3/S23", dice.pick(&RULES)] {
+            check(&pattern(&dice.soup(-36..36, -31..31), &format!("{rule}:{grid}")), &[Engine::Tiles], &[1, 9, 8]);
+        }
+    }
+}
+
+#[test]
+fn a_glider_crosses_the_edge_of_a_vast_grid() {
+    for grid in [
+        "T2000000000,2000000000",
+        "K2000000000*,2000000000",
+        "C2000000000,2000000000",
+        "S2000000000",
+        "P2000000000,2000000000",
+    ] {
+        let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (x + 999_999_900, y + 999_999_870));
+        check(&pattern(&glider.into(), &format!("B3/S23:{grid}")), &[Engine::Auto], &[400, 400, 400]);
+    }
+}
+
+/// Too large for the reference, so the tiles, which it vouches for, stand in.
+#[test]
+fn large_boards_are_the_same_in_pieces_and_on_two_threads() {
+    let mut dice = Dice::new(6);
+    for (width, height, edges) in
+        [(2113, 2100, Edges::Wrap), (2176, 2050, Edges::Dead), (70, 40_000, Edges::Wrap), (70_001, 5, Edges::Wrap)]
+    {
+        let start = board(&mut dice, width, height, edges);
+        let run = |options: Options| {
+            let mut universe = Universe::with_options(&start, options).unwrap();
+            universe.advance(70).unwrap();
+            universe.to_pattern().unwrap()
+        };
+        let expected = run(Options::new().engine(Engine::Tiles).threads(1));
+        assert_eq!(run(Options::new().engine(Engine::Tiles).threads(2)), expected);
+        for (bits, threads) in VECTOR_BITS.into_iter().flat_map(|bits| [(bits, 1), (bits, 2)]) {
+            assert_eq!(run(Options::new().engine(Engine::Dense).threads(threads).max_vector_bits(bits)), expected);
+        }
+    }
+}
+
+#[test]
+fn edits_wake_what_was_asleep() {
+    let mut dice = Dice::new(7);
+    for (rule, engine) in [("B3/S23", Engine::Tiles), ("B3/S23:T100,97", Engine::Tiles), ("B3/S23", Engine::HashLife)] {
+        for step in [1, 2, 8] {
+            let mut universe =
+                Universe::with_options(&pattern(&Cells::new(), rule), Options::new().engine(engine)).unwrap();
+            let mut expected = Cells::new();
+            for _ in 0..40 {
+                let (x, y) = (dice.pick(&[-50, -18, 30, 47]), dice.pick(&[-48, -18, 30, 46]));
+                let edits = if dice.below(3) == 0 { dice.soup(x..x + 3, y..y + 3) } else { Cells::new() };
+                for cell in edits {
+                    let alive = expected.insert(cell) || !expected.remove(&cell);
+                    universe.set(cell.0, cell.1, alive).unwrap();
+                    assert_eq!(universe.get(cell.0, cell.1), alive);
+                }
+                expected = stepped(&expected, &universe.setting, step);
+                universe.advance(step).unwrap();
+                assert_eq!(live(&universe), expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn switches_and_random_steps_change_nothing() {
+    let mut dice = Dice::new(8);
+    for round in 0..24 {
+        let (rule, engines) = match round % 4 {
+            0 => ("B3/S23:T90,70", [Engine::Dense, Engine::Tiles]),
+            1 => ("B017/S01", [Engine::HashLife, Engine::Tiles]),
+            _ => ("B3/S23", [Engine::HashLife, Engine::Tiles]),
+        };
+        let start = pattern(&dice.soup(-20..20, -20..20), rule);
+        let mut switched = Universe::from_pattern(&start);
+        for _ in 0..12 {
+            switched.move_to(dice.pick(&engines)).unwrap();
+            switched.options.engine = switched.engine();
+            switched.advance(dice.below(200)).unwrap();
+        }
+        for engine in [engines[0], engines[1], Engine::Auto] {
+            let mut whole = Universe::with_options(&start, Options::new().engine(engine)).unwrap();
+            whole.advance_by(switched.generation()).unwrap();
+            assert_eq!(live(&whole), live(&switched), "{rule} on {engine}");
+            assert_eq!(whole.bounds(), switched.bounds());
+        }
+    }
+}
+
+#[test]
+fn collecting_many_times_a_step_changes_nothing() {
+    let start = pattern(&Dice::new(9).soup(0..100, 0..100), "B3/S23");
+    let run = |options: Options| {
+        let mut universe = Universe::with_options(&start, options).unwrap();
+        universe.advance(5000).unwrap();
+        universe
+    };
+    let expected = live(&run(Options::new().engine(Engine::Tiles)));
+    let bytes =
+        |universe: &Universe| if let State::HashLife(hashlife) = &universe.state { hashlife.bytes() } else { 0 };
+    let roomy = bytes(&run(Options::new().engine(Engine::HashLife)));
+    for limit in [roomy / 10, roomy / 20] {
+        let cramped = run(Options::new().engine(Engine::HashLife).max_memory(limit));
+        assert!((1..=limit).contains(&bytes(&cramped)));
+        assert_eq!(live(&cramped), expected);
+    }
+}
+
+#[test]
+fn a_run_stopped_for_memory_is_at_a_true_generation() {
+    let start = pattern(&Dice::new(10).soup(0..8, 0..8), "B2/S");
+    for engine in [Engine::Tiles, Engine::HashLife, Engine::Auto] {
+        let mut stopped = Universe::with_options(&start, Options::new().engine(engine).max_memory(200_000)).unwrap();
+        assert_eq!(stopped.advance(100_000).unwrap_err().kind(), crate::ErrorKind::OutOfMemory);
+        assert!(*stopped.generation() > 50u8.into());
+        let mut free = Universe::from_pattern(&start);
+        free.advance_by(stopped.generation()).unwrap();
+        assert_eq!(free.to_pattern().unwrap(), stopped.to_pattern().unwrap());
+    }
+}
+
+#[test]
+fn tiles_behind_a_glider_are_freed() {
+    let glider = pattern(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into(), "B3/S23");
+    let mut universe = Universe::with_options(&glider, Options::new().engine(Engine::Tiles)).unwrap();
+    universe.advance(1_000_000).unwrap();
+    assert!(universe.state.occupied() < 200);
+}
+
+#[test]
+fn cycles_are_skipped_exactly() {
+    let glider: Cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into();
+    for (rule, period) in [("B3/S23:T7,5", 140), ("B3/S23:T257,251", 4 * 257 * 251), ("B3/S23:K9*,8", 4 * 144)] {
+        let start = pattern(&glider, rule);
+        let mut universe = Universe::from_pattern(&start);
+        universe.advance_by(&(BigUint::from(10u8).pow(18) * period as u32 + 37u8)).unwrap();
+        assert_eq!(live(&universe), stepped(&live(&Universe::from_pattern(&start)), &start.setting, 37), "{rule}");
+    }
+    // One cell under B0/S has populations 1, 9, 1, 9.
+    let mut strobe = Universe::from_pattern(&pattern(&[(0, 0)].into(), "B0/S:T20,20"));
+    strobe.advance(1_000_000_000_000_000_001).unwrap();
+    assert_eq!(strobe.population(), 9u8.into());
+}
