@@ -1,0 +1,143 @@
+//! The arguments that several commands share, and how their values are read.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use rpent::{BigUint, Engine, Format, Options};
+
+#[derive(Args)]
+pub struct Input {
+    /// A file; `-` or nothing for standard input; a built-in name (see `rpent patterns`); an
+    /// apgcode; or RLE or JSON text
+    #[arg(value_name = "INPUT")]
+    pub source: Option<PathBuf>,
+
+    /// How far to advance: 1000, 1,000, 1e18, 10^18 or 2^64 [default: 1 for run, else 0]
+    #[arg(short, long, value_name = "N", value_parser = rpent::parse_count, allow_negative_numbers = true)]
+    pub generations: Option<BigUint>,
+
+    #[command(flatten)]
+    pub space: Space,
+
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Space {
+    /// The rule, in place of the input's: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64
+    #[arg(long)]
+    pub rule: Option<String>,
+
+    /// What lies past the edges [default: dead for a board, infinite for a pattern]
+    #[arg(long)]
+    pub edges: Option<EdgeChoice>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum EdgeChoice {
+    Dead,
+    Wrap,
+    Infinite,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineChoice {
+    Auto,
+    Dense,
+    Tiles,
+    Hashlife,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Resources")]
+pub struct Limits {
+    /// The algorithm; the result is the same on each
+    #[arg(long, default_value = "auto")]
+    engine: EngineChoice,
+
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The most memory to use, such as 512M [default: half of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    max_memory: Option<usize>,
+
+    /// Stop after this long, such as 30s or 5m
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub timeout: Option<Duration>,
+
+    /// The widest vectors to use: 512 (AVX-512), 256 (AVX2), 128 (SSE, NEON) or 64 (portable)
+    #[arg(long, value_name = "BITS", hide_short_help = true)]
+    max_vector_bits: Option<u32>,
+}
+
+impl Limits {
+    pub fn options(&self) -> Options {
+        let mut options = Options::new().engine(match self.engine {
+            EngineChoice::Auto => Engine::Auto,
+            EngineChoice::Dense => Engine::Dense,
+            EngineChoice::Tiles => Engine::Tiles,
+            EngineChoice::Hashlife => Engine::HashLife,
+        });
+        options = self.threads.map_or(options, |threads| options.threads(threads.into()));
+        options = self.max_memory.map_or(options, |bytes| options.max_memory(bytes));
+        self.max_vector_bits.map_or(options, |bits| options.max_vector_bits(bits))
+    }
+}
+
+/// Where a pattern is written.
+#[derive(Args)]
+pub struct Destination {
+    /// The file to write, gzipped if it ends in .gz [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// rle, plaintext, life105, life106, macrocell, apgcode, json or csv [default: by FILE's
+    /// extension, else the input's]
+    #[arg(long)]
+    pub format: Option<Format>,
+}
+
+impl Destination {
+    pub fn format_for(&self, own: Format) -> Format {
+        self.format.unwrap_or_else(|| self.output.as_ref().map_or(own, |path| own.for_path(path)))
+    }
+}
+
+fn parse_memory(text: &str) -> Result<usize, String> {
+    match parse_size::Config::new().with_binary().parse_size(text) {
+        Ok(bytes) if bytes >= 1 << 16 => Ok(usize::try_from(bytes).unwrap_or(usize::MAX)),
+        _ => Err("expected a size of at least 64K, such as 512M or 2G".into()),
+    }
+}
+
+/// A bare number is in seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .strip_suffix('s')
+        .unwrap_or(text)
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or_else(|| "expected a time, such as 500ms, 30s or 2h".into())
+}
+
+/// A count that fits 64 bits, in any of the ways that generations are written.
+pub fn parse_u64(text: &str) -> Result<u64, String> {
+    u64::try_from(rpent::parse_count(text).map_err(|error| error.to_string())?)
+        .map_err(|_| "expected a number below 2^64".into())
+}
+
+/// `WxH`, or one number for a square.
+pub fn parse_sides(text: &str) -> Result<(u32, u32), String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    match (width.trim().parse(), height.trim().parse()) {
+        (Ok(width @ 1..), Ok(height @ 1..)) => Ok((width, height)),
+        _ => Err("expected a width and a height, such as 640x480".into()),
+    }
+}

@@ -1,0 +1,104 @@
+//! A line chart of population against generation, as SVG or as text.
+
+use std::io;
+
+use num_traits::ToPrimitive;
+use plotters::prelude::{ChartBuilder, Color, IntoDrawingArea, LineSeries, RGBColor, SVGBackend, WHITE};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::symbols::Marker;
+use ratatui::widgets::{Axis, Dataset, GraphType, Widget};
+use rpent::BigUint;
+
+pub struct Chart {
+    title: String,
+    /// On a logarithmic chart, these are the exponents.
+    points: Vec<(f64, f64)>,
+    log: bool,
+    across: [f64; 2],
+    up: [f64; 2],
+}
+
+/// The base-10 logarithm of a number of any size, with 0 taken as 1.
+fn log10(number: &BigUint) -> f64 {
+    let dropped = number.bits().saturating_sub(64);
+    (number >> dropped).to_f64().unwrap_or(1.0).max(1.0).log10() + dropped as f64 * 2f64.log10()
+}
+
+impl Chart {
+    pub fn new(title: &str, samples: &[(BigUint, BigUint)], log: bool) -> Self {
+        let value = |number: &BigUint| if log { log10(number) } else { number.to_f64().unwrap_or(f64::MAX).min(1e303) };
+        let points: Vec<_> =
+            samples.iter().map(|(generation, population)| (value(generation), value(population))).collect();
+        let (first, last) = (points.first().map_or(0.0, |point| point.0), points.last().map_or(1.0, |point| point.0));
+        let highest = points.iter().map(|point| point.1).fold(1.0, f64::max);
+        // A round top, which four divides.
+        let unit = if log { 1.0 } else { 10f64.powf((highest / 8.0).log10().floor()).max(1.0) };
+        let top = if log { highest.ceil() } else { (highest / (4.0 * unit)).ceil() * 4.0 * unit };
+        // Very late generations can be too close to tell apart as floats.
+        let across = [first, last.max(first * 1.000_001).max(first + 1.0)];
+        Self { title: title.chars().take(70).collect(), points, log, across, up: [0.0, top] }
+    }
+
+    fn label(&self, value: f64) -> String {
+        match self.log {
+            true if value >= 6.0 => format!("{}e{}", (10f64.powf(value.fract()) * 10.0).round() / 10.0, value.floor()),
+            true => format!("{:.0}", 10f64.powf(value)),
+            false if value >= 1e9 => format!("{value:.2e}"),
+            false => format!("{value:.0}"),
+        }
+    }
+
+    pub fn svg(&self) -> io::Result<String> {
+        let mut svg = String::new();
+        let area = SVGBackend::with_string(&mut svg, (800, 480)).into_drawing_area();
+        area.fill(&WHITE).map_err(io::Error::other)?;
+        let mut chart = ChartBuilder::on(&area)
+            .caption(&self.title, ("sans-serif", 22))
+            .margin(16)
+            .margin_right(36)
+            .x_label_area_size(48)
+            .y_label_area_size(84)
+            .build_cartesian_2d(self.across[0]..self.across[1], self.up[0]..self.up[1])
+            .map_err(io::Error::other)?;
+        // Ticks fall on whole numbers, or whole powers of ten.
+        let ticks = |[low, high]: [f64; 2]| ((high - low) as usize).saturating_add(1).min(10);
+        chart
+            .configure_mesh()
+            .x_desc("generation")
+            .y_desc("population")
+            .x_labels(ticks(self.across))
+            .y_labels(ticks(self.up))
+            .x_label_formatter(&|&value| self.label(value))
+            .y_label_formatter(&|&value| self.label(value))
+            .label_style(("sans-serif", 16))
+            .max_light_lines(0)
+            .bold_line_style(RGBColor(228, 232, 236))
+            .draw()
+            .map_err(io::Error::other)?;
+        let line = LineSeries::new(self.points.iter().copied(), RGBColor(0x1f, 0x5f, 0xa8).stroke_width(2));
+        chart.draw_series(line).map_err(io::Error::other)?;
+        area.present().map_err(io::Error::other)?;
+        drop((chart, area));
+        Ok(svg)
+    }
+
+    pub fn text(&self) -> String {
+        let axis = |[low, high]: [f64; 2]| {
+            Axis::default().bounds([low, high]).labels([low, (low + high) / 2.0, high].map(|value| self.label(value)))
+        };
+        let line = Dataset::default().marker(Marker::Braille).graph_type(GraphType::Line).data(&self.points);
+        let width = ratatui::crossterm::terminal::size().map_or(80, |(columns, _)| columns.clamp(40, 120));
+        let mut buffer = Buffer::empty(Rect::new(0, 0, width, 19));
+        ratatui::widgets::Chart::new(vec![line])
+            .x_axis(axis(self.across))
+            .y_axis(axis(self.up))
+            .render(buffer.area, &mut buffer);
+        let rows = buffer
+            .content
+            .chunks(width.into())
+            .map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned() + "\n");
+        let scale = if self.log { ", both logarithmic" } else { "" };
+        format!("{}: population by generation{scale}\n{}", self.title, rows.collect::<String>())
+    }
+}

@@ -1,0 +1,31 @@
+//! `rpent identify`
+
+use clap::Args;
+
+use crate::args::{Input, parse_u64};
+use crate::failure::Outcome;
+use crate::output;
+use crate::session::Session;
+
+#[derive(Args)]
+pub struct Identify {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// The generations to look ahead [default: 100000, or fewer if they would take long]
+    #[arg(long, value_name = "N", value_parser = parse_u64)]
+    limit: Option<u64>,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Identify {
+    pub fn execute(self) -> Outcome {
+        let session = Session::start(&self.input.limits);
+        let pattern = session.advanced(&self.input)?.to_pattern()?;
+        let identity = pattern.identify_with(self.limit, session.options, &mut session.control("generations"))?;
+        output::print(if self.json { identity.to_json() } else { identity.describe(pattern.rule()) })
+    }
+}

@@ -1,0 +1,118 @@
+//! `rpent render`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use rpent::{BigInt, BigUint, Bounds, Picture};
+
+use crate::args::{Input, parse_duration, parse_sides, parse_u64};
+use crate::failure::{BAD_USAGE, Failure, Outcome};
+use crate::output;
+use crate::session::Session;
+
+#[derive(Args)]
+pub struct Render {
+    /// The picture to write: FILE.png, FILE.svg or FILE.gif
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// The frames of a GIF [default: one period of an oscillator or a spaceship, else about 120]
+    #[arg(long, value_name = "K", value_parser = parse_u64)]
+    frames: Option<u64>,
+
+    /// The generations between frames [default: 1]
+    #[arg(long, value_name = "S", value_parser = rpent::parse_count)]
+    step: Option<BigUint>,
+
+    /// The time between frames, such as 80ms (a bare number is in milliseconds)
+    #[arg(long, value_name = "TIME", value_parser = parse_delay)]
+    delay: Option<Duration>,
+
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = parse_sides)]
+    size: Option<(u32, u32)>,
+
+    /// The pixels in a cell's side
+    #[arg(long, value_name = "PIXELS")]
+    cell: Option<u32>,
+
+    /// The cells to show [default: all that the run reaches]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region, allow_hyphen_values = true)]
+    region: Option<Bounds>,
+
+    /// The colour of live cells, as in CSS: teal, '#ffcc00'
+    #[arg(long, value_name = "COLOR")]
+    live: Option<csscolorparser::Color>,
+
+    /// The colour of dead cells
+    #[arg(long, value_name = "COLOR")]
+    dead: Option<csscolorparser::Color>,
+
+    /// Leave out the lines between large cells
+    #[arg(long)]
+    no_grid: bool,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+fn parse_delay(text: &str) -> Result<Duration, String> {
+    text.parse().map(Duration::from_millis).or_else(|_| parse_duration(text))
+}
+
+fn parse_region(text: &str) -> Result<Bounds, String> {
+    let parts: Vec<&str> = text.split(',').map(str::trim).collect();
+    let region = || {
+        let [x, y, width, height] = parts[..] else { return None };
+        let side = |text: &str| rpent::parse_count(text).ok().filter(|side| *side != BigUint::ZERO);
+        Some(Bounds::new(x.parse::<BigInt>().ok()?, y.parse::<BigInt>().ok()?, side(width)?, side(height)?))
+    };
+    region().ok_or_else(|| "expected the top-left cell and a size, such as -20,-10,40,20".into())
+}
+
+/// Applies a setting that the user may have given.
+fn with<T>(picture: Picture, value: Option<T>, set: impl FnOnce(Picture, T) -> Picture) -> Picture {
+    match value {
+        Some(value) => set(picture, value),
+        None => picture,
+    }
+}
+
+impl Render {
+    pub fn execute(self) -> Outcome {
+        let kind = output::extension(&self.output);
+        if !["png", "svg", "gif"].contains(&&*kind) {
+            return Err(Failure::new(BAD_USAGE, "-o must end in .png, .svg or .gif"));
+        }
+        if kind != "gif"
+            && (self.frames.is_some_and(|frames| frames != 1) || self.step.is_some() || self.delay.is_some())
+        {
+            return Err(Failure::new(
+                BAD_USAGE,
+                "--frames, --step and --delay are for a .gif; -g picks the generation of a still picture",
+            ));
+        }
+        let session = Session::start(&self.input.limits);
+        let mut pattern = session.load(&self.input)?;
+        if self.input.generations.is_some() {
+            pattern = session.advance(&pattern, &self.input)?.to_pattern()?;
+        }
+        let rgb = |color: csscolorparser::Color| std::array::from_fn(|i| color.to_rgba8()[i]);
+        let mut picture = Picture::new().options(session.options);
+        picture = with(picture, self.frames, Picture::frames);
+        picture = with(picture, self.step, Picture::step);
+        picture = with(picture, self.delay, Picture::delay);
+        picture = with(picture, self.size, |picture, (width, height)| picture.size(width, height));
+        picture = with(picture, self.cell, Picture::cell);
+        picture = with(picture, self.region, Picture::region);
+        picture = with(picture, self.live.map(rgb), Picture::live_color);
+        picture = with(picture, self.dead.map(rgb), Picture::dead_color);
+        picture = with(picture, self.no_grid.then_some(false), Picture::grid_lines);
+        output::write(Some(&self.output), &session.cancel, |out| match &*kind {
+            "png" => picture.write_png(&pattern, out),
+            "svg" => picture.write_svg(&pattern, out),
+            _ => picture.write_gif(&pattern, out, &mut session.control("generations to the next frame")),
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! The `rpent` command.
+
+mod args;
+mod chart;
+mod commands;
+mod failure;
+mod output;
+mod progress;
+mod session;
+mod viewer;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match commands::Cli::parse().command.execute() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

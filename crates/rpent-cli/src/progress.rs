@@ -1,0 +1,79 @@
+//! Shows how a long run is going, and says early if it will take hours.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use num_traits::ToPrimitive;
+use rpent::{BigUint, Engine, Progress};
+
+use crate::failure::say;
+
+const QUIET_START: Duration = Duration::from_millis(500);
+const REFRESH: Duration = Duration::from_millis(100);
+/// The pace is measured from the end of the quiet start until this time.
+const FORECAST_AT: Duration = Duration::from_millis(2000);
+
+pub struct Meter {
+    unit: &'static str,
+    started: Instant,
+    next_update: Duration,
+    bar: Option<ProgressBar>,
+    first_reading: Option<(Duration, f64)>,
+    /// The run has no time limit, and has not been warned about.
+    may_forecast: bool,
+}
+
+fn as_f64(number: &BigUint) -> f64 {
+    number.to_f64().unwrap_or(f64::MAX)
+}
+
+impl Meter {
+    pub fn new(unit: &'static str, may_forecast: bool) -> Self {
+        Self { unit, started: Instant::now(), next_update: QUIET_START, bar: None, first_reading: None, may_forecast }
+    }
+
+    pub fn update(&mut self, progress: &Progress) {
+        let elapsed = self.started.elapsed();
+        if elapsed < self.next_update {
+            return;
+        }
+        self.next_update = elapsed + REFRESH;
+        // The bar draws only on a terminal.
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{elapsed:>3} {bar:24} {wide_msg}")
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::new(1000).with_style(style)
+        });
+        let (done, total) = (as_f64(&progress.done), as_f64(&progress.total));
+        bar.set_message(format!("{} of {} {}", progress.done, progress.total, self.unit));
+        bar.set_position((1000.0 * done / total) as u64);
+
+        let (then, done_then) = *self.first_reading.get_or_insert((elapsed, done));
+        let seconds_left = (total - done) / (done - done_then) * (elapsed - then).as_secs_f64();
+        if self.may_forecast
+            && elapsed >= FORECAST_AT
+            && progress.engine != Engine::HashLife
+            && done > done_then
+            && seconds_left > 3600.0
+        {
+            self.may_forecast = false;
+            let years = seconds_left / 31_557_600.0;
+            let left = if years < 1e4 {
+                HumanDuration(Duration::from_secs_f64(seconds_left)).to_string()
+            } else {
+                format!("{years:.0e} years")
+            };
+            bar.suspend(|| {
+                say(format_args!("note: at this pace the run will take about {left}; --timeout or Ctrl-C stops it"))
+            });
+        }
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}

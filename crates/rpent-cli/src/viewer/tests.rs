@@ -1,0 +1,130 @@
+//! Drives the viewer's keys against a test back end.
+
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use rpent::{Options, Pattern, Universe};
+
+use super::app::App;
+use super::draw::draw;
+
+struct Viewer {
+    app: App,
+    terminal: Terminal<TestBackend>,
+}
+
+impl Viewer {
+    fn open(source: &str) -> Self {
+        let app = App::new(Pattern::load(source).unwrap(), Options::new(), false).unwrap();
+        let mut viewer = Self { app, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap() };
+        viewer.settle();
+        viewer
+    }
+
+    fn screen(&mut self) -> String {
+        self.terminal.draw(|frame| draw(&mut self.app, frame)).unwrap();
+        self.terminal.backend().to_string()
+    }
+
+    /// The screen once every command has been obeyed.
+    fn settle(&mut self) -> String {
+        while self.app.pending > 0 {
+            self.app.receive().unwrap();
+            std::thread::yield_now();
+        }
+        self.screen()
+    }
+
+    fn press(&mut self, keys: &str) {
+        for key in keys.chars() {
+            self.app.handle(Event::Key(if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) }.into()));
+        }
+    }
+
+    fn keys(&mut self, keys: &str) -> String {
+        self.press(keys);
+        self.settle()
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> String {
+        self.app.handle(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+        self.settle()
+    }
+}
+
+#[test]
+fn steps_forward_and_back() {
+    let mut viewer = Viewer::open("glider");
+    let start = viewer.screen();
+    assert!(start.contains("B3/S23  gen 0  pop 5") && start.contains("██████"));
+    assert!(viewer.keys("nnn").contains("gen 3 "));
+    assert_eq!(viewer.keys("bbb"), start);
+}
+
+#[test]
+fn goes_to_a_generation_and_back_from_it() {
+    let mut viewer = Viewer::open("r-pentomino");
+    assert!(viewer.keys("g1104\nb").contains("gen 1103  pop 116"));
+    let mut expected = Universe::from_pattern(&Pattern::builtin("r-pentomino").unwrap());
+    expected.advance(1103).unwrap();
+    assert_eq!(viewer.app.shown.pattern, expected.to_pattern().unwrap());
+    assert!(viewer.keys("gten\n").contains("not a whole number"));
+}
+
+#[test]
+fn fits_a_pattern_2_to_the_40_wide() {
+    let mut viewer = Viewer::open("2o1099511627776b2o$2o1099511627776b2o!");
+    let dots = |screen: String| screen.chars().filter(|c| ('\u{2801}'..='\u{28ff}').contains(c)).count();
+    assert!(viewer.screen().contains("1:2^33"));
+    assert_eq!(dots(viewer.screen()), 2);
+    assert_eq!(dots(viewer.keys("++")), 0);
+    assert_eq!(dots(viewer.keys("f")), 2);
+}
+
+#[test]
+fn a_key_interrupts_an_endless_step() {
+    let mut viewer = Viewer::open("x = 3, y = 2, rule = B2/S\n2o$b2o!");
+    viewer.press("g1e30\n?");
+    assert!(viewer.screen().contains("step forward, back"));
+    viewer.press("x");
+    viewer.app.handle(Event::Key(KeyCode::Esc.into()));
+    assert!(viewer.settle().contains("paused"));
+}
+
+#[test]
+fn draws_erases_pastes_and_identifies() {
+    let mut viewer = Viewer::open("block");
+    assert!(viewer.keys("Cd\nl\nl\n").contains("pop 3"));
+    assert!(viewer.mouse(MouseEventKind::Down(MouseButton::Left), 4, 2).contains("pop 4"));
+    assert!(viewer.mouse(MouseEventKind::Down(MouseButton::Right), 5, 2).contains("pop 3"));
+    assert!(viewer.keys("di").contains("blinker: oscillator of period 2"));
+    viewer.keys("xC");
+    viewer.app.handle(Event::Paste("x = 3, y = 3\rbo$2bo$3o!".into()));
+    assert!(viewer.keys("i").contains("glider: c/4 diagonal"));
+    viewer.keys("xr");
+    assert!(viewer.app.shown.population > 30u8.into());
+}
+
+#[test]
+fn unsaved_edits_are_not_lost_without_asking() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.rle");
+    let mut viewer = Viewer::open("block");
+    assert!(viewer.keys("dll\nq").contains("unsaved edits"));
+    viewer.keys("n");
+    assert!(!viewer.app.quit);
+    viewer.keys(&format!("qs{}\n", path.display()));
+    assert!(viewer.app.quit);
+    assert_eq!(Pattern::load(&path).unwrap().population(), 5u8.into());
+}
+
+#[test]
+fn survives_any_size_of_screen() {
+    let mut viewer = Viewer::open("[[0,1,0],[0,1,0],[0,1,0]]");
+    for (width, height) in [(0, 0), (1, 1), (3, 2), (81, 3), (300, 100)] {
+        viewer.terminal.backend_mut().resize(width, height);
+        viewer.screen();
+        ["f", "F", "?", "x--", "n"].into_iter().for_each(|keys| drop(viewer.keys(keys)));
+    }
+    assert!(viewer.screen().contains("gen 5  pop 3"));
+}
