@@ -1,0 +1,288 @@
+"""Runs rpent and its peers side by side, and prints the tables of docs/performance.md. Start it with ./run."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from statistics import geometric_mean
+
+from contenders import DRIVER, HERE, RPENT, WORK, bgolly, dense, gol_engines, lifelib, packaged, pattern, rpent, soup
+from measure import Command, Result, race, table
+
+# Each pattern, its generations, and bgolly's best step, as powers of two.
+HASHING = [
+    ("metapixel-galaxy", 24, 18),
+    ("hexadecimal", 17, 11),
+    ("catacryst", 30, 30),
+    ("metacatacryst", 31, 31),
+    ("gotts-dots", 40, 34),
+    ("unlimited-novelty", 17, 17),
+    ("demonoid-c512-hashlife-friendly", 19, 19),
+    ("linear-propagator-p237228340", 23, 20),
+    ("jagged", 22, 19),
+    ("Turing-Machine-3-state", 20, 20),
+]
+# Patterns outside the targets: large sparse spaceships, slow circuitry and the like.
+OTHERS = [
+    ("Cordership-gun-p784", 16),
+    ("c4-diagonal", 12),
+    ("c4-sideways-rake", 14),
+    ("line-puffer-unstable", 13),
+    ("constructor-memory-tape", 20),
+    ("Unit-Life-Deep-Cell", 16),
+    ("demonoid-c512-hashlife-friendly", 12),
+    ("ruler", 26),
+    ("wedge-grow", 24),
+    ("ark1", 16),
+]
+
+
+def shown(result: Result, clock: str = "cpu") -> str:
+    seconds = getattr(result, clock)
+    return f"{seconds:.3g}" if result.finished else f"over {seconds:.0f}"
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.2f}×" if ratio < 10 else f"{ratio:.0f}×"
+
+
+def forced(file: Path, generations: int) -> dict[str, Command]:
+    return {engine: rpent(file, generations, "--engine", engine) for engine in ("tiles", "hashlife")}
+
+
+def against_forced(results: dict[str, Result]) -> str:
+    return f"{results['rpent'].cpu / min(results['tiles'].cpu, results['hashlife'].cpu):.2f}"
+
+
+def chaos_rows() -> list[tuple[str, Path, int]]:
+    return [
+        ("1024² soup", soup(1024), 16384),
+        ("4096² soup", soup(4096), 4096),
+        ("lidka-predecessor", pattern("lidka-predecessor"), 30000),
+        ("breeder", pattern("breeder"), 10000),
+    ]
+
+
+def dense_boards(rounds: int) -> None:
+    rows = []
+    for side, generations in [(256, 1024), (2048, 1024), (16384, 128)]:
+        file = soup(side)
+        commands = {
+            "ceiling": [DRIVER, "ceiling"],
+            "rpent": dense(file, generations),
+            "forced": dense(file, generations, engine="dense"),
+            "gol": gol_engines("simd", file, generations),
+            "rpent avx2": dense(file, generations, bits=256),
+            "gol avx2": gol_engines("simd", file, generations, build="avx2"),
+        }
+        results = race(commands, rounds, "inner", limit=120)
+        rate = {name: side * side * generations / result.inner / 1e9 for name, result in results.items()}
+        ceiling = results["ceiling"].value("cells") / results["ceiling"].inner / 1e9
+        rows.append(
+            [
+                f"{side}² × {generations}",
+                f"{rate['rpent']:.0f}",
+                f"{rate['rpent'] / ceiling:.0%} of {ceiling:.0f}",
+                f"{rate['gol']:.0f}",
+                times(rate["rpent"] / rate["gol"]),
+                f"{rate['rpent avx2']:.0f} : {rate['gol avx2']:.0f}",
+                f"{8 * results['rpent'].value('bytes') / side**2:.2f}",
+                f"{rate['forced'] / rate['rpent']:.2f}",
+            ]
+        )
+    header = ["Torus", "rpent", "Of the ceiling", "gol_engines", "Ratio", "Both on AVX2", "Bits a cell", "Auto ÷ forced"]
+    table("Dense boards: 10^9 cell updates a second, stepping only", header, rows)
+
+
+def rules(rounds: int) -> None:
+    names = ["B3/S23", "B36/S23", "B3678/S34678", "B2-a/S12", "B3-jknr4ity5ijk6i8/S23-a4city6c7c"]
+    seconds = dict.fromkeys(names, float("inf"))
+    for _ in range(rounds):
+        for name in names:
+            result = race({name: dense(soup(2048), 1024, name, engine="dense")}, 1)[name]
+            seconds[name] = min(seconds[name], result.inner)
+    rows = [[name, f"{2048**2 * 1024 / s / 1e9:.0f}", f"{seconds[names[0]] / s:.0%}"] for name, s in seconds.items()]
+    table("Other rules on the 2048² torus", ["Rule", "10^9 cells a second", "Of Life's speed"], rows)
+
+
+def chaos(rounds: int) -> None:
+    rows, ratios = [], []
+    for name, file, generations in chaos_rows():
+        commands = {
+            "rpent": rpent(file, generations),
+            "lifelib": lifelib("tiles", file, generations),
+            "quicklife": bgolly("QuickLife", file, generations, generations),
+            "rpent avx2": rpent(file, generations, "--max-vector-bits", 256),
+            "lifelib avx2": lifelib("tiles", file, generations, build="avx2"),
+            **forced(file, generations),
+        }
+        results = race(commands, rounds)
+        ours = results["rpent"]
+        ratios.append(results["lifelib"].cpu / ours.cpu)
+        rows.append(
+            [
+                f"{name} × {generations}",
+                f"{shown(ours)} / {ours.megabytes:.0f}",
+                f"{shown(results['lifelib'])} / {results['lifelib'].megabytes:.0f}",
+                times(ratios[-1]),
+                times(results["quicklife"].cpu / ours.cpu),
+                times(results["lifelib avx2"].cpu / results["rpent avx2"].cpu),
+                against_forced(results),
+            ]
+        )
+    rows.append(["geometric mean", "", "", times(geometric_mean(ratios)), "", "", ""])
+    header = ["Pattern", "rpent", "lifelib tiles", "Ratio", "To QuickLife", "Both on AVX2", "Auto ÷ forced"]
+    table("Chaos: whole process, CPU seconds / peak MB", header, rows)
+
+
+def against_every_peer(title: str, work: list[tuple[str, int, int]], rounds: int, chaotic: bool) -> None:
+    rows, ratios = [], []
+    for name, exponent, step in work:
+        file, generations = pattern(name), 1 << exponent
+        peers = {
+            "bgolly": bgolly("HashLife", file, generations, 1 << step),
+            "lifelib": lifelib("hashlife", file, generations),
+            "lifelib stream": lifelib("streamlife", file, generations),
+            "gol_engines small": gol_engines("small", file, generations),
+            "gol_engines sync": gol_engines("sync", file, generations),
+            "gol_engines stream": gol_engines("stream", file, generations),
+        }
+        if chaotic and file.suffix == ".rle":
+            peers["lifelib tiles"] = lifelib("tiles", file, generations)
+        results = race({"rpent": rpent(file, generations), **peers, **forced(file, generations)}, rounds, limit=5)
+        ours, best = results["rpent"], min(peers, key=lambda peer: results[peer].cpu)
+        ratios.append(results[best].cpu / ours.cpu)
+        rows.append(
+            [
+                f"{name} × 2^{exponent}",
+                f"{shown(ours)} / {ours.megabytes:.0f}",
+                f"{shown(results['bgolly'])} / {results['bgolly'].megabytes:.0f}",
+                f"{shown(results[best])} ({best})",
+                times(ratios[-1]),
+                against_forced(results),
+            ]
+        )
+    rows.append(["geometric mean", "", "", "", times(geometric_mean(ratios)), ""])
+    header = ["Pattern", "rpent", "bgolly", "Best peer", "Ratio", "Auto ÷ forced"]
+    table(f"{title}: whole process, CPU seconds / peak MB", header, rows)
+
+
+def hashing(rounds: int) -> None:
+    against_every_peer("Hashing", HASHING, rounds, chaotic=False)
+
+
+def others(rounds: int) -> None:
+    against_every_peer("Other patterns", [(name, power, power) for name, power in OTHERS], rounds, chaotic=True)
+
+
+def switching(rounds: int) -> None:
+    results = race({"auto": rpent(soup(1024), 1 << 30), **forced(soup(1024), 1 << 30)}, rounds, limit=5)
+    table("A 1024² soup to generation 2^30: CPU seconds", list(results), [[shown(one) for one in results.values()]])
+
+
+def threads(rounds: int) -> None:
+    rows = []
+
+    def row(name: str, command: Callable[[int], Command], clock: str = "wall") -> None:
+        one, two = race({"one": command(1), "two": command(2)}, rounds, clock).values()
+        rows.append([name, shown(one, clock), shown(two, clock), times(getattr(one, clock) / getattr(two, clock))])
+
+    def on_the_plane(name: str, file: Path, generations: int) -> None:
+        row(name, lambda count: rpent(file, generations, threads=count))
+
+    def on_a_torus(side: int, generations: int) -> None:
+        row(f"{side}² torus, stepping only", lambda count: dense(soup(side), generations, threads=count), "inner")
+
+    for side, generations in [(256, 1024), (2048, 1024), (16384, 128)]:
+        on_a_torus(side, generations)
+    for name, file, generations in chaos_rows():
+        on_the_plane(name, file, generations)
+    for name, exponent, _ in HASHING:
+        on_the_plane(name, pattern(name), 1 << exponent)
+    row("census of 100,000 soups", lambda count: [RPENT, "census", "--soups", 100000, "--seed", 1, "--threads", count])
+    table("Two threads: wall-clock seconds", ["Work", "One", "Two", "Ratio"], rows)
+
+
+def files(rounds: int) -> None:
+    big, copy = soup(8192), WORK / "copy.rle"
+    reads = race(
+        {"rpent": rpent(big, 0), "gol_engines": gol_engines("read", big), "bgolly": bgolly("QuickLife", big, 0, 1)},
+        rounds,
+    )
+    # bgolly cannot time its writing alone, so both are timed as reading and writing, less reading.
+    writes = race(
+        {"rpent": [RPENT, "run", big, "-g", 0, "-o", copy], "bgolly": ["bgolly", "-m", 0, "-o", copy, big]}, rounds
+    )
+    ours, theirs = (writes[name].cpu - reads[name].cpu for name in ("rpent", "bgolly"))
+    read = [shown(reads["rpent"]), f"{shown(reads['gol_engines'])} (gol_engines)"]
+    rows = [
+        ["read", *read, times(reads["gol_engines"].cpu / reads["rpent"].cpu)],
+        ["write", f"{ours:.3g}", f"{theirs:.3g} (bgolly)", times(theirs / ours)],
+    ]
+    table(f"A {big.stat().st_size / 1e6:.0f} MB RLE file: CPU seconds", ["", "rpent", "Peer", "Ratio"], rows)
+
+
+def scaling(rounds: int) -> None:
+    small, large = soup(2560), soup(8095)
+    work: dict[str, Callable[[Path], Command]] = {
+        "read": lambda file: rpent(file, 0),
+        "read and write": lambda file: [RPENT, "run", file, "-g", 0, "-o", WORK / "copy.rle"],
+        "torus × 1024": lambda file: rpent(file, 1024, "--edges", "wrap"),
+        "plane × 1024": lambda file: rpent(file, 1024),
+    }
+    rows = []
+    for name, command in work.items():
+        before, after = (min((race({name: command(file)}, 1)[name] for _ in range(rounds)), key=lambda r: r.cpu) for file in (small, large))
+        rows.append([name, times(after.cpu / before.cpu), times(after.megabytes / before.megabytes)])
+    table("Ten times the area, from a 2560² soup to 8095²: whole process", ["Work", "Time", "Memory"], rows)
+
+
+def census(rounds: int) -> None:
+    soups = 20000
+    command: Command = [RPENT, "census", "--soups", soups, "--seed", 1, "--threads", 1, "--json"]
+    ours, theirs = race({"rpent": command, "lifelib": lifelib("census", soups)}, rounds).values()
+    counts = json.loads(ours.output)["census"]
+    if abs(counts["xs4_33"] / sum(counts.values()) - theirs.value("blocks") / theirs.value("objects")) > 0.005:
+        raise SystemExit("the censuses disagree on the share of blocks")
+    row = [f"{soups / ours.cpu:,.0f}", f"{soups / theirs.cpu:,.0f}", times(theirs.cpu / ours.cpu)]
+    table("Census: soups a second on one core", ["rpent", "lifelib", "Ratio"], [row])
+
+
+def picture(rounds: int) -> None:
+    file, png = packaged("metapixel-galaxy"), WORK / "galaxy.png"
+    commands: dict[str, Command] = {
+        "render": [RPENT, "render", file, "--size", "1920x1080", "-o", png],
+        "info": rpent(file, 0),
+        "encode": [DRIVER, "png", png],
+    }
+    render, info, encode = race(commands, rounds).values()
+    row = [shown(render), shown(info), shown(encode, "inner"), f"{render.cpu / (info.cpu + encode.inner):.2f}"]
+    header = ["render", "info", "PNG encoding", "render ÷ (info + encoding)"]
+    table("A 1920×1080 PNG of metapixel-galaxy: CPU seconds", header, [row])
+
+
+def batches(rounds: int) -> None:
+    rows = []
+    for generations in (1, 100):
+        commands: dict[str, Command] = {
+            name: [sys.executable, HERE / "batch.py", name, generations] for name in ("rpent", "numpy")
+        }
+        ours, theirs = race(commands, rounds, "inner").values()
+        rows.append([str(generations), shown(ours, "inner"), shown(theirs, "inner"), times(theirs.inner / ours.inner)])
+    table("20,000 NumPy boards of 32×32, one thread: seconds", ["Generations", "rpent", "NumPy", "Ratio"], rows)
+
+
+def main() -> None:
+    every = [dense_boards, rules, chaos, hashing, others, switching, threads, files, scaling, census, picture, batches]
+    sections = {section.__name__: section for section in every}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(sections)}")
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each contender, of which the best counts")
+    arguments = parser.parse_args()
+    for name in arguments.sections or sections:
+        sections[name](arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()

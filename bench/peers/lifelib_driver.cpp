@@ -1,0 +1,84 @@
+// Runs lifelib through its C++ headers, which is faster than through Python.
+//
+//     lifelib_driver tiles|hashlife|streamlife FILE GENERATIONS
+//     lifelib_driver census SOUPS
+
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <string>
+
+#include "classifier.h"
+#include "pattern2.h"
+#include "soup/hashsoup.h"
+#include "streamlife.h"
+#include "upattern.h"
+
+// lifelib has its taller tile only on AVX-512.
+#ifdef __AVX512F__
+constexpr int HEIGHT = 44;
+#else
+constexpr int HEIGHT = 28;
+#endif
+using Tiles = apg::upattern<apg::VTile<HEIGHT>, 28, HEIGHT>;
+
+static void run_tiles(const char* file, uint64_t generations) {
+    std::ifstream input(file);
+    std::string body, line;
+    while (std::getline(input, line)) {
+        if (!line.empty() && line[0] != '#' && line[0] != 'x') body += line;
+    }
+    Tiles tiles;
+    tiles.insertPattern(body);
+    tiles.advance(0, 0, generations);
+    std::cout << "population " << tiles.totalPopulation() << std::endl;
+}
+
+template <class Tree>
+static void run_tree(const char* file, uint64_t generations) {
+    Tree tree(8000);
+    apg::pattern result = apg::pattern(&tree, file).advance("b3s23", generations);
+    // lifelib counts modulo a prime. Two residues give a population below 2^60.
+    const uint64_t p = 1073741789, q = 1073741827;
+    uint64_t population = result.popcount(p), residue = result.popcount(q);
+    while (population % q != residue) population += p;
+    std::cout << "population " << population << std::endl;
+    // Freeing the tables is not part of the work.
+    _Exit(0);
+}
+
+// A soup counts as settled once its population has stood still for a while. Nothing is proved.
+static void run_census(int soups) {
+    apg::lifetree<uint32_t, 1> tree(1000);
+    apg::classifier classifier(&tree, "b3s23");
+    classifier.gmax = 256;
+    std::map<std::string, int64_t> tally;
+    for (int soup = 0; soup < soups; soup++) {
+        std::vector<apg::bitworld> planes = apg::hashsoup("soup" + std::to_string(soup), "C1");
+        Tiles tiles;
+        tiles.insertPattern(planes);
+        for (int steady = 0, last = -1, looks = 0; steady < 6 && looks < 4000; looks++) {
+            tiles.advance(0, 0, 12);
+            int population = tiles.totalPopulation();
+            steady = population == last ? steady + 1 : 0;
+            last = population;
+        }
+        tiles.decache();
+        tiles.advance(0, 1, 8);
+        apg::incubator<56, 2 * HEIGHT> incubator;
+        apg::copycells(&tiles, &incubator);
+        classifier.deeppurge(tally, incubator, nullptr, true, true);
+    }
+    int64_t objects = 0;
+    for (const auto& entry : tally) objects += entry.second;
+    std::cout << "objects " << objects << "\nblocks " << tally["xs4_33"] << std::endl;
+}
+
+int main(int, char** arguments) {
+    const std::string job = arguments[1];
+    if (job == "census") run_census(std::stoi(arguments[2]));
+    else if (job == "tiles") run_tiles(arguments[2], std::stoull(arguments[3]));
+    else if (job == "hashlife") run_tree<apg::lifetree<uint32_t, 1>>(arguments[2], std::stoull(arguments[3]));
+    else if (job == "streamlife") run_tree<apg::streamtree<uint32_t, 1>>(arguments[2], std::stoull(arguments[3]));
+    else return 2;
+}

@@ -1,0 +1,60 @@
+//! Times one part of rpent's work, for `compare.py`. It prints `name value` lines.
+//!
+//!     rpent-bench ceiling
+//!     rpent-bench dense FILE RULE GENERATIONS THREADS VECTOR_BITS ENGINE
+//!     rpent-bench write FILE OUTPUT
+//!     rpent-bench png FILE.png
+
+use std::alloc::System;
+use std::error::Error;
+use std::fs::File;
+use std::io::{BufReader, sink};
+use std::time::Instant;
+
+use rpent::{Edges, Engine, Format, Options, Pattern, Reader, Universe};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+fn timed<T>(work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    println!("seconds {}", start.elapsed().as_secs_f64());
+    result
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["ceiling"] => println!("cells {}", timed(|| (0..8).map(|_| rpent_bench::nine_gate_ceiling()).sum::<u64>())),
+        ["dense", file, rule, generations, threads, bits, engine] => {
+            let torus = Reader::new().rule(&rule.parse()?).load(file)?.with_edges(Edges::Wrap)?;
+            let engine = [Engine::Auto, Engine::Dense, Engine::Tiles].into_iter().find(|known| known.to_string() == engine);
+            let options = Options::new().engine(engine.ok_or("no such engine")?).threads(threads.parse()?).max_vector_bits(bits.parse()?);
+            let heap = Region::new(ALLOCATOR);
+            let mut universe = Universe::with_options(&torus, options)?;
+            // An edit moves the cells into their engine, which is loading and not stepping.
+            universe.set(0, 0, universe.get(0, 0))?;
+            let generations = generations.parse()?;
+            timed(|| universe.advance(generations))?;
+            println!("bytes {}", heap.change().bytes_allocated - heap.change().bytes_deallocated);
+            println!("population {}", universe.population());
+        }
+        ["write", file, output] => {
+            let pattern = Pattern::load(file)?;
+            let output = File::create(output)?;
+            timed(|| pattern.write(Format::Rle, output))?;
+        }
+        ["png", file] => {
+            let mut reader = png::Decoder::new(BufReader::new(File::open(file)?)).read_info()?;
+            let mut pixels = vec![0; reader.output_buffer_size().ok_or("the picture is too large")?];
+            reader.next_frame(&mut pixels)?;
+            let mut encoder = png::Encoder::with_info(sink(), reader.info().clone())?;
+            encoder.set_filter(png::Filter::NoFilter);
+            timed(|| encoder.write_header()?.write_image_data(&pixels))?;
+        }
+        _ => return Err("unknown arguments; see the top of bench/src/main.rs".into()),
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Errors, signals and settings, between Python and Rust.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use pyo3::exceptions::{PyMemoryError, PyTimeoutError, PyValueError};
+use pyo3::prelude::*;
+use rpent::{CancelHandle, Control, Edges, Engine, Error, ErrorKind, Options};
+
+/// Taking the GIL is slow when other threads want it, so signals are checked only this often.
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub fn raise(error: Error) -> PyErr {
+    match (error.kind(), error.io_kind()) {
+        (_, Some(kind)) => io::Error::new(kind, error.to_string()).into(),
+        (ErrorKind::OutOfMemory, _) => PyMemoryError::new_err(error.to_string()),
+        (ErrorKind::TimedOut, _) => PyTimeoutError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// Runs `work` without the GIL. Ctrl-C stops it, as does a `timeout` in seconds.
+pub fn detached<T: Send>(py: Python, timeout: Option<f64>, work: impl FnOnce(&mut Control) -> rpent::Result<T> + Send) -> PyResult<T> {
+    let timeout = timeout.map(Duration::try_from_secs_f64).transpose().map_err(|error| PyValueError::new_err(error.to_string()))?;
+    py.detach(|| {
+        let (cancel, mut checked, mut signal) = (CancelHandle::new(), Instant::now(), None);
+        let mut control = Control::new().cancel_on(&cancel).timeout(timeout.unwrap_or(Duration::MAX)).on_progress(|_| {
+            if checked.elapsed() >= SIGNAL_INTERVAL {
+                checked = Instant::now();
+                if let Err(raised) = Python::attach(|py| py.check_signals()) {
+                    signal = Some(raised);
+                    cancel.cancel();
+                }
+            }
+        });
+        let result = work(&mut control);
+        drop(control);
+        signal.map_or_else(|| result.map_err(raise), Err)
+    })
+}
+
+pub fn options(engine: &str, threads: Option<usize>, max_memory: Option<usize>) -> PyResult<Options> {
+    let engines = [Engine::Auto, Engine::Dense, Engine::Tiles, Engine::HashLife];
+    let Some(engine) = engines.into_iter().find(|known| known.to_string() == engine) else {
+        return Err(PyValueError::new_err(format!("engine is 'auto', 'dense', 'tiles' or 'hashlife', not {engine:?}")));
+    };
+    let options = threads.into_iter().fold(Options::new().engine(engine), Options::threads);
+    Ok(max_memory.into_iter().fold(options, Options::max_memory))
+}
+
+pub fn edges(name: &str) -> PyResult<Edges> {
+    match name {
+        "dead" => Ok(Edges::Dead),
+        "wrap" => Ok(Edges::Wrap),
+        _ => Err(PyValueError::new_err(format!("edges is 'dead', 'wrap' or, for a Universe, 'infinite'; not {name:?}"))),
+    }
+}

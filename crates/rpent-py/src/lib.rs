@@ -1,0 +1,19 @@
+//! The native half of the Python package. `python/rpent` gives it its public face.
+
+mod batch;
+mod bridge;
+mod census;
+mod universe;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::batch::Batch;
+    #[pymodule_export]
+    use crate::census::{count_soups, merge_censuses};
+    #[pymodule_export]
+    use crate::universe::{Universe, builtins, soup};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,10 @@
+//! Tests of the public interface, in one program so that it is linked once.
+
+mod analysis;
+mod arrays;
+mod bgolly;
+mod formats;
+mod hard_inputs;
+mod pictures;
+mod runs;
+mod support;

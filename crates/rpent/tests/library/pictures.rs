@@ -1,0 +1,101 @@
+use std::io::Cursor;
+
+use rpent::{Bounds, Control, Pattern, Picture, Soup};
+
+use crate::support::{Cells, after, cells, parse};
+
+const BLACK: [u8; 3] = [0; 3];
+
+/// The width, and whether each pixel is black.
+fn decode_png(bytes: &[u8]) -> (usize, Vec<bool>) {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    (reader.next_frame(&mut pixels).unwrap().width as usize, pixels.chunks(3).map(|pixel| pixel == BLACK).collect())
+}
+
+fn decode_gif(picture: Picture, pattern: &Pattern) -> Vec<(usize, Vec<bool>)> {
+    let mut bytes = Vec::new();
+    picture.live_color(BLACK).write_gif(pattern, &mut bytes, &mut Control::new()).unwrap();
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let decoder = options.read_info(&bytes[..]).unwrap();
+    assert_eq!(decoder.repeat(), gif::Repeat::Infinite);
+    decoder.into_iter().map(Result::unwrap).map(|frame| (frame.width.into(), frame.buffer.chunks(4).map(|pixel| pixel[..3] == BLACK).collect())).collect()
+}
+
+/// The cells whose middle pixel is black, in a picture that starts at `corner`.
+fn drawn((width, black): &(usize, Vec<bool>), cell: usize, corner: (i64, i64)) -> Cells {
+    let pixels = (0..black.len()).filter(|&i| black[i]).map(|i| (i % width, i / width));
+    pixels.filter(|(x, y)| x % cell == cell / 2 && y % cell == cell / 2).map(|(x, y)| (corner.0 + (x / cell) as i64, corner.1 + (y / cell) as i64)).collect()
+}
+
+#[test]
+fn pictures_show_the_engines_cells() {
+    let soup = after(&Soup::new(1).size(50, 40).pattern().unwrap(), "5");
+    for cell in [1, 3, 8] {
+        let picture = Picture::new().live_color(BLACK).cell(cell).region(Bounds::new(-20, -21, 90u8, 85u8));
+        let mut png = Vec::new();
+        picture.write_png(&soup, &mut png).unwrap();
+        assert_eq!(drawn(&decode_png(&png), cell as usize, (-20, -21)), cells(&soup));
+
+        let frames = decode_gif(picture.frames(4).step(3u8), &soup);
+        assert_eq!(frames.len(), 4);
+        for (i, frame) in frames.iter().enumerate() {
+            assert_eq!(drawn(frame, cell as usize, (-20, -21)), cells(&after(&soup, &(3 * i).to_string())));
+        }
+    }
+}
+
+#[test]
+fn a_default_gif_is_one_period_and_holds_every_cell() {
+    for (name, period) in [("block", 1), ("pentadecathlon", 15), ("glider", 4), ("copperhead", 10)] {
+        let pattern = Pattern::builtin(name).unwrap();
+        let frames = decode_gif(Picture::new().cell(2), &pattern);
+        assert_eq!(frames.len(), period);
+        for (i, (_, black)) in frames.iter().enumerate() {
+            assert_eq!(black.iter().filter(|&&black| black).count(), 4 * cells(&after(&pattern, &i.to_string())).len());
+        }
+    }
+}
+
+#[test]
+fn a_spaceship_is_followed() {
+    // Two generations on, a glider is its own mirror image about the diagonal on which it travels.
+    let frames = decode_gif(Picture::new().cell(4), &Pattern::builtin("glider").unwrap());
+    let along = |(width, black): &(usize, Vec<bool>)| (0..black.len()).filter(|&i| black[i]).map(|i| i % width + i / width).sum::<usize>();
+    assert_eq!((along(&frames[0]), along(&frames[1])), (along(&frames[2]), along(&frames[3])));
+}
+
+#[test]
+fn density_is_the_share_of_live_cells() {
+    let soup = after(&Soup::new(1).size(200, 150).pattern().unwrap(), "30");
+    for zoom in [0, 1, 4, 5, 7, 12] {
+        let (side, corner) = (1i64 << zoom, -(64i64.max(1 << zoom)));
+        let width = (400 / side + 2) as usize;
+        let mut expected = vec![0.0; width * width];
+        for (x, y) in cells(&soup) {
+            expected[((y - 1 - corner) / side) as usize * width + ((x - corner) / side) as usize] += 1.0 / (side * side) as f32;
+        }
+        assert_eq!(soup.density(&corner.into(), &(corner + 1).into(), zoom, width, width).unwrap(), expected, "zoom {zoom}");
+    }
+}
+
+#[test]
+fn vast_patterns_are_drawn_and_vast_pictures_refused() {
+    let mut png = Vec::new();
+    Picture::new().live_color(BLACK).size(300, 200).write_png(&after(&Pattern::builtin("gosper-gun").unwrap(), "1e100"), &mut png).unwrap();
+    assert!(decode_png(&png).1.iter().filter(|&&black| black).count() > 50);
+    assert!(Picture::new().cell(1).write_png(&parse("o4000000000bo!"), Vec::new()).is_err());
+    assert!(Picture::new().size(100_000, 5).write_png(&parse("o!"), Vec::new()).is_err());
+}
+
+#[test]
+fn names_stay_text_in_an_svg() {
+    let mut svg = Vec::new();
+    Picture::new().write_svg(&parse("#N </title><script>&\n#C ]]>\u{1}\n3o!"), &mut svg).unwrap();
+    let svg = String::from_utf8(svg).unwrap();
+    assert!(svg.contains("&lt;/title&gt;&lt;script&gt;&amp;") && !svg.contains("]]>") && !svg.contains('\u{1}'));
+    assert!(svg.contains("h3v1h-3z"));
+}

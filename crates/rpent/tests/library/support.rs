@@ -1,0 +1,42 @@
+use std::collections::BTreeSet;
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rpent::{Pattern, Universe};
+
+pub type Cells = BTreeSet<(i64, i64)>;
+
+pub const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+/// Gives numbers in a range, the same ones for the same seed.
+pub fn dice(seed: u64) -> impl FnMut(std::ops::Range<i64>) -> i64 {
+    let mut random = SplitMix64::seed_from_u64(seed);
+    move |range| range.start + (random.next_u64() % range.end.abs_diff(range.start)) as i64
+}
+
+pub fn parse(text: &str) -> Pattern {
+    text.parse().unwrap_or_else(|error| panic!("{error} in {text:?}"))
+}
+
+pub fn cells(pattern: &Pattern) -> Cells {
+    Universe::from_pattern(pattern).cells(pattern.bounds().unwrap_or_default().to_rect().unwrap()).unwrap().collect()
+}
+
+/// The pattern after a count of generations, written as a user would write it.
+pub fn after(pattern: &Pattern, generations: &str) -> Pattern {
+    let mut universe = Universe::from_pattern(pattern);
+    universe.advance_by(&rpent::parse_count(generations).unwrap()).unwrap();
+    universe.to_pattern().unwrap()
+}
+
+/// The generation, population, x, y, width and height.
+pub fn summary(pattern: &Pattern) -> String {
+    let bounds = pattern.bounds().unwrap_or_default();
+    format!("{} {} {} {} {} {}", pattern.generation(), pattern.population(), bounds.x(), bounds.y(), bounds.width(), bounds.height())
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, bytes).unwrap();
+    encoder.finish().unwrap()
+}

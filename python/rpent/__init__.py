@@ -1,0 +1,29 @@
+"""An exact and fast engine for Conway's Game of Life and other two-state rules.
+
+>>> import rpent
+>>> rpent.step([[0, 0, 0], [1, 1, 1], [0, 0, 0]]).tolist()
+[[0, 1, 0], [0, 1, 0], [0, 1, 0]]
+>>> rpent.Universe("acorn").advance(5206).population
+633
+"""
+
+from ._arrays import populations, step, trajectory
+from ._census import Census, census
+from ._identity import Identity
+from ._native import VERSION as _VERSION
+from ._universe import Bounds, Universe, patterns, soup
+
+__version__: str = _VERSION
+
+__all__ = [
+    "Bounds",
+    "Census",
+    "Identity",
+    "Universe",
+    "census",
+    "patterns",
+    "populations",
+    "soup",
+    "step",
+    "trajectory",
+]

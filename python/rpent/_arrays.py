@@ -1,0 +1,98 @@
+"""Boards as NumPy arrays, one at a time or in batches."""
+
+from typing import Any, Literal, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._cells import as_array, check, flat_bytes, natural
+
+Edges = Literal["dead", "wrap"]
+
+
+def _batch(boards: NDArray[Any], rule: str, edges: Edges, threads: int | None) -> _native.Batch:
+    if boards.ndim < 2:
+        raise ValueError(f"expected a board (H, W) or a batch (..., H, W), not shape {boards.shape}")
+    # Boards without cells are a batch of no boards.
+    height, width = (max(side, 1) for side in boards.shape[-2:])
+    try:
+        return _native.Batch(flat_bytes(boards, check_bytes=False), height, width, rule, edges, threads)
+    except ValueError as error:
+        fault = error
+    check(boards)
+    if boards.dtype == bool and boards.view(np.uint8).max(initial=0) > 1:
+        return _batch(boards.view(np.uint8) != 0, rule, edges, threads)
+    raise fault
+
+
+def _as_dtype(cells: NDArray[np.uint8], dtype: np.dtype[Any]) -> NDArray[Any]:
+    return cells.view(dtype) if dtype.kind in "biu" and dtype.itemsize == 1 else cells.astype(dtype)
+
+
+def step(
+    array: ArrayLike,
+    generations: SupportsIndex = 1,
+    rule: str = "B3/S23",
+    edges: Edges = "dead",
+    out: NDArray[Any] | None = None,
+    *,
+    threads: int | None = None,
+) -> NDArray[Any]:
+    """Advances one board `(H, W)` or a batch `(..., H, W)`, and returns the same shape and dtype.
+
+    Cells are 0 or 1; anything else raises a ValueError that names the cell. `out` receives the
+    result, and may be `array` itself. It is not touched if the call fails or is interrupted.
+    """
+    boards = as_array(array)
+    if out is not None and not (isinstance(out, np.ndarray) and out.shape == boards.shape and out.flags.writeable):
+        raise ValueError(f"out must be a writable array of shape {boards.shape}")
+    batch = _batch(boards, rule, edges, threads)
+    batch.advance(natural(generations, "generations"))
+    cells = np.empty(boards.shape, np.uint8)
+    batch.record_cells(cells.reshape(-1), 1, 0)
+    if out is None:
+        return _as_dtype(cells, boards.dtype)
+    out[...] = cells
+    return out
+
+
+def _states(generations: SupportsIndex, every: SupportsIndex) -> int:
+    span, interval = natural(generations, "generations"), natural(every, "every")
+    if interval == 0 or span % interval:
+        raise ValueError("every must be positive, and must divide generations")
+    return span // interval + 1
+
+
+def trajectory(
+    array: ArrayLike,
+    generations: SupportsIndex,
+    rule: str = "B3/S23",
+    edges: Edges = "dead",
+    *,
+    every: SupportsIndex = 1,
+    threads: int | None = None,
+) -> NDArray[Any]:
+    """Every state from the first to the last, along a new first axis: `(generations / every + 1, ..., H, W)`."""
+    boards, states = as_array(array), _states(generations, every)
+    batch = _batch(boards, rule, edges, threads)
+    cells = np.empty((states, *boards.shape), np.uint8)
+    batch.record_cells(cells.reshape(-1), states, natural(every, "every"))
+    return _as_dtype(cells, boards.dtype)
+
+
+def populations(
+    array: ArrayLike,
+    generations: SupportsIndex,
+    rule: str = "B3/S23",
+    edges: Edges = "dead",
+    *,
+    every: SupportsIndex = 1,
+    threads: int | None = None,
+) -> NDArray[np.int64]:
+    """The live cells of each board in each state of its `trajectory`: `(generations / every + 1, ...)`."""
+    boards, states = as_array(array), _states(generations, every)
+    batch = _batch(boards, rule, edges, threads)
+    counts = np.zeros((states, *boards.shape[:-2]), np.int64)
+    batch.record_populations(counts.reshape(-1), states, natural(every, "every"))
+    return counts

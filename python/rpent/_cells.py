@@ -1,0 +1,65 @@
+"""Checks what users pass as cells and counts."""
+
+import operator
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def natural(value: SupportsIndex, name: str, bits: int | None = None) -> int:
+    number = operator.index(value)
+    if number < 0 or (bits is not None and number >> bits):
+        raise ValueError(f"{name} must not be negative" + (f", and must be below 2**{bits}" if bits else ""))
+    return number
+
+
+def as_array(cells: ArrayLike) -> NDArray[Any]:
+    if np.ma.is_masked(cells):
+        raise ValueError(f"cell {_first(np.ma.getmaskarray(cells))} is masked; a cell is 0 or 1")
+    try:
+        array = np.asarray(cells)
+    except ValueError as error:
+        raise ValueError(_ragged(cells, ()) or str(error)) from None
+    # One string in a list makes NumPy turn every cell into one, which would hide the culprit.
+    return np.asarray(cells, dtype=object) if array.dtype.kind in "US" else array
+
+
+def _ragged(rows: Any, path: tuple[int, ...]) -> str | None:
+    """Names the first row whose shape is not that of the first."""
+    shapes = []
+    for i, row in enumerate(rows):
+        try:
+            shapes.append(np.shape(row))
+        except ValueError:
+            return _ragged(row, (*path, i))
+        if shapes[i] != shapes[0]:
+            return f"the rows are ragged: item {[*path, i]} has shape {shapes[i]}, but the first has {shapes[0]}"
+    return None
+
+
+def _first(wrong: NDArray[np.bool_]) -> tuple[int, ...]:
+    return tuple(int(i) for i in np.unravel_index(wrong.argmax(), wrong.shape))
+
+
+def check(array: NDArray[Any]) -> None:
+    """Raises a ValueError that names the first cell that is not 0 or 1."""
+    if array.dtype.kind in "biuf":
+        wrong = (array != 0) & (array != 1)
+    else:
+        wrong = np.vectorize(lambda cell: not _is_cell(cell), otypes=[bool])(array) | (array.dtype.kind != "O")
+    if wrong.any():
+        at = _first(np.asarray(wrong))
+        raise ValueError(f"cell {at} is {array.item(at)!r}; a cell is 0 or 1")
+
+
+def _is_cell(value: object) -> bool:
+    return isinstance(value, int | float | np.integer | np.floating | np.bool_) and value in (0, 1)
+
+
+def flat_bytes(array: NDArray[Any], check_bytes: bool = True) -> NDArray[np.uint8]:
+    """The cells in reading order. Bytes may be left for the native code to check, which is faster."""
+    if check_bytes or array.dtype.kind not in "biu" or array.itemsize > 1:
+        check(array)
+        return np.ascontiguousarray(array, dtype=np.uint8).reshape(-1)
+    return np.ascontiguousarray(array).view(np.uint8).reshape(-1)

@@ -1,0 +1,232 @@
+"""One pattern or board that can be edited and advanced."""
+
+from __future__ import annotations
+
+import operator
+import os
+import warnings
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _identity, _native
+from ._cells import as_array, flat_bytes, natural
+
+_PICKLE_VERSION = 1
+_Index = SupportsIndex | slice
+
+
+class Bounds(NamedTuple):
+    """A rectangle, by its top-left cell and its size."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+def _warn(messages: list[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=3)
+
+
+class Universe:
+    """A pattern on the infinite plane or a bounded grid, or a board.
+
+    `source` is a path, a built-in name, the text or bytes of a file in any format, or an array of 0
+    and 1. An array is a board with dead edges unless `edges` says otherwise. With no source the
+    universe is empty. `max_memory` is in bytes.
+
+    x grows rightwards and y downwards. Indexing is in NumPy's order, `universe[y, x]`, but by
+    coordinates: a negative index is a place, and does not count from the end.
+
+    Universes are equal if they have the same cells in the same places and evolve alike.
+    """
+
+    def __init__(
+        self,
+        source: str | bytes | os.PathLike[str] | ArrayLike | None = None,
+        *,
+        rule: str | None = None,
+        edges: Literal["dead", "wrap", "infinite"] | None = None,
+        engine: Literal["auto", "dense", "tiles", "hashlife"] = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
+    ) -> None:
+        self._settings = {"rule": rule, "edges": edges, "engine": engine, "threads": threads, "max_memory": max_memory}
+        if source is None:
+            source = b"x = 0, y = 0\n!"
+        if isinstance(source, str | bytes | os.PathLike):
+            self._native = _native.Universe(source, self._settings, None)
+        else:
+            board = as_array(source)
+            if board.ndim != 2:
+                raise ValueError(f"expected a board (H, W), not shape {board.shape}")
+            self._native = _native.Universe((flat_bytes(board), *board.shape), self._settings, None)
+        _warn(self._native.warnings)
+
+    @property
+    def rule(self) -> str:
+        """The rule, in Golly's canonical form."""
+        return self._native.rule()
+
+    @property
+    def generation(self) -> int:
+        """The generation reached."""
+        return self._native.generation()
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._native.population()
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The smallest rectangle that holds every live cell, if there is one."""
+        bounds = self._native.bounds()
+        return bounds and Bounds(*bounds)
+
+    def advance(self, generations: SupportsIndex = 1, *, timeout: float | None = None) -> Universe:
+        """Advances in place by any number of generations, and returns this universe.
+
+        After a KeyboardInterrupt, TimeoutError or MemoryError it is still valid, at its `generation`.
+        """
+        self._native.advance(natural(generations, "generations"), timeout)
+        return self
+
+    def _extent(self) -> Bounds:
+        return Bounds(*(self._native.grid() or self.bounds or (0, 0, 0, 0)))
+
+    def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
+        """The cells of `(x, y, width, height)`: by default the whole board or grid, or else the `bounds`."""
+        x, y, width, height = map(operator.index, region or self._extent())
+        cells = np.empty((height, width), np.uint8)
+        self._native.copy_to(x, y, width, height, cells.reshape(-1))
+        return cells
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.to_numpy(), dtype=dtype)
+
+    def _region(self, key: tuple[_Index, _Index]) -> Bounds:
+        if not (isinstance(key, tuple) and len(key) == 2):
+            raise TypeError("index a universe as [y, x] or [top:bottom, left:right]")
+
+        def span(index: _Index, axis: int) -> tuple[int, int]:
+            if not isinstance(index, slice):
+                return operator.index(index), 1
+            if index.step not in (None, 1):
+                raise ValueError("a slice of a universe has no step")
+            extent = self._extent() if None in (index.start, index.stop) else (0, 0, 0, 0)
+            start = extent[axis] if index.start is None else operator.index(index.start)
+            stop = extent[axis] + extent[axis + 2] if index.stop is None else operator.index(index.stop)
+            return start, max(stop - start, 0)
+
+        (y, height), (x, width) = span(key[0], 1), span(key[1], 0)
+        return Bounds(x, y, width, height)
+
+    @overload
+    def __getitem__(self, key: tuple[SupportsIndex, SupportsIndex]) -> int: ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self, key: tuple[_Index, _Index]) -> NDArray[np.uint8]: ...
+    def __getitem__(self, key: tuple[_Index, _Index]) -> int | NDArray[np.uint8]:
+        cells = self.to_numpy(self._region(key))[tuple(slice(None) if isinstance(i, slice) else 0 for i in key)]
+        return cells if cells.ndim else int(cells)
+
+    def __setitem__(self, key: tuple[_Index, _Index], cells: ArrayLike) -> None:
+        x, y, width, height = self._region(key)
+        shape = [side for side, index in zip((height, width), key, strict=True) if isinstance(index, slice)]
+        if max(abs(x), abs(y)) >> 61:
+            raise ValueError("only cells within 2**61 of the origin can be set")
+        self._native.set(x, y, width, flat_bytes(np.broadcast_to(as_array(cells), shape)))
+
+    def to_text(self, format: str = "rle") -> str:
+        """The cells as rle, plaintext, life105, life106, macrocell, apgcode, json or csv."""
+        text, lost = self._native.to_text(format)
+        _warn(lost)
+        return text
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Writes a file, whole or not at all. The format is by default that of the extension; `.gz` compresses."""
+        _warn(self._native.save(path, format))
+
+    def identify(self, limit: int | None = None) -> _identity.Identity:
+        """Says what the pattern is or what becomes of it, looking `limit` generations ahead.
+
+        By default it looks 100,000 ahead, or fewer if they would take more than some seconds.
+        """
+        return _identity.from_native(*self._native.identify(limit and natural(limit, "limit", 64)))
+
+    def render(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        format: Literal["png", "svg", "gif"] | None = None,
+        size: tuple[int, int] | None = None,
+        cell: int | None = None,
+        region: tuple[int, int, int, int] | None = None,
+        live: tuple[int, int, int] | None = None,
+        dead: tuple[int, int, int] | None = None,
+        frames: int | None = None,
+        step: int = 1,
+        delay: float | None = None,
+    ) -> bytes:
+        """Draws a picture, saves it if there is a `path`, and returns its bytes.
+
+        The format is by default that of the extension, or PNG. `size` and `cell` are in pixels,
+        `region` is `(x, y, width, height)`, and colours are `(red, green, blue)`. A GIF has `frames`
+        that are `step` generations and `delay` seconds apart.
+        """
+        kind = format or (Path(path).suffix[1:].lower() if path else "png")
+        layout = {"size": size, "cell": cell, "region": region, "live": live, "dead": dead}
+        return self._native.render(kind, {**layout, "frames": frames, "step": step, "delay": delay}, path)
+
+    def _repr_png_(self) -> bytes:
+        return self.render()
+
+    def __repr__(self) -> str:
+        return f"<rpent.Universe {self.rule}, generation {self.generation}, population {self.population}>"
+
+    def copy(self) -> Universe:
+        """An independent universe in the same state."""
+        twin = object.__new__(type(self))
+        twin._settings, twin._native = self._settings, self._native.copy()
+        return twin
+
+    __copy__ = copy
+
+    def __eq__(self, other: object) -> bool:
+        return self._native.equals(other._native) if isinstance(other, Universe) else NotImplemented
+
+    def __getstate__(self) -> tuple[int, bytes, dict[str, Any], int]:
+        # A macrocell file holds the rule and the grid; a board's file holds neither.
+        is_board = self._native.is_board()
+        settings = self._settings if is_board else {**self._settings, "rule": None, "edges": None}
+        text, _ = self._native.to_text("json" if is_board else "macrocell")
+        return _PICKLE_VERSION, text.encode(), settings, self.generation
+
+    def __setstate__(self, state: tuple[int, bytes, dict[str, Any], int]) -> None:
+        if state[0] > _PICKLE_VERSION:
+            raise ValueError("this universe was pickled by a newer rpent")
+        _, text, self._settings, generation = state
+        self._native = _native.Universe(text, self._settings, generation)
+
+
+def patterns() -> dict[str, str]:
+    """The name of each built-in pattern, and what it is."""
+    return dict(_native.builtins())
+
+
+def soup(
+    seed: int,
+    index: int = 0,
+    *,
+    size: tuple[int, int] = (16, 16),
+    density: float = 0.5,
+    symmetry: str = "C1",
+    rule: str = "B3/S23",
+) -> Universe:
+    """A random pattern of `(width, height)`, the same on every machine. By default it is soup `index` of a `census`."""
+    text = _native.soup(natural(seed, "seed", 64), natural(index, "index", 64), *size, density, symmetry)
+    return Universe(text.encode(), rule=rule)

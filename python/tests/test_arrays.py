@@ -1,0 +1,92 @@
+import itertools
+
+import numpy as np
+import pytest
+
+import rpent
+
+RULES = {"B3/S23": ([3], [2, 3]), "B36/S125": ([3, 6], [1, 2, 5]), "B2/S": ([2], []), "B017/S01": ([0, 1, 7], [0, 1])}
+DTYPES = [bool, np.uint8, np.int8, np.int16, np.uint32, np.int64, np.float16, np.float64, ">i4"]
+SHAPES = [(1, 1), (1, 70), (2, 2), (5, 31), (3, 32, 32), (9, 7, 64), (2, 5, 6, 65), (17, 150, 3), (2, 700, 800)]
+
+
+def numpy_step(boards, generations, rule="B3/S23", edges="dead"):
+    birth, survival = RULES[rule]
+    cells = np.asarray(boards).astype(int)
+    height, width = cells.shape[-2:]
+    for _ in range(generations):
+        padded = np.pad(cells, [(0, 0)] * (cells.ndim - 2) + [(1, 1)] * 2, "wrap" if edges == "wrap" else "constant")
+        count = sum(padded[..., y : y + height, x : x + width] for y in range(3) for x in range(3)) - cells
+        cells = np.where(cells == 1, np.isin(count, survival), np.isin(count, birth)).astype(int)
+    return cells
+
+
+def layouts(boards):
+    yield boards
+    yield np.asfortranarray(boards)
+    yield np.repeat(boards, 2, axis=-1)[..., ::2]
+    yield np.ascontiguousarray(boards[..., ::-1, :])[..., ::-1, :]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_equals_a_numpy_stepper(shape):
+    random = np.random.default_rng(sum(shape))
+    for (rule, edges), dtype in zip(itertools.cycle(itertools.product(RULES, ["dead", "wrap"])), DTYPES):
+        boards, generations = random.integers(0, 2, shape).astype(dtype), int(random.integers(0, 5))
+        expected = numpy_step(boards, generations, rule, edges)
+        for view in layouts(boards.copy()):
+            result = rpent.step(view, generations, rule, edges)
+            assert (result.dtype, result.shape) == (view.dtype, shape)
+            assert np.array_equal(result, expected)
+            assert np.array_equal(view, boards)
+        for view in list(layouts(boards)):
+            assert rpent.step(view, generations, rule, edges, out=view) is view
+            assert np.array_equal(view, expected)
+
+
+def test_nested_lists_and_empty_boards():
+    assert rpent.step([[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]).tolist() == [[0] * 3, [1, 0, 1], [0, 1, 1], [0, 1, 0]]
+    for shape in [(0, 0), (3, 0), (0, 4, 4)]:
+        assert rpent.step(np.zeros(shape, int)).shape == shape
+    assert rpent.populations(np.zeros((2, 0, 3)), 1).tolist() == [[0, 0], [0, 0]]
+
+
+def test_a_vast_count_skips_cycles():
+    glider = np.zeros((2, 5, 7), np.uint8)
+    glider[:, :3, :3] = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+    assert np.array_equal(rpent.step(glider, 140 * 10**30 + 9, edges="wrap"), numpy_step(glider, 9, edges="wrap"))
+
+
+def test_trajectory_and_populations():
+    boards = np.random.default_rng(1).integers(0, 2, (11, 9, 12)).astype(bool)
+    expected = np.stack([numpy_step(boards, generations) for generations in (0, 3, 6)])
+    states = rpent.trajectory(boards, 6, every=3)
+    assert states.dtype == bool and np.array_equal(states, expected)
+    assert np.array_equal(rpent.populations(boards, 6, every=3), expected.sum(axis=(-1, -2)))
+
+
+@pytest.mark.parametrize("dtype, value", [("u1", 2), ("i1", -1), ("i8", 256), ("f4", 0.5), ("f8", np.nan), ("O", None)])
+def test_a_bad_cell_is_named(dtype, value):
+    boards = np.zeros((3, 4, 40), dtype)
+    boards[2, 1, 5] = value
+    with pytest.raises(ValueError, match=r"cell \(2, 1, 5\)"):
+        rpent.step(boards, out=boards)
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (([[0, 1], [0]],), r"ragged: item \[1\]"),
+        (([[0, "1"]],), r"cell \(0, 1\)"),
+        (([[0j]],), r"cell \(0, 0\)"),
+        ((np.ma.array([[0, 1]], mask=[[0, 1]]),), r"cell \(0, 1\) is masked"),
+        (([0, 1],), "shape"),
+        (([[0]], -1), "negative"),
+        (([[0]], 1, "345/2/4"), "Generations"),
+        (([[0]], 1, "Life", "round"), "edges"),
+        (([[0]], 1, "Life", "dead", np.zeros((2, 2))), "out"),
+    ],
+)
+def test_bad_arguments(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        rpent.step(*arguments)

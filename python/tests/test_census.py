@@ -1,0 +1,45 @@
+import pickle
+import threading
+import time
+
+import pytest
+from distributed import Client, LocalCluster
+
+import rpent
+
+
+def test_samples_and_lifespans_can_be_made_again():
+    census = rpent.census(300, seed=5)
+    rarest = list(census.objects)[-1]
+    assert rarest in rpent.soup(5, census.samples[rarest]).identify().census
+    index, lifespan = census.longest_lived[0]
+    assert rpent.soup(5, index).identify().lifespan == lifespan
+
+
+def test_parts_merge_exactly():
+    whole, first = rpent.census(300, seed=5, threads=1), rpent.census(100, seed=5)
+    assert first.merge(rpent.census(200, seed=5, start=100)) == whole == pickle.loads(pickle.dumps(whole))
+    with pytest.raises(ValueError, match="twice"):
+        first.merge(whole)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_census():
+    soups = 60_000
+    settings = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster, Client(cluster) as client:
+        nanny = next(iter(cluster.workers.values()))
+        unfinished = []
+
+        def end_one_worker():
+            while not client.has_what()[nanny.worker_address]:
+                time.sleep(0.005)
+            nanny.process.process._process.kill()
+            unfinished.extend(task for task in list(cluster.scheduler.tasks.values()) if task.state != "memory")
+
+        killer = threading.Thread(target=end_one_worker, daemon=True)
+        killer.start()
+        spread = rpent.census(soups, seed=9, client=client)
+        killer.join(10)
+    assert unfinished, "the worker should have been ended part-way"
+    assert spread == rpent.census(soups, seed=9)
+    assert spread.soups == soups
