@@ -67,7 +67,7 @@ static void run_census(int soups) {
         tiles.advance(0, 1, 8);
         apg::incubator<56, 2 * HEIGHT> incubator;
         apg::copycells(&tiles, &incubator);
-        classifier.deeppurge(tally, incubator, nullptr, true, true);
+        classifier.deeppurge(tally, incubator, nullptr, true, false);
     }
     int64_t objects = 0;
     for (const auto& entry : tally) objects += entry.second;

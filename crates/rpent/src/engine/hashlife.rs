@@ -13,7 +13,7 @@ use crate::quadtree::{Full, Id, Item, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Store, 
 
 /// The level whose nodes the kernel steps directly: 64×64 cells, for up to 16 generations.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
-const NODE_WORK: Work = 150;
+const NODE_WORK: Work = 250;
 const POLL_EVERY: Work = 1_000_000;
 /// An entry of `early`, with the slack of a hash table that is growing.
 const EARLY_ENTRY_BYTES: usize = 48;
@@ -223,21 +223,20 @@ impl Search<'_, '_> {
     /// The sixteen grandchildren, in reading order.
     #[inline(always)]
     fn grandchildren(&self, id: Id) -> [Id; 16] {
-        let [a, b, c, d] = self.store.children(id).map(|child| self.store.children(child));
+        let [a, b, c, d] = self.store.children(id);
+ let [a, b, c, d] = [self.store.children(a), self.store.children(b), self.store.children(c), self.store.children(d)];
         [a[0], a[1], b[0], b[1], a[2], a[3], b[2], b[3], c[0], c[1], d[0], d[1], c[2], c[3], d[2], d[3]]
     }
 
     #[inline(always)]
     fn both_halves(&mut self, id: Id, level: u32, frame: &mut Frame) -> Found<Id> {
         let grid = self.grandchildren(id);
-        // The four corners are the node's own children.
-        const BETWEEN: [usize; 5] = [1, 3, 4, 5, 7];
-        [frame.nine[0], frame.nine[2], frame.nine[6], frame.nine[8]] = self.store.children(id);
-        let between = BETWEEN.map(|i| quad_at(&grid, 4, i % 3, i / 3));
-        between.iter().for_each(|&quad| self.store.prefetch_join(quad));
-        for (i, quad) in BETWEEN.into_iter().zip(between) {
-            frame.nine[i] = self.store.try_join(quad)?;
-        }
+        let at = |x, y| quad_at(&grid, 4, x, y);
+        let [north, west, centre, east, south] = self.store.try_join_all([at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)])?;
+        let [nw, ne, sw, se] = self.store.children(id);
+        frame.nine = [nw, north, ne, west, centre, east, sw, south, se];
+        // A square whose future is not known will soon be taken apart.
+        grid.iter().for_each(|&id| self.store.prefetch(id));
         for i in 0..9 {
             frame.halfway[i] = self.future(frame.nine[i], level - 1)?;
         }
@@ -264,11 +263,9 @@ impl Search<'_, '_> {
 
     #[inline(always)]
     fn join_four(&mut self, frame: &mut Frame) -> Found<()> {
-        let quads = [0, 1, 2, 3].map(|i| quad_at(&frame.halfway, 3, i % 2, i / 2));
-        quads.iter().for_each(|&quad| self.store.prefetch_join(quad));
-        for (id, quad) in frame.four.iter_mut().zip(quads) {
-            *id = self.store.try_join(quad)?;
-        }
+        frame.halfway.iter().for_each(|&id| self.store.prefetch(id));
+        let at = |x, y| quad_at(&frame.halfway, 3, x, y);
+        frame.four = self.store.try_join_all([at(0, 0), at(1, 0), at(0, 1), at(1, 1)])?;
         Ok(())
     }
 
@@ -318,7 +315,7 @@ impl Job for BaseCase<'_> {
         for (i, vector) in square[..count].iter_mut().enumerate() {
             *vector = load(simd, &rows, i);
         }
-        window::advance(&mut circuit, &mut square, self.generations, self.odd);
+        window::advance(&mut circuit, &mut square, self.generations, self.odd, &mut ());
         for (i, &vector) in square[..count].iter().enumerate() {
             store::<S>(vector, &mut rows, i);
         }

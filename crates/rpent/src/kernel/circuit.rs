@@ -29,11 +29,7 @@ pub trait Circuit<S: Simd> {
 /// A full adder: the sum and the carry.
 #[inline(always)]
 fn add<S: Simd>(a: Words<S>, b: Words<S>, c: Words<S>) -> (Words<S>, Words<S>) {
-    let sum = gate!(|a, b, c| a ^ b ^ c);
-    // The carry is taken from the sum, so that `c` is free to be overwritten by it.
-    let carry =
-        if Words::<S>::LEN == 8 { gate!(|a, b, sum| (a & b) | ((a ^ b) & !sum)) } else { (a & b) | ((a ^ b) & c) };
-    (sum, carry)
+    (gate!(|a, b, c| a ^ b ^ c), gate!(|a, b, c| (a & b) | ((a ^ b) & c)))
 }
 
 #[inline(always)]

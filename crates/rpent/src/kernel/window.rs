@@ -10,10 +10,20 @@ pub const SIDE: usize = 64;
 /// The rows of a square, from the top. The narrowest vectors fill the array; wider ones use its start.
 pub type Window<S> = [Words<S>; SIDE / 2];
 
+pub trait Watch<S: Simd> {
+    #[inline(always)]
+    fn see(&mut self, _bands: &Window<S>) {}
+}
+
+impl<S: Simd> Watch<S> for () {}
+
 /// Advances `window`. Nothing is known of what lies outside, so each generation spoils one more
 /// cell on every side.
+///
+/// `watch` sees each generation but the last, with row y in lane y / n of vector y % n, where n is
+/// the number of vectors.
 #[inline(always)]
-pub fn advance<S: Simd>(circuit: &mut impl Circuit<S>, window: &mut Window<S>, generations: u32, odd: bool) {
+pub fn advance<S: Simd>(circuit: &mut impl Circuit<S>, window: &mut Window<S>, generations: u32, odd: bool, watch: &mut impl Watch<S>) {
     let lanes = Words::<S>::LEN;
     let count = SIDE / lanes;
     // Give each lane a band of consecutive rows. The row above is then a whole other vector, and
@@ -25,7 +35,8 @@ pub fn advance<S: Simd>(circuit: &mut impl Circuit<S>, window: &mut Window<S>, g
         }
     }
     for generation in 0..generations {
-        circuit.set_parity(odd ^ (generation % 2 == 1));
+        watch.see(window);
+ circuit.set_parity(odd ^ (generation % 2 == 1));
         let mut above = row(circuit, window[count - 1].rotate_elements_right::<1>());
         let last = row(circuit, window[0].rotate_elements_left::<1>());
         let mut middle = row(circuit, window[0]);

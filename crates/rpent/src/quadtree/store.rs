@@ -132,10 +132,27 @@ impl Store {
         &self.leaves.items[id.number()]
     }
 
-    /// Starts loading what [`try_join`](Self::try_join) will need.
+    /// Joins several quads at once. Nearly all of HashLife's time is cache misses, and this way
+    /// they come in two waves, for the index and for the nodes.
     #[inline(always)]
-    pub fn prefetch_join(&self, children: Quad) {
-        self.nodes.prefetch(hash_quad(children));
+    pub fn try_join_all<const N: usize>(&mut self, quads: [Quad; N]) -> std::result::Result<[Id; N], Full> {
+        let mut hashes = [0; N];
+        for i in 0..N {
+            hashes[i] = hash_quad(quads[i]);
+            self.nodes.prefetch(hashes[i]);
+        }
+        hashes.iter().for_each(|&hash| self.nodes.prefetch_item(hash));
+        let mut ids = [Id::EMPTY; N];
+        for i in (0..N).filter(|&i| quads[i] != [Id::EMPTY; 4]) {
+            ids[i] = Id(self.nodes.intern(&Node { children: quads[i], future: Id::UNKNOWN }, hashes[i])?);
+        }
+        Ok(ids)
+    }
+
+    /// Starts loading the children of a node.
+    #[inline(always)]
+    pub fn prefetch(&self, id: Id) {
+        crate::memory::prefetch(&self.nodes.items, if id.is_leaf() { 0 } else { id.number() });
     }
 
     #[inline(always)]

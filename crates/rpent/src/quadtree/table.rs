@@ -57,6 +57,18 @@ impl<T: Item> Table<T> {
         memory::prefetch(&self.slots, self.home(hash));
     }
 
+    /// Starts loading the item that a search for `hash` will probably compare with. It has no
+    /// branch on what it reads, so the misses of several searches overlap.
+    #[inline(always)]
+    pub fn prefetch_item(&self, hash: u64) {
+        let (home, tag) = (self.home(hash), hash as u32 & !self.number_mask);
+        if let Some(slots) = self.slots.get(home..home + 3) {
+            let number = slots.iter().fold(u32::MAX, |least, slot| least.min(slot ^ tag));
+            let number = std::hint::select_unpredictable(number <= self.number_mask, number as usize, 0);
+            memory::prefetch(&self.items, number);
+        }
+    }
+
     /// The number of `item`, which is added if it is new.
     #[inline(always)]
     pub fn intern(&mut self, item: &T, hash: u64) -> std::result::Result<u32, Full> {

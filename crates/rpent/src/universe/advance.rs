@@ -83,13 +83,13 @@ impl Universe {
             return self.move_to(self.options.engine);
         }
         let leaves = tree.leaf_count();
+        self.ledger = Ledger::opening(leaves);
         let flat = self.flat_engine_for(leaves.placed, self.estimated_tiles_rate(leaves.placed));
         if flat != Some(Engine::Dense)
             && (policy::is_repetitive(leaves) || flat.is_none())
             && self.clearance() >= CLEARANCE
         {
-            let credit = self.ledger.reprieve(leaves).unwrap_or(0.0);
-            self.ledger = Ledger { flat_rate: self.estimated_tiles_rate(leaves.placed), credit, ..self.ledger };
+            self.ledger = Ledger { flat_rate: self.estimated_tiles_rate(leaves.placed), ..self.ledger.reprieve(leaves).unwrap_or(self.ledger) };
             return self.move_to(Engine::HashLife);
         }
         self.move_to(flat.unwrap_or(Engine::Tiles))
@@ -142,8 +142,9 @@ impl Universe {
             Engine::Dense => {
                 let mut dense = Dense::new(topology, self.kernel.clone(), limit)?;
                 self.state.visit(Rect::ALL, &mut |patch| dense.add_patch(patch))?;
-                State::Dense(dense)
-            }
+                // Counting what is occupied costs as much as tens of generations.
+                self.ledger.next_review = self.ledger.flat_work.saturating_add(Dense::work_for(topology, &self.kernel).saturating_mul(2048));
+                State::Dense(dense) }
             Engine::HashLife => State::HashLife(self.as_hashlife()?),
             _ => {
                 if let Some(tree) = self.state.tree() {
@@ -157,7 +158,7 @@ impl Universe {
                 State::Tiles(tiles)
             }
         };
-        (self.exponent, self.ledger.tree_work) = (FIRST_EXPONENT, 0.0);
+        (self.exponent, self.ledger.tree_work) = (std::env::var("E0").map_or(FIRST_EXPONENT, |e| e.parse().unwrap()), 0.0);
         // What HashLife has learnt will serve its next trial, unless it takes too much room.
         if let State::HashLife(hashlife) = std::mem::replace(&mut self.state, next) {
             self.spare = Some(hashlife).filter(|hashlife| hashlife.bytes() <= limit / 8);
@@ -241,13 +242,11 @@ impl Universe {
         if (current, engine) == (Engine::Tiles, Engine::Tiles) && self.clearance() >= CLEARANCE {
             let reach = if self.is_bounded() { 4.0 * self.clearance() as f64 } else { f64::MAX };
             if let Some(allowance) = self.ledger.trial_allowance(occupied, as_f64(&run.remaining).min(reach)) {
-                (engine, self.ledger.credit) = (Engine::HashLife, allowance);
+                (engine, self.ledger.credit, self.ledger.stake) = (Engine::HashLife, allowance, 0.0);
             }
         }
         // A move that does not fit in memory is simply not made.
-        if engine != current && self.move_to(engine).is_ok() {
-            run.cycles = None;
-        }
+        if engine != current && self.move_to(engine).is_ok() { run.cycles = None; self.ledger.leaves = self.state.occupied(); }
     }
 
     /// One step of HashLife.
@@ -280,9 +279,7 @@ impl Universe {
             return Ok(());
         }
         let leaves = hashlife.tree.leaf_count();
-        if let Some(credit) = self.ledger.reprieve(leaves) {
-            self.ledger.credit = credit;
-        } else if self.flat_engine_for(leaves.placed, 0.0).is_none_or(|engine| self.move_to(engine).is_err()) {
+        if let Some(ledger) = self.ledger.reprieve(leaves) { self.ledger = ledger; } else if self.flat_engine_for(leaves.placed, 0.0).is_none_or(|engine| self.move_to(engine).is_err()) {
             self.ledger.credit = self.ledger.tree_work.max(SLICE as f64);
         }
         Ok(())

@@ -23,10 +23,26 @@ pub struct Ledger {
     /// What HashLife may still lose to the tiles, and what it has spent in this stay.
     pub credit: f64,
     pub tree_work: f64,
+    /// The most that the first trial may lose, for a pattern that looks promising from the start.
+    pub stake: f64,
+    /// The leaves that the tree had when `flat_rate` was last known, or 0 if they were not counted.
+    pub leaves: u64,
 }
 
 impl Ledger {
-    pub const NEW: Self = Self { flat_work: 0, flat_rate: 0.0, next_review: FIRST_REVIEW, credit: 0.0, tree_work: 0.0 };
+    pub const NEW: Self = Self { flat_work: 0, flat_rate: 0.0, next_review: FIRST_REVIEW, credit: 0.0, tree_work: 0.0, stake: 0.0, leaves: 0 };
+
+    /// The ledger of a pattern that has not run yet.
+    pub fn opening(leaves: LeafCount) -> Self {
+        // HashLife pays where things recur, and learns a small pattern cheaply in any case.
+        let stake = match leaves {
+            _ if leaves.placed > 64 && leaves.placed >= 2 * leaves.distinct_leaves => 2e9,
+            _ if leaves.placed <= 256 => 5e6,
+            _ => 0.0,
+        };
+        // The first review waits until what is still has fallen asleep.
+        Self { stake, next_review: FIRST_REVIEW.max(leaves.placed.saturating_mul(500)), ..Self::NEW }
+    }
 
     /// Backs off after a review.
     pub fn reviewed(self) -> Self {
@@ -37,7 +53,7 @@ impl Ledger {
     pub fn trial_allowance(&self, tiles: u64, remaining: f64) -> Option<f64> {
         let (spent, ahead) = (self.flat_work as f64, self.flat_rate.max(1.0) * remaining);
         // The more there is to gain, the more a trial may risk.
-        let allowance = (ahead / 32.0).min(spent * if ahead > 1000.0 * spent { 1.0 } else { 0.25 });
+        let allowance = (ahead / 32.0).min(spent * if ahead > 1000.0 * spent { 1.0 } else { 0.25 }).max(self.stake.min(ahead / 5.0));
         (allowance > 4.0 * MOVE_WORK * tiles as f64).then_some(allowance)
     }
 
@@ -54,10 +70,16 @@ impl Ledger {
         Self { credit, tree_work, ..self }
     }
 
-    /// More credit for a HashLife that has run out, if leaving would cost more than it has spent.
-    pub fn reprieve(&self, leaves: LeafCount) -> Option<f64> {
-        let leaving = 4.0 * MOVE_WORK * leaves.placed as f64;
-        (is_repetitive(leaves) && leaving > self.tree_work).then_some(leaving)
+    /// The ledger with which a HashLife that has run out may go on: if the pattern has grown, so
+    /// that the tiles would now be slower, or if leaving would cost more than it has spent.
+    pub fn reprieve(self, leaves: LeafCount) -> Option<Self> {
+        let (growth, leaving) = (leaves.placed as f64 / self.leaves as f64, 4.0 * MOVE_WORK * leaves.placed as f64);
+        if self.leaves > 0 && growth > 1.2 {
+            // Growth is likely to go on through the next step.
+            Some(Self { flat_rate: self.flat_rate * growth * growth.min(2.0), leaves: leaves.placed, ..self })
+        } else {
+            (is_repetitive(leaves) && leaving > self.tree_work).then_some(Self { credit: leaving, ..self })
+        }
     }
 }
 
@@ -100,7 +122,7 @@ mod tests {
 
     #[test]
     fn only_a_repetitive_tree_is_reprieved() {
-        assert!(Ledger::NEW.reprieve(LeafCount { placed: 1_000_000, distinct: 5000 }).is_some());
-        assert!(Ledger::NEW.reprieve(LeafCount { placed: 1_000_000, distinct: 1_300_000 }).is_none());
+        assert!(Ledger::NEW.reprieve(LeafCount { placed: 1_000_000, distinct: 5000, distinct_leaves: 900 }).is_some());
+        assert!(Ledger::NEW.reprieve(LeafCount { placed: 1_000_000, distinct: 1_300_000, distinct_leaves: 999_000 }).is_none());
     }
 }

@@ -1,6 +1,6 @@
 //! The dense engine's workspace: boards laid out so that the kernel never moves a lane.
 
-use std::ops::Range;
+
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
@@ -12,8 +12,10 @@ use crate::kernel::vector::{Words, load, store};
 use crate::kernel::{Job, Kernel};
 use crate::memory;
 
-/// The most rows in a band. Three columns of them fit in a first-level cache.
+/// The most rows in a band. Four columns of them fit in a first-level cache.
 const BAND_ROWS: usize = 144;
+/// The first column is kept to the end for a torus, and two more are in use at any time.
+const SPARE_COLUMNS: usize = 3;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -32,11 +34,11 @@ pub struct Shape {
 ///
 /// Memory is ordered by group of bands, column of 64 cells, row and lane, so a cell's neighbours in
 /// every direction are in the same lane of another vector. Each band has a halo row above and
-/// below, and each group a halo column on either side; they are filled before each generation.
-/// Where the height does not divide, the last bands overlap and compute the same rows.
+/// below, which is filled before each generation. Where the height does not divide, the last bands
+/// overlap and compute the same rows.
 ///
-/// The step is in place: each new column overwrites the old one to its west, which nothing needs
-/// any more. The columns form a ring, and `first` follows it round.
+/// The step is in place: a new column is written over an old one that nothing needs any more, and
+/// `slots` says where each column now is.
 #[derive(Default)]
 pub struct Bands {
     lines: Vec<CacheLine>,
@@ -45,9 +47,10 @@ pub struct Bands {
     lanes: usize,
     bands_per_board: usize,
     rows: usize,
-    /// Columns of the board, without the halo.
     columns: usize,
-    first: usize,
+    /// Where each column starts within a group, and then each spare one. After them all comes a
+    /// column of zeros, for dead edges.
+    slots: Vec<usize>,
     /// For each halo row: its place in a column, the place that it copies, and a mask that is 0
     /// past a dead edge.
     halos: Vec<(usize, usize, u64)>,
@@ -64,9 +67,9 @@ impl Bands {
         // A band has two halo rows, and at most one more from rounding.
         let rows = shape.height + 3 * Self::bands_per_board(shape, boards, lanes);
         let words =
-            boards.next_multiple_of(if boards == 1 { 1 } else { lanes }) * rows * (shape.width.div_ceil(64) + 2);
+            boards.next_multiple_of(if boards == 1 { 1 } else { lanes }) * rows * (shape.width.div_ceil(64) + SPARE_COLUMNS + 1);
         if self.lines.len() * 8 < words {
-            self.lines = memory::zeroed(words.div_ceil(8))?;
+            (self.lines, self.boards) = (memory::zeroed(words.div_ceil(8))?, 0);
         }
         Ok(())
     }
@@ -79,7 +82,11 @@ impl Bands {
         let bands_per_board = Self::bands_per_board(shape, boards, lanes);
         let (rows, columns) = (shape.height.div_ceil(bands_per_board), shape.width.div_ceil(64));
         (self.shape, self.boards, self.lanes, self.bands_per_board) = (shape, boards, lanes, bands_per_board);
-        (self.rows, self.columns, self.first) = (rows, columns, 0);
+        (self.rows, self.columns) = (rows, columns);
+        self.slots = (0..columns + SPARE_COLUMNS).map(|slot| slot * self.column_len()).collect();
+        let (group_len, zeros) = (self.group_len(), self.zeros());
+        let groups = bytemuck::cast_slice_mut::<_, u64>(&mut self.lines).chunks_exact_mut(group_len);
+        groups.for_each(|group| group[zeros..].fill(0));
         self.line.resize(columns, 0);
         self.halos.clear();
         for band in 0..boards * bands_per_board {
@@ -103,7 +110,12 @@ impl Bands {
     }
 
     fn group_len(&self) -> usize {
-        (self.columns + 2) * self.column_len()
+        self.zeros() + self.column_len()
+    }
+
+    /// Where the column of zeros starts within a group.
+    fn zeros(&self) -> usize {
+        (self.columns + SPARE_COLUMNS) * self.column_len()
     }
 
     /// Where a band's row is, relative to the start of a column in the first group.
@@ -111,17 +123,10 @@ impl Bands {
         band / self.lanes * self.group_len() + row * self.lanes + band % self.lanes
     }
 
-    /// The words of a column within its group. Column 0 is the west halo.
+    /// Calls `each` with the workspace from a row's place on, the slots, a row's worth of scratch,
+    /// the board and the board's row, for every row of every band.
     #[inline(always)]
-    fn column(&self, column: usize) -> Range<usize> {
-        let slot = self.first + column;
-        let start = if slot >= self.columns + 2 { slot - (self.columns + 2) } else { slot } * self.column_len();
-        start..start + self.column_len()
-    }
-
-    /// Calls `each` with the place, board and board's row of every row of every band.
-    #[inline(always)]
-    fn for_each_row(&mut self, mut each: impl FnMut(&mut Self, usize, usize, usize)) {
+    fn for_each_row(&mut self, mut each: impl FnMut(&mut [u64], &[usize], &mut [u64], usize, usize)) {
         let bands = self.boards * self.bands_per_board;
         for group in (0..bands).step_by(self.lanes) {
             let mut starts = [(0, 0, 0); 8];
@@ -129,10 +134,11 @@ impl Bands {
             for (band, start) in (group..).zip(starts.iter_mut()) {
                 *start = (self.place(band, 1), band / self.bands_per_board, self.top(band));
             }
+            let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.lines);
             // Lanes share cache lines, so they are the inner loop.
             for row in 0..self.rows {
                 for &(place, board, top) in starts.iter() {
-                    each(self, place + row * self.lanes, board, top + row);
+                    each(&mut words[place + row * self.lanes..], &self.slots, &mut self.line, board, top + row);
                 }
             }
         }
@@ -140,37 +146,25 @@ impl Bands {
 
     /// Takes the cells from `read`, which is given a board and a row and fills in its words.
     pub fn load(&mut self, mut read: impl FnMut(usize, usize, &mut [u64])) {
-        self.first = 0;
-        let step = self.column_len();
-        self.for_each_row(|this, place, board, y| {
-            read(board, y, &mut this.line);
-            let words: &mut [u64] = bytemuck::cast_slice_mut(&mut this.lines);
-            for (column, &word) in this.line.iter().enumerate() {
-                words[place + (column + 1) * step] = word;
-            }
+        self.for_each_row(|words, slots, line, board, y| {
+            read(board, y, line);
+            slots.iter().zip(line).for_each(|(&slot, word)| words[slot] = *word);
         });
     }
 
     /// Gives every row to `write`, some more than once.
     pub fn store(&mut self, mut write: impl FnMut(usize, usize, &[u64])) {
-        let last_mask = self.last_mask();
-        self.for_each_row(|this, place, board, y| {
-            let words: &[u64] = bytemuck::cast_slice(&this.lines);
-            for column in 0..this.columns {
-                this.line[column] = words[place + this.column(column + 1).start];
-            }
-            this.line[this.columns - 1] &= last_mask;
-            write(board, y, &this.line);
+        let (last, mask) = (self.columns - 1, bit_range(0..self.last_cells().into()));
+        self.for_each_row(|words, slots, line, board, y| {
+            slots.iter().zip(&mut *line).for_each(|(&slot, word)| *word = words[slot]);
+            line[last] &= mask;
+            write(board, y, line);
         });
     }
 
     /// The cells in the last column: 1 to 64.
     fn last_cells(&self) -> u32 {
         (self.shape.width - 64 * (self.columns - 1)) as u32
-    }
-
-    fn last_mask(&self) -> u64 {
-        bit_range(0..self.last_cells().into())
     }
 
     pub fn advance(&mut self, kernel: &Kernel, generations: u64, odd: bool) {
@@ -180,29 +174,34 @@ impl Bands {
     }
 
     #[inline(always)]
-    fn fill_halo_rows(&self, words: &mut [u64]) {
-        for column in 1..=self.columns {
-            let words = &mut words[self.column(column).start..];
-            for &(halo, source, mask) in &self.halos {
-                words[halo] = words[source] & mask;
+    fn fill_halos<S: Simd>(&self, simd: S, words: &mut [u64]) {
+        // A small board that divides evenly has each halo in the next lane, and is worth the shortcut.
+        let in_next_lane = self.boards == 1 && self.shape.height == self.lanes * self.rows && self.bands_per_board == self.lanes;
+        let keep = |edge: usize| Words::<S>::from_fn(simd, |lane| if lane != edge || self.shape.wrap_y { u64::MAX } else { 0 });
+        let (keep_above, keep_below) = (keep(0), keep(self.lanes - 1));
+        for &slot in &self.slots[..self.columns] {
+            let words = &mut words[slot..];
+            if in_next_lane {
+                store::<S>(load(simd, words, self.rows).rotate_elements_right::<1>() & keep_above, words, 0);
+                store::<S>(load(simd, words, 1).rotate_elements_left::<1>() & keep_below, words, self.rows + 1);
+            } else {
+                self.halos.iter().for_each(|&(halo, source, mask)| words[halo] = words[source] & mask);
             }
         }
     }
 
+    /// Where a column's next generation goes: to a spare slot, or over the column two to its west.
     #[inline(always)]
-    fn fill_halo_columns<S: Simd>(&self, simd: S, group: &mut [u64]) {
-        let [west, first, last, east] = [0, 1, self.columns, self.columns + 1].map(|column| self.column(column).start);
-        let (cells, mask) = (self.last_cells(), self.last_mask());
-        let wrap = if self.shape.wrap_x { u64::MAX } else { 0 };
-        // In a part-filled last column, the cell past the edge is a bit of that same column.
-        let past_edge = (mask.wrapping_add(1)) & wrap;
-        for at in (0..self.column_len()).step_by(Words::<S>::LEN) {
-            let (first_cells, last_cells) = (load(simd, &group[first + at..], 0), load(simd, &group[last + at..], 0));
-            store::<S>((last_cells << (64 - cells)) & wrap, &mut group[west + at..], 0);
-            store::<S>(first_cells & wrap, &mut group[east + at..], 0);
-            if cells < 64 {
-                store::<S>(last_cells & mask | (first_cells << cells) & past_edge, &mut group[last + at..], 0);
-            }
+    fn destination(&self, column: usize) -> usize {
+        self.slots[if column < SPARE_COLUMNS { self.columns + column } else { column - 2 }]
+    }
+
+    /// Makes each column's destination its slot.
+    #[inline(always)]
+    fn turn_over(&mut self) {
+        self.slots.rotate_right(SPARE_COLUMNS);
+        if self.columns > SPARE_COLUMNS {
+            self.slots[SPARE_COLUMNS..=self.columns].rotate_left(1);
         }
     }
 }
@@ -218,41 +217,56 @@ impl Job for Advance<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, mut circuit: impl Circuit<S>) {
         let Self { bands, words, generations, odd } = self;
+        let (len, group_len, last, last_cells) = (bands.column_len(), bands.group_len(), bands.columns - 1, bands.last_cells());
         let groups = (bands.boards * bands.bands_per_board).div_ceil(bands.lanes);
         for generation in 0..generations {
             circuit.set_parity(odd ^ (generation % 2 == 1));
-            bands.fill_halo_rows(words);
+            bands.fill_halos(simd, words);
+            let past_edge = |column: usize| if bands.shape.wrap_x { bands.slots[column] } else { bands.zeros() };
             for group in 0..groups {
-                let group = &mut words[group * bands.group_len()..][..bands.group_len()];
-                bands.fill_halo_columns(simd, group);
-                for column in 0..bands.columns {
-                    let three = [bands.column(column), bands.column(column + 1), bands.column(column + 2)];
-                    let [west, middle, east] =
-                        group.get_disjoint_mut(three).expect("the ring has at least three columns");
-                    step_column(simd, &mut circuit, west, middle, east);
+                for column in 0..=last {
+                    let west = if column == 0 { past_edge(last) } else { bands.slots[column - 1] };
+                    let east = if column == last { past_edge(0) } else { bands.slots[column + 1] };
+                    let to = bands.destination(column);
+                    let (before, rest) = words[group * group_len..].split_at_mut(to);
+                    let (output, after) = rest.split_at_mut(len);
+                    let old = |slot: usize| &(if slot < to { &before[slot..] } else { &after[slot - to - len..] })[..len];
+                    let three = [old(west), old(bands.slots[column]), old(east)];
+                    let cells = [if column == 0 { last_cells } else { 64 }, if column == last { last_cells } else { 64 }];
+                    match cells {
+                        [64, 64] => step_column::<S, false>(simd, &mut circuit, three, cells, output),
+                        _ => step_column::<S, true>(simd, &mut circuit, three, cells, output),
+                    }
                 }
             }
-            bands.first = bands.first.checked_sub(1).unwrap_or(bands.columns + 1);
+            bands.turn_over();
         }
     }
 }
 
-/// Writes the next generation of `middle` over `west`.
+/// Writes the next generation of the middle of three columns. If they are `RAGGED`, `cells` says
+/// how many the west one and the middle one hold.
 #[inline(always)]
-fn step_column<S: Simd>(simd: S, circuit: &mut impl Circuit<S>, west: &mut [u64], middle: &[u64], east: &[u64]) {
+fn step_column<S: Simd, const RAGGED: bool>(simd: S, circuit: &mut impl Circuit<S>, three: [&[u64]; 3], cells: [u32; 2], output: &mut [u64]) {
     #[inline(always)]
-    fn row<S: Simd>(simd: S, circuit: &impl Circuit<S>, west: &[u64], middle: &[u64], east: &[u64]) -> Row<S> {
-        let cells = load(simd, middle, 0);
-        circuit.row(cells << 1 | load(simd, west, 0) >> 63, cells, cells >> 1 | load(simd, east, 0) << 63)
+    fn row<S: Simd, const RAGGED: bool>(simd: S, circuit: &impl Circuit<S>, three: [&[u64]; 3], cells: [u32; 2]) -> Row<S> {
+        let (west, middle, east) = (load(simd, three[0], 0), load(simd, three[1], 0), load(simd, three[2], 0));
+        if RAGGED {
+            let middle = middle & (u64::MAX >> (64 - cells[1]));
+            circuit.row(middle << 1 | (west >> (cells[0] - 1)) & 1, middle, middle >> 1 | east << (cells[1] - 1))
+        } else {
+            circuit.row(middle << 1 | west >> 63, middle, middle >> 1 | east << 63)
+        }
     }
     let lanes = Words::<S>::LEN;
-    let mut rows = west.chunks_exact_mut(lanes).zip(middle.chunks_exact(lanes).zip(east.chunks_exact(lanes)));
-    let (Some((w0, (m0, e0))), Some((w1, (m1, e1)))) = (rows.next(), rows.next()) else { return };
-    let (mut above, mut current) = (row(simd, circuit, w0, m0, e0), row(simd, circuit, w1, m1, e1));
-    let mut output = w1;
-    for (west, (middle, east)) in rows {
-        let below = row(simd, circuit, west, middle, east);
+    let [west, middle, east] = three;
+    let mut above = row::<S, RAGGED>(simd, circuit, three, cells);
+    let mut current = row::<S, RAGGED>(simd, circuit, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
+    let rows = |column| <[u64]>::chunks_exact(column, lanes);
+    let below = rows(&west[2 * lanes..]).zip(rows(&middle[2 * lanes..])).zip(rows(&east[2 * lanes..]));
+    for (((west, middle), east), output) in below.zip(output[lanes..].chunks_exact_mut(lanes)) {
+        let below = row::<S, RAGGED>(simd, circuit, [west, middle, east], cells);
         store::<S>(circuit.next(above, current, below), output, 0);
-        (above, current, output) = (current, below, west);
+        (above, current) = (current, below);
     }
 }

@@ -212,7 +212,9 @@ impl Pass<'_> {
         let first = column(&strip, &|row| row[0]);
         let mut west = column(&strip, &|row| row[stride - 1] << spare | row[stride - 2].unbounded_shr(64 - spare));
 
-        for words in self.columns {
+        let mut next_west = west.clone();
+
+ for words in self.columns {
             let (has_west, is_last) = (usize::from(wraps || words.start > 0), words.end == stride);
             let cells = 64 * (has_west + words.len()) - if is_last { spare as usize } else { 0 };
             bands.arrange(
@@ -221,6 +223,8 @@ impl Pass<'_> {
                 self.kernel.backend.lanes(),
             );
             bands.load(|_, y, line| {
+                // A piece is a little of each of many long rows, which the hardware does not foresee.
+                words.clone().step_by(8).for_each(|word| memory::prefetch(strip.words, (y + 4).saturating_sub(above) * stride + word));
                 let row = strip.row(y, stride);
                 let end = has_west + words.len();
                 line[has_west..end].copy_from_slice(&row[words.clone()]);
@@ -233,11 +237,15 @@ impl Pass<'_> {
                     line[end - 1] |= first[y].unbounded_shl(64 - spare);
                     line[end] = first[y] >> spare;
                 }
+                if !is_last {
+                    next_west[y] = row[words.end - 1];
+                }
             });
-            west = column(&strip, &|row| row[words.end - 1]);
+            std::mem::swap(&mut west, &mut next_west);
             bands.advance(self.kernel, self.generations, self.odd);
             bands.store(|_, y, line| {
                 if (above..above + inside).contains(&y) {
+words.clone().step_by(8).for_each(|word| memory::prefetch(strip.words, (y + 4 - above) * stride + word));
                     let row = &mut strip.words[(y - above) * stride..][..stride];
                     row[words.clone()].copy_from_slice(&line[has_west..][..words.len()]);
                     if is_last {

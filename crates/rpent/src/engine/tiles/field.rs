@@ -23,6 +23,15 @@ pub enum Kind {
     Edge,
 }
 
+/// What decides whether a tile is visited. Arrays are indexed by the parity of the step.
+#[derive(Clone, Copy, Default)]
+pub struct Mood {
+    /// The `reach` of the visit before that step, or 0 if there was none.
+    pub reach: [u16; 2],
+    /// The `touch` of the latest visit in such a step.
+    pub touch: [u16; 2],
+}
+
 /// The tiles that exist, by number. Tile 0 is always empty, and stands for all that do not.
 pub struct Field {
     pub topology: Topology,
@@ -32,6 +41,7 @@ pub struct Field {
     pub links: Vec<Links>,
     pub places: Vec<Place>,
     pub kinds: Vec<Kind>,
+ pub moods: Vec<Mood>,
     pub edge_tiles: usize,
     numbers: HashMap<Place, u32>,
     free: Vec<u32>,
@@ -60,6 +70,7 @@ impl Field {
             links: vec![[0; 9]],
             places: vec![(0, 0)],
             kinds: vec![Kind::Free],
+ moods: vec![Mood::default()],
             edge_tiles: 0,
             numbers: HashMap::default(),
             free: Vec::new(),
@@ -74,6 +85,7 @@ impl Field {
         self.links.truncate(1);
         self.places.truncate(1);
         self.kinds.truncate(1);
+ self.moods.truncate(1);
         self.edge_tiles = 0;
         self.numbers.clear();
         self.free.clear();
@@ -125,16 +137,17 @@ impl Field {
         self.links.push([0; 9]);
         self.places.push((0, 0));
         self.kinds.push(Kind::Free);
+ self.moods.push(Mood::default());
         Ok(tile)
     }
 
-    /// Frees the tiles that are empty in both planes, unless they are `wanted`.
+    /// Frees the tiles that are empty in both planes and between them, unless they are `wanted`.
     pub fn sweep(&mut self, wanted: impl Fn(usize) -> bool) {
         // From the end, so that the lowest numbers are used again first.
         for tile in (1..self.current.len()).rev() {
             let in_use = |rows: &Rows| rows.0.iter().fold(0, |used, row| used | row) != 0;
             if self.kinds[tile] == Kind::Free
-                || wanted(tile)
+                || self.moods[tile].touch != [0; 2] || wanted(tile)
                 || in_use(&self.current[tile])
                 || in_use(&self.previous[tile])
             {

@@ -10,8 +10,8 @@ use crate::geometry::{Patch, Rect, Sink, ones};
 use crate::kernel::Kernel;
 use crate::topology::Topology;
 use crate::workers::Workers;
-use field::{Field, Kind, Place};
-use visit::{Change, HALO, Rows, Visits};
+use field::{Field, Kind, Mood, Place};
+use visit::{HALO, ITSELF, Outcome, Rows, Visits};
 
 const EDGE_WORK: Work = 1000;
 /// Less work than this in a step is done sooner than another thread wakes.
@@ -20,9 +20,13 @@ const THREADED_WORK: Work = 60_000;
 /// 48×48 tiles, each stepped by up to 8 generations (the *stride*) in one visit.
 ///
 /// Every tile has two planes, which swap roles at each step. A visit compares its result with the
-/// plane that it overwrites, the state two steps ago. Where nothing in a tile's window differs from
-/// then, the tile need not be visited, because its other plane is already right. So whatever has a
-/// period that divides twice the stride sleeps: still lifes and period 2 always do.
+/// plane that it overwrites, the state two steps ago. A tile that would only repeat what it did then
+/// needs no visit, because its other plane is already right. So whatever has a period that divides
+/// twice the stride sleeps: still lifes and period 2 always do.
+///
+/// A step first visits the tiles whose own cells changed. It then visits a neighbour of one only if
+/// both hold: something in the neighbour's window changed, and a live cell touched their common
+/// border, in this step or two steps ago. So a glider seldom costs more than its own tile.
 ///
 /// Edges of bounded grids are exact for one generation only, so the stride is 1 while a tile is there.
 pub struct Tiles {
@@ -30,17 +34,31 @@ pub struct Tiles {
     kernel: Kernel,
     /// 0 when the planes tell nothing about each other, and every tile must be woken.
     stride: u32,
-    /// A bit for each tile to visit in this step.
+    parity: usize,
+    /// A bit for each tile to visit at the start of the next step.
     awake: Vec<u64>,
-    /// Tiles that were edited, and so need a visit in the step after this one too.
+    /// A bit for each tile that this step has visited or is about to.
+    taken: Vec<u64>,
+    /// Tiles that were edited, and so need a visit in the step after the next too.
     edited: Vec<u32>,
-    /// What the last step changed, and the tiles that this reaches across an edge. They are woken
-    /// when the next step starts, so that a failure to make a tile leaves the cells as they are.
-    changes: Vec<Change>,
+    /// Tiles across an edge that the last step's changes reach.
     across: Vec<Place>,
+    /// This step's visits, or the last one's, and what they found.
     visits: Vec<u32>,
+    outcomes: Vec<Outcome>,
     /// Visits until the next search for tiles to free.
     until_sweep: usize,
+}
+
+fn has(bits: &[u64], tile: usize) -> bool {
+    bits.get(tile / 64).is_some_and(|word| word >> (tile % 64) & 1 == 1)
+}
+
+fn insert(bits: &mut Vec<u64>, tile: usize) {
+    if tile / 64 >= bits.len() {
+        bits.resize(tile / 64 + 1, 0);
+    }
+    bits[tile / 64] |= 1 << (tile % 64);
 }
 
 impl Tiles {
@@ -48,13 +66,13 @@ impl Tiles {
 
     /// The work of a visit.
     pub fn work_for(kernel: &Kernel, generations: u32) -> Work {
-        20 + 6 * u64::from(generations) * kernel.cost()
+        30 + 10 * u64::from(generations) * kernel.cost()
     }
 
     pub fn new(topology: Topology, kernel: Kernel, limit: usize) -> Self {
         let field = Field::new(topology, limit);
-        let (awake, edited, changes, across, visits) = Default::default();
-        Self { field, kernel, stride: 0, awake, edited, changes, across, visits, until_sweep: 0 }
+        let (awake, taken, edited, across, visits, outcomes) = Default::default();
+        Self { field, kernel, stride: 0, parity: 0, awake, taken, edited, across, visits, outcomes, until_sweep: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -86,8 +104,7 @@ impl Tiles {
         if self.stride != 0 {
             let mut changed = Rows::EMPTY;
             changed.0[row] = 1 << bit;
-            self.note_change(tile, &changed);
-            self.edited.push(tile as u32);
+            self.note_edit(tile, &changed);
         }
         Ok(())
     }
@@ -126,66 +143,133 @@ impl Tiles {
         self.field.fingerprint()
     }
 
-    /// Advances by at least one of `generations`.
+    /// Advances by at least one of `generations`. If it fails, the cells are as they were.
     pub fn step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Stepped> {
-        if let Err(error) = self.wake(generations) {
-            self.stride = 0;
-            return Err(error);
+        loop {
+            let stride = self.best_stride(generations);
+            if stride != self.stride {
+                self.restart(stride);
+            }
+            match self.try_step(generations, odd, workers) {
+                Ok(Some(stepped)) => return Ok(stepped),
+                Ok(None) => self.stride = 0,
+                Err(error) => {
+                    self.stride = 0;
+                    return Err(error);
+                }
+            }
         }
+    }
+
+    /// Gives up, with `None`, if the pattern reaches an edge at a stride that is too long for it.
+    fn try_step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Option<Stepped>> {
+        while let Some(place) = self.across.pop() {
+            insert(&mut self.awake, self.field.obtain(place)?);
+        }
+        if self.until_sweep == 0 {
+            self.field.sweep(|tile| has(&self.awake, tile));
+            self.until_sweep = 16 * self.field.current.len() + 1024;
+        }
+        std::mem::swap(&mut self.awake, &mut self.taken);
+        self.awake.clear();
         self.visits.clear();
-        for (first, word) in (0..).step_by(64).zip(&mut self.awake) {
-            self.visits.extend(ones(std::mem::take(word)).map(|bit| first + bit));
+        for (first, &word) in (0..).step_by(64).zip(&self.taken) {
+            self.visits.extend(ones(word).map(|bit| first + bit));
         }
         let stride = u64::from(self.stride);
-        if self.visits.is_empty() {
-            let steps = generations / stride;
-            if steps % 2 == 1 {
-                std::mem::swap(&mut self.field.current, &mut self.field.previous);
+        let steps = if self.visits.is_empty() { generations / stride } else { 1 };
+
+        let (mut done, mut work) = (0, 20 + self.taken.len() as u64);
+        while done < self.visits.len() {
+            if self.field.edge_tiles > 0 && stride > 1 {
+                return Ok(None);
             }
-            return Ok(Stepped { generations: steps * stride, work: 20 + self.awake.len() as u64 });
+            let round = done..self.visits.len();
+            work += self.visit_from(done, odd, workers);
+            done = round.end;
+            round.into_iter().try_for_each(|i| self.follow_up(self.visits[i] as usize, self.outcomes[i]))?;
         }
-        self.until_sweep = self.until_sweep.saturating_sub(self.visits.len());
-
-        let mut edges = Vec::new();
-        if self.field.edge_tiles > 0 {
-            edges.extend(self.visits.extract_if(.., |&mut tile| self.field.kinds[tile as usize] == Kind::Edge));
+        for &tile in &self.visits {
+            self.field.moods[tile as usize].reach[self.parity] = 0;
         }
-        let work = self.visits.len() as u64 * Self::work_for(&self.kernel, self.stride);
-        self.visit_inner(odd, if work < THREADED_WORK { None } else { Some(workers) });
-        for &tile in &edges {
-            let changed = self.field.visit_edge(tile as usize, &self.kernel, odd);
-            self.note_change(tile as usize, &changed);
+        self.edited.drain(..).for_each(|tile| insert(&mut self.awake, tile as usize));
+        self.until_sweep = self.until_sweep.saturating_sub(done);
+        if steps % 2 == 1 {
+            std::mem::swap(&mut self.field.current, &mut self.field.previous);
+            self.parity ^= 1;
         }
-        self.changes.extend(self.edited.drain(..).map(|tile| (tile, 1 << visit::ITSELF)));
-        std::mem::swap(&mut self.field.current, &mut self.field.previous);
-        Ok(Stepped { generations: stride, work: work + edges.len() as u64 * EDGE_WORK })
+        Ok(Some(Stepped { generations: steps * stride, work }))
     }
 
-    fn visit_inner(&mut self, odd: bool, workers: Option<&mut Workers>) {
-        self.changes.resize(self.visits.len(), (0, 0));
-        let Field { links, current, previous, .. } = &mut self.field;
-        let generations = self.stride;
-        let job =
-            |tiles, next, first, changes| Visits { tiles, links, current, next, first, generations, odd, changes };
-        let Some(workers) = workers.filter(|workers| workers.threads() > 1) else {
-            return self.kernel.run(job(&self.visits, previous, 0, &mut self.changes));
-        };
-        // The list is in order, so each share of it writes to its own part of the plane.
-        let share = self.visits.len().div_ceil(8 * workers.threads());
-        let (mut rest, mut first) = (&mut previous[..], 0);
-        let jobs = self.visits.chunks(share).zip(self.changes.chunks_mut(share)).map(|(tiles, changes)| {
-            let end = tiles[tiles.len() - 1] as usize + 1;
-            let next;
-            (next, rest) = std::mem::take(&mut rest).split_at_mut(end - first);
-            job(tiles, next, std::mem::replace(&mut first, end), changes)
-        });
-        workers.run(&mut vec![(); workers.threads()], jobs, |(), job| self.kernel.run(job));
+    /// Makes the visits from the `first`, and fills in their outcomes.
+    fn visit_from(&mut self, first: usize, odd: bool, workers: &mut Workers) -> Work {
+        self.outcomes.resize(self.visits.len(), Outcome::default());
+        let (tiles, outcomes, field) = (&mut self.visits[first..], &mut self.outcomes[first..], &mut self.field);
+        let is_edge = |tile: u32| field.kinds[tile as usize] == Kind::Edge;
+        let threaded = workers.threads() > 1 && tiles.len() as u64 * Self::work_for(&self.kernel, self.stride) >= THREADED_WORK;
+        if field.edge_tiles > 0 || (threaded && first > 0) {
+            tiles.sort_unstable_by_key(|&tile| (is_edge(tile), tile));
+        }
+        let inner = if field.edge_tiles > 0 { tiles.partition_point(|&tile| !is_edge(tile)) } else { tiles.len() };
+        let ((tiles, edges), (outcomes, edge_outcomes)) = (tiles.split_at(inner), outcomes.split_at_mut(inner));
+
+        for (tile, outcome) in edges.iter().map(|&tile| tile as usize).zip(edge_outcomes) {
+            let changed = field.visit_edge(tile, &self.kernel, odd);
+            *outcome = Outcome { reach: visit::reach(&changed, 1), touch: visit::reach(&field.current[tile], 1) & !(1 << ITSELF) };
+            if outcome.reach != 0 {
+                self.across.extend(field.across_edge(tile, &changed));
+            }
+        }
+        let (Field { links, current, previous, .. }, generations) = (field, self.stride);
+        let job = |tiles, next, first, outcomes| Visits { tiles, links, current, next, first, generations, odd, outcomes };
+        if threaded && inner > 0 {
+            // The list is in order, so each share of it writes to its own part of the plane.
+            let share = inner.div_ceil(8 * workers.threads());
+            let (mut rest, mut first) = (&mut previous[..], 0);
+            let jobs = tiles.chunks(share).zip(outcomes.chunks_mut(share)).map(|(tiles, outcomes)| {
+                let end = tiles[tiles.len() - 1] as usize + 1;
+                let next;
+                (next, rest) = std::mem::take(&mut rest).split_at_mut(end - first);
+                job(tiles, next, std::mem::replace(&mut first, end), outcomes)
+            });
+            workers.run(&mut vec![(); workers.threads()], jobs, |(), job| self.kernel.run(job));
+        } else {
+            self.kernel.run(job(tiles, previous, 0, outcomes));
+        }
+        inner as u64 * Self::work_for(&self.kernel, generations) + edges.len() as u64 * EDGE_WORK
     }
 
-    fn note_change(&mut self, tile: usize, changed: &Rows) {
-        let reach = visit::reach(changed, self.stride);
-        self.changes.push((tile as u32, reach));
-        if reach != 0 && self.field.kinds[tile] == Kind::Edge {
+    /// Books a visit, and adds the neighbours that it may affect to this step's visits.
+    #[inline]
+    fn follow_up(&mut self, tile: usize, outcome: Outcome) -> Result<()> {
+        let (parity, mood) = (self.parity, &mut self.field.moods[tile]);
+        let touched = outcome.touch | std::mem::replace(&mut mood.touch[parity], outcome.touch);
+        mood.reach[parity ^ 1] = outcome.reach;
+        if outcome.reach != 0 {
+            insert(&mut self.awake, tile);
+        }
+        let links = &self.field.links[tile];
+        let idle: u16 = (0..9).map(|link| u16::from(!has(&self.taken, links[link] as usize)) << link).sum();
+        for link in ones((touched & idle).into()).map(|link| link as usize) {
+            let (mut neighbour, (column, row)) = (self.field.links[tile][link] as usize, self.field.places[tile]);
+            if neighbour == 0 {
+                neighbour = self.field.obtain((column + link as i64 % 3 - 1, row + link as i64 / 3 - 1))?;
+            }
+            let reach = |link: usize| self.field.moods[self.field.links[neighbour][link] as usize].reach[parity] >> (8 - link);
+            if neighbour != 0 && (0..9).fold(0, |any, link| any | reach(link)) & 1 == 1 {
+                insert(&mut self.taken, neighbour);
+                self.visits.push(neighbour as u32);
+            }
+        }
+        Ok(())
+    }
+
+    /// Wakes a tile for the next two steps, since its planes no longer follow from each other.
+    fn note_edit(&mut self, tile: usize, changed: &Rows) {
+        self.field.moods[tile].reach[self.parity] |= visit::reach(changed, self.stride);
+        insert(&mut self.awake, tile);
+        self.edited.push(tile as u32);
+        if self.field.kinds[tile] == Kind::Edge {
             self.across.extend(self.field.across_edge(tile, changed));
         }
     }
@@ -208,71 +292,21 @@ impl Tiles {
         (1..=generations.min(HALO as u32)).rev().min_by_key(|&stride| work(stride)).unwrap_or(1)
     }
 
-    /// Chooses the stride, and marks the tiles to visit.
-    fn wake(&mut self, generations: u64) -> Result<()> {
-        loop {
-            let stride = self.best_stride(generations);
-            if stride != self.stride {
-                self.restart(stride);
-            }
-            self.wake_changed()?;
-            if self.stride == 1 || self.field.edge_tiles == 0 {
-                break;
-            }
-        }
-        if self.until_sweep == 0 {
-            let awake = &self.awake;
-            self.field.sweep(|tile| awake[tile / 64] >> (tile % 64) & 1 == 1);
-            self.until_sweep = 16 * self.field.current.len() + 1024;
-        }
-        Ok(())
-    }
-
     /// Treats every live cell as an edit to an empty field.
     fn restart(&mut self, stride: u32) {
         self.stride = stride;
         self.awake.clear();
-        self.changes.clear();
         self.across.clear();
         self.edited.clear();
         self.field.previous.fill(Rows::EMPTY);
+        self.field.moods.fill(Mood::default());
         for tile in 1..self.field.current.len() {
             let cells = self.field.current[tile];
             if cells != Rows::EMPTY {
-                self.note_change(tile, &cells);
-                self.edited.push(tile as u32);
+                self.note_edit(tile, &cells);
             }
         }
-    }
-
-    fn wake_changed(&mut self) -> Result<()> {
-        self.awake.resize(self.field.current.len().div_ceil(64), 0);
-        for i in 0..self.changes.len() {
-            let (tile, reach) = self.changes[i];
-            // Which neighbours are reached is hard to predict, so this has no branches.
-            let mut missing = 0;
-            for (link, &neighbour) in self.field.links[tile as usize].iter().enumerate() {
-                self.awake[neighbour as usize / 64] |= u64::from(reach >> link & 1) << (neighbour % 64);
-                missing |= u16::from(neighbour == 0) << link;
-            }
-            for link in ones(u64::from(missing & reach)).map(i64::from) {
-                let (column, row) = self.field.places[tile as usize];
-                self.wake_at((column + link % 3 - 1, row + link / 3 - 1))?;
-            }
-        }
-        self.changes.clear();
-        while let Some(place) = self.across.pop() {
-            self.wake_at(place)?;
-        }
-        // Tile 0 stands for empty space, and is never visited.
-        self.awake[0] &= !1;
-        Ok(())
-    }
-
-    fn wake_at(&mut self, place: Place) -> Result<()> {
-        let tile = self.field.obtain(place)?;
-        self.awake.resize(self.field.current.len().div_ceil(64), 0);
-        self.awake[tile / 64] |= 1 << (tile % 64);
-        Ok(())
+        // A sweep now could free the edge tile that forced this stride, and so undo it for ever.
+        self.until_sweep = self.until_sweep.max(1);
     }
 }

@@ -27,8 +27,14 @@ impl Rows {
 pub type Links = [u32; 9];
 pub const ITSELF: usize = 4;
 
-/// A tile that changed, and a bit for each of its [`Links`] that the change can reach.
-pub type Change = (u32, u16);
+/// What a visit found. Each field has a bit for each of the tile's [`Links`].
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    /// The tiles in whose window a cell differs from two steps ago.
+    pub reach: u16,
+    /// The tiles beside which a cell was alive during the step. The tile's own bit is never set.
+    pub touch: u16,
+}
 
 /// The columns of a tile that a visit of this many generations carries west, nowhere, and east.
 #[inline(always)]
@@ -37,7 +43,7 @@ fn margins(generations: u32) -> [u64; 3] {
     [bit_range(start..start + depth), CELLS, bit_range(end - depth..end)]
 }
 
-/// The links that these changed cells can reach, as in a [`Change`].
+/// The links that these changed cells can reach, as in an [`Outcome`].
 pub fn reach(changed: &Rows, generations: u32) -> u16 {
     let bands =
         [0..HALO, 0..SIDE, SIDE - HALO..SIDE].map(|rows| changed.0[rows].iter().fold(0, |used, row| used | row));
@@ -73,17 +79,54 @@ pub struct Visits<'a> {
     pub generations: u32,
     pub odd: bool,
     /// One for each of `tiles`.
-    pub changes: &'a mut [Change],
+    pub outcomes: &'a mut [Outcome],
+}
+
+/// The cells that have been alive in any row, in a tile's top row, and in its bottom row.
+struct Ever<S: Simd>([Words<S>; 3]);
+
+impl<S: Simd> window::Watch<S> for Ever<S> {
+    #[inline(always)]
+    fn see(&mut self, bands: &window::Window<S>) {
+        let count = window::SIDE / Words::<S>::LEN;
+        let [top, any, bottom] = &mut self.0;
+        *top |= bands[HALO % count];
+        *bottom |= bands[(HALO + SIDE - 1) % count];
+        for i in 0..count / 2 {
+            let (seen, a, b) = (*any, bands[2 * i], bands[2 * i + 1]);
+            *any = gate!(|seen, a, b| seen | a | b);
+        }
+    }
+}
+
+/// Ones in the lanes that hold any of these rows of a tile, as the kernel lays them out.
+#[inline(always)]
+fn lanes_with<S: Simd>(simd: S, first: usize, last: usize) -> Words<S> {
+    let lane_of = |row: usize| (HALO + row) / (window::SIDE / Words::<S>::LEN);
+    Words::<S>::from_fn(simd, |lane| if (lane_of(first)..=lane_of(last)).contains(&lane) { u64::MAX } else { 0 })
+}
+
+/// A bit for each link: whether the rows of its band have a cell in its columns.
+#[inline(always)]
+fn links_with<S: Simd>(bands: [Words<S>; 3], columns: [u64; 3]) -> u16 {
+    let mut links = 0;
+    for link in 0..9 {
+        links |= u16::from(overlaps::<S>(bands[link / 3], columns[link % 3])) << link;
+    }
+    links
 }
 
 impl Job for Visits<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, mut circuit: impl Circuit<S>) {
         let (halo, inside) = (HALO / Words::<S>::LEN, SIDE / Words::<S>::LEN);
-        let margins = margins(self.generations);
-        for (&tile, change) in self.tiles.iter().zip(self.changes) {
+        let lanes = [lanes_with(simd, 0, 0), lanes_with(simd, 0, SIDE - 1), lanes_with(simd, SIDE - 1, SIDE - 1)];
+        let (border, margins) = (margins(1), margins(self.generations));
+        for (&tile, outcome) in self.tiles.iter().zip(self.outcomes) {
+            let mut ever = Ever::<S>([splat(simd, 0); 3]);
             let mut window = gather(simd, self.current, &self.links[tile as usize]);
-            window::advance(&mut circuit, &mut window, self.generations, self.odd);
+            window::advance(&mut circuit, &mut window, self.generations, self.odd, &mut ever);
+ let touch = links_with::<S>([ever.0[0] & lanes[0], ever.0[1] & lanes[1], ever.0[2] & lanes[2]], border);
 
             let rows = &mut self.next[tile as usize - self.first].0;
             let [mut top, mut middle, mut bottom] = [splat(simd, 0); 3];
@@ -97,12 +140,8 @@ impl Job for Visits<'_> {
                     _ => middle |= changed,
                 }
             }
-            let bands = [top, top | middle | bottom, bottom];
-            let mut reach = 0;
-            for link in 0..9 {
-                reach |= u16::from(overlaps::<S>(bands[link / 3], margins[link % 3])) << link;
-            }
-            *change = (tile, reach);
+            let reach = links_with::<S>([top, top | middle | bottom, bottom], margins);
+            *outcome = Outcome { reach, touch: touch & !(1 << ITSELF) };
         }
     }
 }
@@ -124,7 +163,7 @@ impl Job for EdgeVisit<'_> {
         for (i, rows) in window[..window::SIDE / lanes].iter_mut().enumerate() {
             *rows |= load(simd, self.extra, i);
         }
-        window::advance(&mut circuit, &mut window, 1, self.odd);
+        window::advance(&mut circuit, &mut window, 1, self.odd, &mut ());
         for i in 0..SIDE / lanes {
             store::<S>(window[HALO / lanes + i], &mut self.next.0, i);
         }
