@@ -20,7 +20,9 @@ fn main() -> rpent::Result<()> {
     Universe::from_pattern(&Soup::new(1).size(1000, 1000).board()?).copy_to(Rect::new(0, 0, 1000, 1000), &mut soup)?;
     let mut plain = soup.clone();
     group.throughput(Throughput::Elements(1000 * 1000));
-    group.bench_function("in place 1000x1000", |bencher| bencher.iter(|| grid::step_flat_in_place(&mut soup, 1000, Edges::Dead)));
+    group.bench_function("in place 1000x1000", |bencher| {
+        bencher.iter(|| grid::step_flat_in_place(&mut soup, 1000, Edges::Dead))
+    });
     group.bench_function("cell by cell 1000x1000", |bencher| bencher.iter(|| step_cell_by_cell(&mut plain, 1000)));
     group.finish();
     criterion.final_summary();

@@ -11,7 +11,7 @@ from PIL import Image
 import rpent
 
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
-EXPLOSIVE = "x = 3, y = 2, rule = B2/S\n2o$b2o!"
+EXPLOSIVE = "x = 5, y = 4, rule = B2/S\nbo2bo$2o$3bo$o2b2o!"
 
 
 def test_every_kind_of_source(tmp_path):

@@ -12,9 +12,20 @@ pub struct Batch(rpent::Batch);
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(py: Python, cells: PyReadonlyArray1<u8>, height: usize, width: usize, rule: &str, edges: &str, threads: Option<usize>) -> PyResult<Self> {
-        let (cells, edges, options) = (cells.as_slice()?, bridge::edges(edges)?, bridge::options("auto", threads, None)?);
-        detached(py, None, |_| Ok(Self(rpent::Batch::new(cells, width, height, &rule.parse()?, edges)?.options(options))))
+    fn new(
+        py: Python,
+        cells: PyReadonlyArray1<u8>,
+        height: usize,
+        width: usize,
+        rule: &str,
+        edges: &str,
+        threads: Option<usize>,
+    ) -> PyResult<Self> {
+        let (cells, edges, options) =
+            (cells.as_slice()?, bridge::edges(edges)?, bridge::options("auto", threads, None)?);
+        detached(py, None, |_| {
+            Ok(Self(rpent::Batch::new(cells, width, height, &rule.parse()?, edges)?.options(options)))
+        })
     }
 
     fn advance(&mut self, py: Python, generations: BigUint) -> PyResult<()> {
@@ -22,12 +33,24 @@ impl Batch {
     }
 
     /// Fills `out` with `states` copies of the boards, `every` generations apart.
-    fn record_cells(&mut self, py: Python, mut out: PyReadwriteArray1<u8>, states: usize, every: BigUint) -> PyResult<()> {
+    fn record_cells(
+        &mut self,
+        py: Python,
+        mut out: PyReadwriteArray1<u8>,
+        states: usize,
+        every: BigUint,
+    ) -> PyResult<()> {
         self.record(py, out.as_slice_mut()?, states, every, rpent::Batch::copy_to)
     }
 
     /// Fills `out` with the populations of `states` generations, `every` apart.
-    fn record_populations(&mut self, py: Python, mut out: PyReadwriteArray1<i64>, states: usize, every: BigUint) -> PyResult<()> {
+    fn record_populations(
+        &mut self,
+        py: Python,
+        mut out: PyReadwriteArray1<i64>,
+        states: usize,
+        every: BigUint,
+    ) -> PyResult<()> {
         self.record(py, out.as_slice_mut()?, states, every, |batch, out| {
             out.iter_mut().zip(batch.populations()).for_each(|(slot, population)| *slot = population as i64);
             Ok(())

@@ -20,19 +20,27 @@ pub fn raise(error: Error) -> PyErr {
 }
 
 /// Runs `work` without the GIL. Ctrl-C stops it, as does a `timeout` in seconds.
-pub fn detached<T: Send>(py: Python, timeout: Option<f64>, work: impl FnOnce(&mut Control) -> rpent::Result<T> + Send) -> PyResult<T> {
-    let timeout = timeout.map(Duration::try_from_secs_f64).transpose().map_err(|error| PyValueError::new_err(error.to_string()))?;
+pub fn detached<T: Send>(
+    py: Python,
+    timeout: Option<f64>,
+    work: impl FnOnce(&mut Control) -> rpent::Result<T> + Send,
+) -> PyResult<T> {
+    let timeout = timeout
+        .map(Duration::try_from_secs_f64)
+        .transpose()
+        .map_err(|error| PyValueError::new_err(error.to_string()))?;
     py.detach(|| {
         let (cancel, mut checked, mut signal) = (CancelHandle::new(), Instant::now(), None);
-        let mut control = Control::new().cancel_on(&cancel).timeout(timeout.unwrap_or(Duration::MAX)).on_progress(|_| {
-            if checked.elapsed() >= SIGNAL_INTERVAL {
-                checked = Instant::now();
-                if let Err(raised) = Python::attach(|py| py.check_signals()) {
-                    signal = Some(raised);
-                    cancel.cancel();
+        let mut control =
+            Control::new().cancel_on(&cancel).timeout(timeout.unwrap_or(Duration::MAX)).on_progress(|_| {
+                if checked.elapsed() >= SIGNAL_INTERVAL {
+                    checked = Instant::now();
+                    if let Err(raised) = Python::attach(|py| py.check_signals()) {
+                        signal = Some(raised);
+                        cancel.cancel();
+                    }
                 }
-            }
-        });
+            });
         let result = work(&mut control);
         drop(control);
         signal.map_or_else(|| result.map_err(raise), Err)
@@ -52,6 +60,8 @@ pub fn edges(name: &str) -> PyResult<Edges> {
     match name {
         "dead" => Ok(Edges::Dead),
         "wrap" => Ok(Edges::Wrap),
-        _ => Err(PyValueError::new_err(format!("edges is 'dead', 'wrap' or, for a Universe, 'infinite'; not {name:?}"))),
+        _ => {
+            Err(PyValueError::new_err(format!("edges is 'dead', 'wrap' or, for a Universe, 'infinite'; not {name:?}")))
+        }
     }
 }

@@ -6,7 +6,15 @@ use rpent::Census;
 use crate::bridge::{self, detached, raise};
 
 #[pyfunction]
-pub fn count_soups(py: Python, start: u64, end: u64, seed: u64, rule: &str, symmetry: &str, threads: Option<usize>) -> PyResult<String> {
+pub fn count_soups(
+    py: Python,
+    start: u64,
+    end: u64,
+    seed: u64,
+    rule: &str,
+    symmetry: &str,
+    threads: Option<usize>,
+) -> PyResult<String> {
     let options = bridge::options("auto", threads, None)?;
     detached(py, None, |control| {
         let mut census = Census::new(seed, &rule.parse()?, symmetry.parse()?)?;

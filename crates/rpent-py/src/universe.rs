@@ -65,7 +65,11 @@ impl Universe {
         Ok(Self { universe, options, blank: pattern.clone().cleared(), warnings: pattern.warnings().to_vec() })
     }
 
-    fn with_pattern<T: Send>(&self, py: Python, work: impl FnOnce(Pattern, &mut rpent::Control) -> rpent::Result<T> + Send) -> PyResult<T> {
+    fn with_pattern<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(Pattern, &mut rpent::Control) -> rpent::Result<T> + Send,
+    ) -> PyResult<T> {
         detached(py, None, |control| work(self.universe.to_pattern()?, control))
     }
 }
@@ -147,7 +151,15 @@ impl Universe {
         })
     }
 
-    fn copy_to(&self, py: Python, x: BigInt, y: BigInt, width: usize, height: usize, mut out: PyReadwriteArray1<u8>) -> PyResult<()> {
+    fn copy_to(
+        &self,
+        py: Python,
+        x: BigInt,
+        y: BigInt,
+        width: usize,
+        height: usize,
+        mut out: PyReadwriteArray1<u8>,
+    ) -> PyResult<()> {
         let out = out.as_slice_mut()?;
         detached(py, None, |_| match Bounds::new(x.clone(), y.clone(), width, height).to_rect() {
             Ok(rect) => self.universe.copy_to(rect, out),
@@ -191,11 +203,19 @@ impl Universe {
         let mut picture = Picture::new().options(self.options).step(drawing.step);
         picture = drawing.size.into_iter().fold(picture, |picture, (width, height)| picture.size(width, height));
         picture = drawing.cell.into_iter().fold(picture, Picture::cell);
-        picture = drawing.region.into_iter().map(|(x, y, width, height)| Bounds::new(x, y, width, height)).fold(picture, Picture::region);
+        picture = drawing
+            .region
+            .into_iter()
+            .map(|(x, y, width, height)| Bounds::new(x, y, width, height))
+            .fold(picture, Picture::region);
         picture = drawing.live.into_iter().fold(picture, Picture::live_color);
         picture = drawing.dead.into_iter().fold(picture, Picture::dead_color);
         picture = drawing.frames.into_iter().fold(picture, Picture::frames);
-        picture = drawing.delay.into_iter().map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default()).fold(picture, Picture::delay);
+        picture = drawing
+            .delay
+            .into_iter()
+            .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default())
+            .fold(picture, Picture::delay);
         self.with_pattern(py, |pattern, control| {
             let mut bytes = Vec::new();
             match kind {
@@ -216,6 +236,22 @@ pub fn builtins() -> Vec<(&'static str, &'static str)> {
 
 /// A soup as RLE.
 #[pyfunction]
-pub fn soup(py: Python, seed: u64, index: u64, width: u64, height: u64, density: f64, symmetry: &str) -> PyResult<String> {
-    detached(py, None, |_| Soup::new(seed).index(index).size(width, height).density(density).symmetry(symmetry.parse()?).pattern()?.to_text(Format::Rle))
+pub fn soup(
+    py: Python,
+    seed: u64,
+    index: u64,
+    width: u64,
+    height: u64,
+    density: f64,
+    symmetry: &str,
+) -> PyResult<String> {
+    detached(py, None, |_| {
+        Soup::new(seed)
+            .index(index)
+            .size(width, height)
+            .density(density)
+            .symmetry(symmetry.parse()?)
+            .pattern()?
+            .to_text(Format::Rle)
+    })
 }

@@ -50,7 +50,7 @@ type Callback<'a> = Box<dyn FnMut(&Progress) + 'a>;
 /// use rpent::{Control, ErrorKind, Pattern, Universe};
 /// use std::time::Duration;
 ///
-/// let explosive: Pattern = "x = 3, y = 2, rule = B2/S\n2o$b2o!".parse()?;
+/// let explosive: Pattern = "x = 5, y = 4, rule = B2/S\nbo2bo$2o$3bo$o2b2o!".parse()?;
 /// let mut universe = Universe::from_pattern(&explosive);
 /// let mut control = Control::new().timeout(Duration::from_millis(20));
 /// let stopped = universe.advance_with(u64::MAX, &mut control).unwrap_err();

@@ -1,5 +1,7 @@
 //! Boxes that move in straight lines, and whether they can ever meet.
 
+use std::ops::Range;
+
 use super::shape::Point;
 use crate::geometry::Rect;
 
@@ -42,7 +44,15 @@ pub const REACH: u64 = 2;
 pub fn clear_after(a: Rect, b: Rect, velocities: &[Velocity]) -> Option<u64> {
     let moving = || velocities.iter().filter(|velocity| !velocity.is_zero());
     let b = b.grown(REACH);
-    let gap_along = |n: i128, a: std::ops::Range<i64>, b: std::ops::Range<i64>| {
+    // Nearly always a ship is simply past the other box, and moving away.
+    let apart = |a: Range<i64>, b: Range<i64>, speed: fn(&Velocity) -> i64| {
+        (a.start >= b.end && velocities.iter().all(|v| speed(v) >= 0))
+            || (a.end <= b.start && velocities.iter().all(|v| speed(v) <= 0))
+    };
+    if apart(a.columns(), b.columns(), |v| v.shift.0) || apart(a.rows(), b.rows(), |v| v.shift.1) {
+        return Some(0);
+    }
+    let gap_along = |n: i128, a: Range<i64>, b: Range<i64>| {
         n * if n > 0 {
             i128::from(a.start) - i128::from(b.end - 1)
         } else {

@@ -39,15 +39,15 @@ pub fn common_name(apgcode: &str) -> Option<&'static str> {
         "xp2_2a54" => "clock",
         "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401" => "pulsar",
         "xp8_gk2gb3z11" => "figure eight",
-        "xp8_GALAXY" => "Kok's galaxy",
+        "xp8_4b23021eaz57840c4d2" => "Kok's galaxy",
         "xp15_4r4z4r4" => "pentadecathlon",
-        "xp30_w33z8kqrqk8zzzx33" => "queen bee shuttle",
+        "xp30_w33z8kqrqk8zzzw33" | "xp30_w33z8kqrqk8zzzx33" => "queen bee shuttle",
         "xq4_153" => "glider",
         "xq4_6frc" => "lightweight spaceship",
         "xq4_27dee6" => "middleweight spaceship",
         "xq4_27deee6" => "heavyweight spaceship",
         "xq7_3nw17862z6952" => "loafer",
-        "xq10_COPPER" => "copperhead",
+        "xq10_o5995ozes88sezw33" => "copperhead",
         _ => return None,
     })
 }

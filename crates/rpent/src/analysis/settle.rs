@@ -66,6 +66,21 @@ impl Lab {
     }
 }
 
+/// Whether two cycles whose envelopes are within reach keep their distance, and may interact.
+fn are_companions(a: &Placed, b: &Placed) -> bool {
+    let size = |placed: &Placed| placed.cycle.phases.iter().map(Vec::len).sum::<usize>();
+    let (velocity, other) = (a.cycle.velocity, b.cycle.velocity);
+    // Ash is crowded, and its small objects are often nearer by their boxes than by their cells.
+    if velocity.is_zero() && other.is_zero() && size(a) * size(b) <= 1024 {
+        let near = |(x, y): Point| {
+            (0..other.period as i64)
+                .any(|time| b.cells_at(time).any(|cell| cell.0.abs_diff(x).max(cell.1.abs_diff(y)) <= REACH))
+        };
+        return (0..velocity.period as i64).any(|time| a.cells_at(time).any(near));
+    }
+    velocity.relative_to(other).is_zero()
+}
+
 /// Unites the cycles that move together within reach of each other, and says whether there were any.
 fn unite_companions(cycles: &[Placed], partition: &mut Partition) -> bool {
     let mut boxes: Vec<_> = cycles.iter().map(Placed::envelope).zip(0..).collect();
@@ -74,7 +89,7 @@ fn unite_companions(cycles: &[Placed], partition: &mut Partition) -> bool {
     for (next, &(envelope, i)) in (1..).zip(&boxes) {
         let reach = envelope.grown(REACH);
         for &(other, j) in boxes[next..].iter().take_while(|(other, _)| other.y < reach.rows().end) {
-            if reach.overlaps(other) && cycles[i].cycle.velocity.relative_to(cycles[j].cycle.velocity).is_zero() {
+            if reach.overlaps(other) && are_companions(&cycles[i], &cycles[j]) {
                 united |= partition.unite(i, j);
             }
         }

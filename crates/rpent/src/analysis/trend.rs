@@ -39,7 +39,7 @@ impl Trend {
         // Most patterns end with a steady population, so the first few times that is seen at once.
         let steady = self.reported < 2
             && self.samples.iter().rev().take(self.evidence + 1).all(|&earlier| earlier == population);
-        if !steady && len < self.next_look.max(16) {
+        if !steady && len < self.next_look.max(if self.reported == 0 { 64 } else { 0 }) {
             return None;
         }
         self.next_look = len + len / 8 + 1;

@@ -37,7 +37,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     let mut rows = RowBuilder::new(draft.memory_limit);
     let (mut in_comment, mut gap, mut commas_are_decimal) = (false, false, false);
     while let Some(piece) = text.next()? {
-        let line = piece.text.trim_matches(' ');
+        let line = piece.text.trim_start_matches(' ').trim_end();
         if piece.starts_line() {
             in_comment = line.trim_start().starts_with(['#', '!']);
             commas_are_decimal = line.contains([';', '\t']) && !line.contains(",\t") && !line.starts_with('\t');

@@ -18,8 +18,13 @@ pub trait Circuit<S: Simd> {
     /// Takes a row's cells, each with its neighbour on either side. By default it adds the three.
     #[inline(always)]
     fn row(&self, west: Words<S>, centre: Words<S>, east: Words<S>) -> Row<S> {
-        let (sum, carry) = add::<S>(west, centre, east);
-        [sum, carry, centre]
+        if Words::<S>::LEN < 8 {
+            let (sum, carry) = add::<S>(west, centre, east);
+            return [sum, carry, centre];
+        }
+        // A ternary instruction overwrites an input. Taking the carry from the sum saves a copy.
+        let sum = gate!(|west, centre, east| west ^ centre ^ east);
+        [sum, gate!(|east, centre, sum| (east & centre) | ((east ^ centre) & !sum)), centre]
     }
 
     /// The next state of the middle row.

@@ -23,7 +23,13 @@ impl<S: Simd> Watch<S> for () {}
 /// `watch` sees each generation but the last, with row y in lane y / n of vector y % n, where n is
 /// the number of vectors.
 #[inline(always)]
-pub fn advance<S: Simd>(circuit: &mut impl Circuit<S>, window: &mut Window<S>, generations: u32, odd: bool, watch: &mut impl Watch<S>) {
+pub fn advance<S: Simd>(
+    circuit: &mut impl Circuit<S>,
+    window: &mut Window<S>,
+    generations: u32,
+    odd: bool,
+    watch: &mut impl Watch<S>,
+) {
     let lanes = Words::<S>::LEN;
     let count = SIDE / lanes;
     // Give each lane a band of consecutive rows. The row above is then a whole other vector, and
@@ -36,7 +42,7 @@ pub fn advance<S: Simd>(circuit: &mut impl Circuit<S>, window: &mut Window<S>, g
     }
     for generation in 0..generations {
         watch.see(window);
- circuit.set_parity(odd ^ (generation % 2 == 1));
+        circuit.set_parity(odd ^ (generation % 2 == 1));
         let mut above = row(circuit, window[count - 1].rotate_elements_right::<1>());
         let last = row(circuit, window[0].rotate_elements_left::<1>());
         let mut middle = row(circuit, window[0]);

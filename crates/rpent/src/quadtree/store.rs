@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::table::{Full, Item, Table};
 use crate::error::Result;
 use crate::geometry::{hash_words, mix};
+use crate::memory;
 
 /// The level of a leaf. A node of level k is a square of side 2^k.
 pub const LEAF_LEVEL: u32 = 5;
@@ -132,27 +133,24 @@ impl Store {
         &self.leaves.items[id.number()]
     }
 
-    /// Joins several quads at once. Nearly all of HashLife's time is cache misses, and this way
-    /// they come in two waves, for the index and for the nodes.
-    #[inline(always)]
-    pub fn try_join_all<const N: usize>(&mut self, quads: [Quad; N]) -> std::result::Result<[Id; N], Full> {
-        let mut hashes = [0; N];
-        for i in 0..N {
-            hashes[i] = hash_quad(quads[i]);
-            self.nodes.prefetch(hashes[i]);
+    /// Joins many quads, and appends their ids. Their cache misses overlap in two waves, one for the
+    /// index and one for the nodes.
+    pub fn try_join_all(&mut self, quads: &[Quad], ids: &mut Vec<Id>) -> std::result::Result<(), Full> {
+        quads.iter().for_each(|&quad| self.nodes.prefetch(hash_quad(quad)));
+        quads.iter().for_each(|&quad| self.nodes.prefetch_item(hash_quad(quad)));
+        for &quad in quads {
+            ids.push(self.try_join(quad)?);
         }
-        hashes.iter().for_each(|&hash| self.nodes.prefetch_item(hash));
-        let mut ids = [Id::EMPTY; N];
-        for i in (0..N).filter(|&i| quads[i] != [Id::EMPTY; 4]) {
-            ids[i] = Id(self.nodes.intern(&Node { children: quads[i], future: Id::UNKNOWN }, hashes[i])?);
-        }
-        Ok(ids)
+        Ok(())
     }
 
-    /// Starts loading the children of a node.
+    /// Starts loading a node, or the first half of a leaf.
     #[inline(always)]
     pub fn prefetch(&self, id: Id) {
-        crate::memory::prefetch(&self.nodes.items, if id.is_leaf() { 0 } else { id.number() });
+        match id.is_leaf() {
+            true => memory::prefetch(&self.leaves.items, id.number()),
+            false => memory::prefetch(&self.nodes.items, id.number()),
+        }
     }
 
     #[inline(always)]

@@ -89,7 +89,10 @@ impl Universe {
             && (policy::is_repetitive(leaves) || flat.is_none())
             && self.clearance() >= CLEARANCE
         {
-            self.ledger = Ledger { flat_rate: self.estimated_tiles_rate(leaves.placed), ..self.ledger.reprieve(leaves).unwrap_or(self.ledger) };
+            self.ledger = Ledger {
+                flat_rate: self.estimated_tiles_rate(leaves.placed),
+                ..self.ledger.reprieve(leaves).unwrap_or(self.ledger)
+            };
             return self.move_to(Engine::HashLife);
         }
         self.move_to(flat.unwrap_or(Engine::Tiles))
@@ -143,8 +146,10 @@ impl Universe {
                 let mut dense = Dense::new(topology, self.kernel.clone(), limit)?;
                 self.state.visit(Rect::ALL, &mut |patch| dense.add_patch(patch))?;
                 // Counting what is occupied costs as much as tens of generations.
-                self.ledger.next_review = self.ledger.flat_work.saturating_add(Dense::work_for(topology, &self.kernel).saturating_mul(2048));
-                State::Dense(dense) }
+                self.ledger.next_review =
+                    self.ledger.flat_work.saturating_add(Dense::work_for(topology, &self.kernel).saturating_mul(2048));
+                State::Dense(dense)
+            }
             Engine::HashLife => State::HashLife(self.as_hashlife()?),
             _ => {
                 if let Some(tree) = self.state.tree() {
@@ -158,7 +163,7 @@ impl Universe {
                 State::Tiles(tiles)
             }
         };
-        (self.exponent, self.ledger.tree_work) = (std::env::var("E0").map_or(FIRST_EXPONENT, |e| e.parse().unwrap()), 0.0);
+        (self.exponent, self.ledger.tree_work) = (FIRST_EXPONENT, 0.0);
         // What HashLife has learnt will serve its next trial, unless it takes too much room.
         if let State::HashLife(hashlife) = std::mem::replace(&mut self.state, next) {
             self.spare = Some(hashlife).filter(|hashlife| hashlife.bytes() <= limit / 8);
@@ -246,7 +251,10 @@ impl Universe {
             }
         }
         // A move that does not fit in memory is simply not made.
-        if engine != current && self.move_to(engine).is_ok() { run.cycles = None; self.ledger.leaves = self.state.occupied(); }
+        if engine != current && self.move_to(engine).is_ok() {
+            run.cycles = None;
+            self.ledger.leaves = self.state.occupied();
+        }
     }
 
     /// One step of HashLife.
@@ -279,7 +287,9 @@ impl Universe {
             return Ok(());
         }
         let leaves = hashlife.tree.leaf_count();
-        if let Some(ledger) = self.ledger.reprieve(leaves) { self.ledger = ledger; } else if self.flat_engine_for(leaves.placed, 0.0).is_none_or(|engine| self.move_to(engine).is_err()) {
+        if let Some(ledger) = self.ledger.reprieve(leaves) {
+            self.ledger = ledger;
+        } else if self.flat_engine_for(leaves.placed, 0.0).is_none_or(|engine| self.move_to(engine).is_err()) {
             self.ledger.credit = self.ledger.tree_work.max(SLICE as f64);
         }
         Ok(())

@@ -30,7 +30,15 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub const NEW: Self = Self { flat_work: 0, flat_rate: 0.0, next_review: FIRST_REVIEW, credit: 0.0, tree_work: 0.0, stake: 0.0, leaves: 0 };
+    pub const NEW: Self = Self {
+        flat_work: 0,
+        flat_rate: 0.0,
+        next_review: FIRST_REVIEW,
+        credit: 0.0,
+        tree_work: 0.0,
+        stake: 0.0,
+        leaves: 0,
+    };
 
     /// The ledger of a pattern that has not run yet.
     pub fn opening(leaves: LeafCount) -> Self {
@@ -53,7 +61,9 @@ impl Ledger {
     pub fn trial_allowance(&self, tiles: u64, remaining: f64) -> Option<f64> {
         let (spent, ahead) = (self.flat_work as f64, self.flat_rate.max(1.0) * remaining);
         // The more there is to gain, the more a trial may risk.
-        let allowance = (ahead / 32.0).min(spent * if ahead > 1000.0 * spent { 1.0 } else { 0.25 }).max(self.stake.min(ahead / 5.0));
+        let allowance = (ahead / 32.0)
+            .min(spent * if ahead > 1000.0 * spent { 1.0 } else { 0.25 })
+            .max(self.stake.min(ahead / 5.0));
         (allowance > 4.0 * MOVE_WORK * tiles as f64).then_some(allowance)
     }
 
@@ -123,6 +133,10 @@ mod tests {
     #[test]
     fn only_a_repetitive_tree_is_reprieved() {
         assert!(Ledger::NEW.reprieve(LeafCount { placed: 1_000_000, distinct: 5000, distinct_leaves: 900 }).is_some());
-        assert!(Ledger::NEW.reprieve(LeafCount { placed: 1_000_000, distinct: 1_300_000, distinct_leaves: 999_000 }).is_none());
+        assert!(
+            Ledger::NEW
+                .reprieve(LeafCount { placed: 1_000_000, distinct: 1_300_000, distinct_leaves: 999_000 })
+                .is_none()
+        );
     }
 }

@@ -15,7 +15,10 @@ fn the_r_pentomino_leaves_25_objects() {
     let Identity::Settles { lifespan: 1103, population: 116, census, .. } = identify("r-pentomino") else { panic!() };
     let mut named: Vec<_> = census.iter().map(|(code, &count)| (common_name(code).unwrap(), count)).collect();
     named.sort();
-    assert_eq!(named, [("beehive", 4), ("blinker", 4), ("block", 8), ("boat", 1), ("glider", 6), ("loaf", 1), ("ship", 1)]);
+    assert_eq!(
+        named,
+        [("beehive", 4), ("blinker", 4), ("block", 8), ("boat", 1), ("glider", 6), ("loaf", 1), ("ship", 1)]
+    );
 }
 
 /// The descriptions of the built-in patterns hold published periods, speeds and lifespans.
@@ -23,11 +26,17 @@ fn the_r_pentomino_leaves_25_objects() {
 fn every_built_in_pattern_is_what_it_is_said_to_be() {
     for (name, description) in Pattern::builtins() {
         let found = summary(name).replace("oscillator of period ", "period-");
-        let claims = description.split([' ', ',']).filter(|word| word.contains(|c: char| c.is_ascii_digit()) || ["still", "gun", "puffer", "dies"].contains(word));
+        let claims = description.split([' ', ',']).filter(|word| {
+            word.contains(|c: char| c.is_ascii_digit()) || ["still", "gun", "puffer", "dies"].contains(word)
+        });
         for claim in claims {
-            assert!(found.split([' ', ',']).any(|word| word == claim), "{name} is said to be {description:?}, but is {found:?}");
+            assert!(
+                found.split([' ', ',']).any(|word| word == claim),
+                "{name} is said to be {description:?}, but is {found:?}"
+            );
         }
-        if let Identity::StillLife(object) | Identity::Oscillator(object) | Identity::Spaceship(object) = identify(name) {
+        if let Identity::StillLife(object) | Identity::Oscillator(object) | Identity::Spaceship(object) = identify(name)
+        {
             assert!(object.name.is_some(), "{name} is {}", object.apgcode);
         }
     }
@@ -65,7 +74,10 @@ fn objects_are_the_smallest_parts_that_stand_alone() {
 fn a_collision_far_ahead_is_not_overlooked() {
     let doomed = parse("bo$2bo$3o5000$5000b2o$5000b2o!");
     assert!(doomed.identify().unwrap().lifespan().unwrap() > 19_000);
-    assert!(matches!(doomed.identify_with(Some(10_000), Options::new(), &mut Control::new()).unwrap(), Identity::Unknown { searched: 10_000, .. }));
+    assert!(matches!(
+        doomed.identify_with(Some(10_000), Options::new(), &mut Control::new()).unwrap(),
+        Identity::Unknown { searched: 10_000, .. }
+    ));
 
     // A gun whose stream will hit a block is not shown to be a gun before it does.
     let mut aimed = Universe::from_pattern(&Pattern::builtin("gosper-gun").unwrap());
@@ -76,7 +88,10 @@ fn a_collision_far_ahead_is_not_overlooked() {
 
 #[test]
 fn finite_boards_repeat_or_die() {
-    assert!(matches!(identify("x = 3, y = 3, rule = B3/S23:T7,5\nbo$2bo$3o!"), Identity::Repeats { lifespan: 0, period: 140, .. }));
+    assert!(matches!(
+        identify("x = 3, y = 3, rule = B3/S23:T7,5\nbo$2bo$3o!"),
+        Identity::Repeats { lifespan: 0, period: 140, .. }
+    ));
     assert!(matches!(identify("[[1,1],[1,0]]"), Identity::Repeats { lifespan: 1, period: 1, population: 4, .. }));
     assert!(matches!(identify("[[1,1,1]]"), Identity::Dies { lifespan: 2, .. }));
 }
@@ -110,9 +125,14 @@ fn soups_have_their_density_and_symmetry() {
     }
     type Move = fn((i64, i64)) -> (i64, i64);
     let moves: [Move; 4] = [|(x, y)| (70 - x, 70 - y), |(x, y)| (70 - y, x), |(x, y)| (70 - x, y), |(x, y)| (y, x)];
-    for (name, holds) in [("C1", "0000"), ("C2", "1000"), ("C4", "1100"), ("D2", "0010"), ("D4", "1010"), ("D8", "1111")] {
+    for (name, holds) in
+        [("C1", "0000"), ("C2", "1000"), ("C4", "1100"), ("D2", "0010"), ("D4", "1010"), ("D8", "1111")]
+    {
         let live = cells(&Soup::new(1).size(71, 71).symmetry(name.parse().unwrap()).pattern().unwrap());
-        assert_eq!(moves.map(|moved| if live.iter().all(|&cell| live.contains(&moved(cell))) { "1" } else { "0" }).concat(), holds);
+        assert_eq!(
+            moves.map(|moved| if live.iter().all(|&cell| live.contains(&moved(cell))) { "1" } else { "0" }).concat(),
+            holds
+        );
     }
 }
 
@@ -124,7 +144,10 @@ fn twenty_thousand_soups_give_the_known_shares() {
     let total: u64 = census.objects().iter().map(|object| object.count).sum();
     let known = [("xs4_33", 30.8), ("xp2_7", 28.8), ("xs6_696", 16.4), ("xq4_153", 8.8), ("xs7_2596", 4.9)];
     for (object, (code, share)) in census.objects().iter().zip(known) {
-        assert!(object.apgcode == code && (100.0 * object.count as f64 / total as f64 - share).abs() < 0.5, "{object:?} of {total}");
+        assert!(
+            object.apgcode == code && (100.0 * object.count as f64 / total as f64 - share).abs() < 0.5,
+            "{object:?} of {total}"
+        );
     }
     for (index, lifespan) in census.longest_lived().into_iter().take(2) {
         assert_eq!(Soup::new(1).index(index).pattern().unwrap().identify().unwrap().lifespan(), Some(lifespan));
@@ -133,7 +156,9 @@ fn twenty_thousand_soups_give_the_known_shares() {
 
 #[test]
 fn a_census_is_the_same_on_any_number_of_threads() {
-    for (rule, symmetry, soups) in [("Life", Symmetry::D4, 1500), ("HighLife", Symmetry::C1, 300), ("Seeds", Symmetry::C1, 3)] {
+    for (rule, symmetry, soups) in
+        [("Life", Symmetry::D4, 1500), ("HighLife", Symmetry::C1, 300), ("Seeds", Symmetry::C1, 3)]
+    {
         let [one, three] = [1, 3].map(|threads| {
             let mut census = Census::new(2, &rule.parse().unwrap(), symmetry).unwrap();
             census.count_with(0..soups, Options::new().threads(threads), &mut Control::new()).unwrap();

@@ -12,12 +12,16 @@ fn bgolly(file: &str, generations: i64) -> Cells {
     let folder = tempfile::tempdir().unwrap();
     let steps = "step 1\n".repeat(generations as usize);
     std::fs::write(folder.path().join("pattern"), file).unwrap();
-    std::fs::write(folder.path().join("script"), format!("{steps}copy -{REACH} -{REACH} {REACH} {REACH}\nshowcut\n")).unwrap();
+    std::fs::write(folder.path().join("script"), format!("{steps}copy -{REACH} -{REACH} {REACH} {REACH}\nshowcut\n"))
+        .unwrap();
     let algorithm = if file.starts_with("[M2]") { "HashLife" } else { "QuickLife" };
-    let output = Command::new("bgolly").args(["-a", algorithm, "--exec", "script", "pattern"]).current_dir(&folder).output();
+    let output =
+        Command::new("bgolly").args(["-a", algorithm, "--exec", "script", "pattern"]).current_dir(&folder).output();
     let output = String::from_utf8(output.expect("bgolly should be installed").stdout).unwrap();
     assert!(!output.contains("Fatal"), "{output}\n{file}");
-    let cell = |line: &str| line.split_once(' ').and_then(|(x, y)| Some((x.parse::<i64>().ok()? - REACH, y.parse::<i64>().ok()? - REACH)));
+    let cell = |line: &str| {
+        line.split_once(' ').and_then(|(x, y)| Some((x.parse::<i64>().ok()? - REACH, y.parse::<i64>().ok()? - REACH)))
+    };
     output.lines().filter_map(cell).collect()
 }
 
@@ -25,7 +29,12 @@ fn random_rule(family: usize, roll: &mut impl FnMut(std::ops::Range<i64>) -> i64
     let mut pick = |from: &str| from.chars().filter(|_| roll(0..5) < 2).collect::<String>();
     let mut hensel = || {
         let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];
-        (1..).zip(letters).map(|(count, letters)| (count, pick(letters))).filter(|(_, some)| !some.is_empty()).map(|(count, some)| format!("{count}{some}")).collect::<String>()
+        (1..)
+            .zip(letters)
+            .map(|(count, letters)| (count, pick(letters)))
+            .filter(|(_, some)| !some.is_empty())
+            .map(|(count, some)| format!("{count}{some}"))
+            .collect::<String>()
     };
     match family {
         0 => "B3/S23".into(),
@@ -38,7 +47,10 @@ fn random_rule(family: usize, roll: &mut impl FnMut(std::ops::Range<i64>) -> i64
         7 => format!("W{}", 2 * roll(0..128)),
         _ => {
             let digits = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-            format!("MAP{}A", (1..[86, 22, 6][family - 8]).map(|_| char::from(digits[roll(0..64) as usize])).collect::<String>())
+            format!(
+                "MAP{}A",
+                (1..[86, 22, 6][family - 8]).map(|_| char::from(digits[roll(0..64) as usize])).collect::<String>()
+            )
         }
     }
 }
@@ -47,7 +59,10 @@ fn random_rule(family: usize, roll: &mut impl FnMut(std::ops::Range<i64>) -> i64
 #[ignore = "needs bgolly, from Debian's golly package"]
 fn random_rules_on_every_grid() {
     let mut roll = dice(1);
-    let grids = ["", ":PW,H", ":TW,H", ":TW+3,H", ":TW,H-2", ":T0,H", ":TW,0", ":PW,0", ":KW*,H", ":KW,H*", ":KW*+1,H", ":KW,H*+1", ":CW,H", ":SW"];
+    let grids = [
+        "", ":PW,H", ":TW,H", ":TW+3,H", ":TW,H-2", ":T0,H", ":TW,0", ":PW,0", ":KW*,H", ":KW,H*", ":KW*+1,H",
+        ":KW,H*+1", ":CW,H", ":SW",
+    ];
     for (family, grid) in (0..11).flat_map(|family| grids.repeat(3).into_iter().map(move |grid| (family, grid))) {
         let largest = [5, 20, 110][roll(0..3) as usize];
         let grid = grid.replace('W', &roll(1..largest).to_string()).replace('H', &roll(1..largest).to_string());
@@ -56,7 +71,8 @@ fn random_rules_on_every_grid() {
         let start = Pattern::from_cells(soup).unwrap().with_rule(&rule.parse().unwrap()).unwrap();
         let generations = roll(1..40);
         // bgolly gets the rule as it was typed, so that our spelling of it is tested too.
-        let expected = bgolly(&start.to_text(Format::Rle).unwrap().replace(&start.rule().to_string(), &rule), generations);
+        let expected =
+            bgolly(&start.to_text(Format::Rle).unwrap().replace(&start.rule().to_string(), &rule), generations);
         for engine in [Engine::Auto, Engine::Dense, Engine::Tiles, Engine::HashLife] {
             let Ok(mut universe) = Universe::with_options(&start, Options::new().engine(engine)) else { continue };
             universe.advance(generations as u64).unwrap();
@@ -74,11 +90,20 @@ fn bgolly_reads_what_we_write() {
         let rule = random_rule(family, &mut roll) + ["", ":T200,150"][family % 2];
         let start = after(&Pattern::from_cells(soup).unwrap().with_rule(&rule.parse().unwrap()).unwrap(), "2");
         let expected = cells(&after(&start, "3"));
-        // bgolly's HashLife, which alone reads macrocell, has no B0.
-        let has_b0 = rule.starts_with("B0") || (rule.starts_with("MAP") && !rule[3..].starts_with(|c| matches!(c, 'A'..='Z' | 'a'..='f')));
-        let formats = [(Format::Rle, true), (Format::Life105, true), (Format::Macrocell, !has_b0), (Format::Life106, family == 0)];
+        // Only bgolly's HashLife reads macrocell. It has no B0, and it steps a MAP rule wrongly
+        // after reading any macrocell file, even one of its own.
+        let macrocell = !rule.starts_with("B0") && !rule.starts_with("MAP");
+        let formats = [
+            (Format::Rle, true),
+            (Format::Life105, true),
+            (Format::Macrocell, macrocell),
+            (Format::Life106, family == 0),
+        ];
         for (format, _) in formats.into_iter().filter(|&(_, applies)| applies) {
-            assert!(bgolly(&start.clone().with_name("A name").to_text(format).unwrap(), 3) == expected, "{rule} as {format}");
+            assert!(
+                bgolly(&start.clone().with_name("A name").to_text(format).unwrap(), 3) == expected,
+                "{rule} as {format}"
+            );
         }
         let picture = start.with_name("A name").to_text(Format::Plaintext).unwrap();
         assert_eq!(bgolly(&picture, 0), cells(&parse(&picture)));

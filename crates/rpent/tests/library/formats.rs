@@ -7,14 +7,28 @@ fn every_format_keeps_what_it_can() {
     let mut roll = dice(1);
     for round in 0..60 {
         let (x, y, width, height) = (roll(-200..200), roll(-200..200), roll(1..140), roll(1..70));
-        let live: Cells = (0..roll(1..width * height * 3 + 2)).map(|_| (x + roll(0..width), y + roll(0..height))).collect();
+        let live: Cells =
+            (0..roll(1..width * height * 3 + 2)).map(|_| (x + roll(0..width), y + roll(0..height))).collect();
         let rule: Rule = ["B3/S23", "B2-a/S12", "B017/S01", "B36/S23:K900*+1,700"][round % 4].parse().unwrap();
-        let pattern = Pattern::from_cells(live.iter().copied()).unwrap().with_rule(&rule).unwrap().with_generation(2 * round).unwrap();
+        let pattern = Pattern::from_cells(live.iter().copied())
+            .unwrap()
+            .with_rule(&rule)
+            .unwrap()
+            .with_generation(2 * round)
+            .unwrap();
         let pattern = pattern.with_name("Née! #1").with_comment("x = 1, y = 1\n\n  indented $!");
         let corner = pattern.board_bounds().to_rect().unwrap();
         let tight = pattern.bounds().unwrap().to_rect().unwrap();
 
-        for format in [Format::Rle, Format::Macrocell, Format::Life105, Format::Life106, Format::Plaintext, Format::Json, Format::Csv] {
+        for format in [
+            Format::Rle,
+            Format::Macrocell,
+            Format::Life105,
+            Format::Life106,
+            Format::Plaintext,
+            Format::Json,
+            Format::Csv,
+        ] {
             let text = pattern.to_text(format).unwrap();
             let back = Reader::new().read(&gzip(text.as_bytes())[..]).unwrap();
             assert_eq!((back.format(), back.warnings()), (format, &[][..]));
@@ -82,7 +96,9 @@ fn resaving_a_file_changes_nothing() {
     ];
     for sample in samples {
         let each_line = |change: fn(&str) -> String| sample.lines().map(change).collect::<String>();
-        let utf16 = |bytes: fn(u16) -> [u8; 2], mark: &str| format!("{mark}{sample}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        let utf16 = |bytes: fn(u16) -> [u8; 2], mark: &str| {
+            format!("{mark}{sample}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+        };
         let texts = [
             sample.replace('\n', "\r\n"),
             sample.replace('\n', "\r"),
@@ -96,7 +112,12 @@ fn resaving_a_file_changes_nothing() {
             format!("My first glider\n{sample}"),
             format!("Look at this:\n\n```rle\n{sample}```\nNice, no?\n"),
         ];
-        let encodings = [utf16(u16::to_le_bytes, "\u{feff}"), utf16(u16::to_be_bytes, "\u{feff}"), utf16(u16::to_le_bytes, ""), sample.chars().map(|c| c as u8).collect()];
+        let encodings = [
+            utf16(u16::to_le_bytes, "\u{feff}"),
+            utf16(u16::to_be_bytes, "\u{feff}"),
+            utf16(u16::to_le_bytes, ""),
+            sample.chars().map(|c| c as u8).collect(),
+        ];
         for bytes in texts.map(String::into_bytes).into_iter().chain(encodings) {
             let shown = String::from_utf8_lossy(&bytes);
             let pattern = Reader::new().read(&bytes[..]).unwrap_or_else(|error| panic!("{error} in {shown:?}"));
@@ -138,7 +159,19 @@ fn a_glider_however_it_is_typed() {
 fn rules_in_every_spelling() {
     let life = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
     assert!(format!("{life}==:T9").parse::<Rule>().unwrap().is_life());
-    for text in ["b3s23", "S23/B3", "S23B3", "B3/23", "3/S23", "23/3", "B33/S32", "B3 / S23", "life", "LifeHistory", "B3/S23:T0,0"] {
+    for text in [
+        "b3s23",
+        "S23/B3",
+        "S23B3",
+        "B3/23",
+        "3/S23",
+        "23/3",
+        "B33/S32",
+        "B3 / S23",
+        "life",
+        "LifeHistory",
+        "B3/S23:T0,0",
+    ] {
         assert_eq!(text.parse::<Rule>().unwrap(), Rule::life(), "{text}");
     }
     let canonical = [

@@ -21,7 +21,13 @@ fn warned(text: &str, warning: &str) -> Pattern {
 
 /// A macrocell file of this level, with one picture repeated everywhere or held in one corner.
 fn tower(picture: &str, level: u32, everywhere: bool) -> String {
-    let node = |level: u32| if everywhere { format!("{level} {0} {0} {0} {0}\n", level - 3) } else { format!("{level} {} 0 0 0\n", level - 3) };
+    let node = |level: u32| {
+        if everywhere {
+            format!("{level} {0} {0} {0} {0}\n", level - 3)
+        } else {
+            format!("{level} {} 0 0 0\n", level - 3)
+        }
+    };
     format!("[M2]\n{picture}\n{}", (4..=level).map(node).collect::<String>())
 }
 
@@ -62,8 +68,14 @@ mod size {
         refused(format!("{}o!", "9".repeat(30)), "2^61");
         refused(format!("{}o!", "2000000000000000000b".repeat(10)), "2^61");
         assert_eq!(summary(&parse("o4000000000bo!")), "0 2 0 0 4000000002 1");
-        assert_eq!(parse("o4000000000$o!").to_text(Format::Rle).unwrap(), "x = 1, y = 4000000001, rule = B3/S23\no4000000000$o!\n");
-        assert_eq!(summary(&parse("#CXRLE Pos=9223372036854775807,0\nx = 3, y = 1\n2bo!")), "0 1 9223372036854775809 0 1 1");
+        assert_eq!(
+            parse("o4000000000$o!").to_text(Format::Rle).unwrap(),
+            "x = 1, y = 4000000001, rule = B3/S23\no4000000000$o!\n"
+        );
+        assert_eq!(
+            summary(&parse("#CXRLE Pos=9223372036854775807,0\nx = 3, y = 1\n2bo!")),
+            "0 1 9223372036854775809 0 1 1"
+        );
     }
 
     #[test]
@@ -86,7 +98,10 @@ mod size {
         let endless = b"x = 1, y = 1\n".chain(std::io::repeat(b'\n'));
         assert_eq!(Reader::new().read(endless).unwrap_err().kind(), ErrorKind::TooLarge);
         let cramped = Reader::new().options(Options::new().max_memory(1 << 20));
-        assert_eq!(cramped.read(b"x = 1, y = 1\n".chain(std::io::repeat(b'o'))).unwrap_err().kind(), ErrorKind::OutOfMemory);
+        assert_eq!(
+            cramped.read(b"x = 1, y = 1\n".chain(std::io::repeat(b'o'))).unwrap_err().kind(),
+            ErrorKind::OutOfMemory
+        );
     }
 
     #[test]
@@ -126,7 +141,10 @@ mod macrocell {
         assert_eq!(cells(&parse("[M2]\n1 0 0 0 1")), [(0, 1)].into());
         assert_eq!(cells(&parse("[M2]\n#R LifeHistory\n1 1 2 3 4\n2 1 0 0 0")), [(-2, -1), (-2, 0)].into());
         assert_eq!(parse("[M2]\n#R B3/S23\n").bounds(), None);
-        assert_eq!(cells(&parse("[M2]\n#FRAMES 1 0 2^0\n$\n**$\n*$\n*$\n\n4 1 0 0 4\n#FRAME 0 5\n5 5 0 0 0")), [(-8, -7)].into());
+        assert_eq!(
+            cells(&parse("[M2]\n#FRAMES 1 0 2^0\n$\n**$\n*$\n*$\n\n4 1 0 0 4\n#FRAME 0 5\n5 5 0 0 0")),
+            [(-8, -7)].into()
+        );
         warned("[M2]\n*$\n4 1 0 0 0\n4 0 1 0 0", "cut short");
     }
 }
@@ -181,7 +199,8 @@ mod text {
         assert_eq!(parse("x = 1, y = 1, Rule = B36 / S23:T10, 20, by = me\no!").rule().to_string(), "B36/S23:T10,20");
         assert_eq!(parse("#r 23/36\no!").rule().to_string(), "B36/S23");
         assert_eq!(cells(&parse(&format!("!\n*\n\n{}o", ".".repeat(30_000)))), [(0, 0), (30_000, 2)].into());
-        let lost = after(&parse("x = 3, y = 1, rule = HighLife\n3o!"), "1").write(Format::Plaintext, Vec::new()).unwrap();
+        let lost =
+            after(&parse("x = 3, y = 1, rule = HighLife\n3o!"), "1").write(Format::Plaintext, Vec::new()).unwrap();
         assert!(["rule", "position", "generation"].iter().all(|what| lost[0].contains(what)));
     }
 
@@ -189,7 +208,9 @@ mod text {
     fn apgcodes() {
         refused("xs4_33y", "'y' must be followed");
         refused("xs4_3!", "letters");
-        ["ov_p46", "yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "zz_LINEAR"].map(|code| refused(code, "no cells"));
+        ["ov_p46", "yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "zz_LINEAR"]
+            .into_iter()
+            .for_each(|code| refused(code, "no cells"));
         warned("xs5_33", "prefix");
         warned("xp4_153", "prefix");
     }
@@ -237,7 +258,10 @@ mod rules {
             assert!(Reader::new().rule(&rpent::Rule::life()).read(file.as_bytes()).is_ok());
         }
         refused("x = 2, y = 1, rule = LifeSuper\nAF!", "state 6");
-        assert_eq!(cells(&warned("x = 4, y = 1, rule = LifeSuper\nABGpA!", "markings")), [(0, 0), (2, 0), (3, 0)].into());
+        assert_eq!(
+            cells(&warned("x = 4, y = 1, rule = LifeSuper\nABGpA!", "markings")),
+            [(0, 0), (2, 0), (3, 0)].into()
+        );
     }
 
     #[test]
@@ -247,7 +271,10 @@ mod rules {
         assert_eq!(after(&parse(&odd.to_text(Format::Rle).unwrap()), "1").population(), 1u8.into());
         assert!(odd.write(Format::Life105, Vec::new()).unwrap()[0].contains("generation"));
         assert!(odd.to_text(Format::Json).is_err());
-        assert_eq!(after(&parse("x = 3, y = 3, rule = B0123478/S01234678\nb2o$2o$bo!"), "1103").population(), 116u8.into());
+        assert_eq!(
+            after(&parse("x = 3, y = 3, rule = B0123478/S01234678\nb2o$2o$bo!"), "1103").population(),
+            116u8.into()
+        );
     }
 
     #[test]

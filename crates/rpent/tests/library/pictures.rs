@@ -22,13 +22,20 @@ fn decode_gif(picture: Picture, pattern: &Pattern) -> Vec<(usize, Vec<bool>)> {
     options.set_color_output(gif::ColorOutput::RGBA);
     let decoder = options.read_info(&bytes[..]).unwrap();
     assert_eq!(decoder.repeat(), gif::Repeat::Infinite);
-    decoder.into_iter().map(Result::unwrap).map(|frame| (frame.width.into(), frame.buffer.chunks(4).map(|pixel| pixel[..3] == BLACK).collect())).collect()
+    decoder
+        .into_iter()
+        .map(Result::unwrap)
+        .map(|frame| (frame.width.into(), frame.buffer.chunks(4).map(|pixel| pixel[..3] == BLACK).collect()))
+        .collect()
 }
 
 /// The cells whose middle pixel is black, in a picture that starts at `corner`.
 fn drawn((width, black): &(usize, Vec<bool>), cell: usize, corner: (i64, i64)) -> Cells {
     let pixels = (0..black.len()).filter(|&i| black[i]).map(|i| (i % width, i / width));
-    pixels.filter(|(x, y)| x % cell == cell / 2 && y % cell == cell / 2).map(|(x, y)| (corner.0 + (x / cell) as i64, corner.1 + (y / cell) as i64)).collect()
+    pixels
+        .filter(|(x, y)| x % cell == cell / 2 && y % cell == cell / 2)
+        .map(|(x, y)| (corner.0 + (x / cell) as i64, corner.1 + (y / cell) as i64))
+        .collect()
 }
 
 #[test]
@@ -64,7 +71,9 @@ fn a_default_gif_is_one_period_and_holds_every_cell() {
 fn a_spaceship_is_followed() {
     // Two generations on, a glider is its own mirror image about the diagonal on which it travels.
     let frames = decode_gif(Picture::new().cell(4), &Pattern::builtin("glider").unwrap());
-    let along = |(width, black): &(usize, Vec<bool>)| (0..black.len()).filter(|&i| black[i]).map(|i| i % width + i / width).sum::<usize>();
+    let along = |(width, black): &(usize, Vec<bool>)| {
+        (0..black.len()).filter(|&i| black[i]).map(|i| i % width + i / width).sum::<usize>()
+    };
     assert_eq!((along(&frames[0]), along(&frames[1])), (along(&frames[2]), along(&frames[3])));
 }
 
@@ -76,16 +85,25 @@ fn density_is_the_share_of_live_cells() {
         let width = (400 / side + 2) as usize;
         let mut expected = vec![0.0; width * width];
         for (x, y) in cells(&soup) {
-            expected[((y - 1 - corner) / side) as usize * width + ((x - corner) / side) as usize] += 1.0 / (side * side) as f32;
+            expected[((y - 1 - corner) / side) as usize * width + ((x - corner) / side) as usize] +=
+                1.0 / (side * side) as f32;
         }
-        assert_eq!(soup.density(&corner.into(), &(corner + 1).into(), zoom, width, width).unwrap(), expected, "zoom {zoom}");
+        assert_eq!(
+            soup.density(&corner.into(), &(corner + 1).into(), zoom, width, width).unwrap(),
+            expected,
+            "zoom {zoom}"
+        );
     }
 }
 
 #[test]
 fn vast_patterns_are_drawn_and_vast_pictures_refused() {
     let mut png = Vec::new();
-    Picture::new().live_color(BLACK).size(300, 200).write_png(&after(&Pattern::builtin("gosper-gun").unwrap(), "1e100"), &mut png).unwrap();
+    Picture::new()
+        .live_color(BLACK)
+        .size(300, 200)
+        .write_png(&after(&Pattern::builtin("gosper-gun").unwrap(), "1e100"), &mut png)
+        .unwrap();
     assert!(decode_png(&png).1.iter().filter(|&&black| black).count() > 50);
     assert!(Picture::new().cell(1).write_png(&parse("o4000000000bo!"), Vec::new()).is_err());
     assert!(Picture::new().size(100_000, 5).write_png(&parse("o!"), Vec::new()).is_err());

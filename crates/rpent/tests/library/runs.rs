@@ -11,7 +11,9 @@ fn builtin(name: &str) -> Pattern {
 #[test]
 fn published_figures() {
     for engine in [Engine::Auto, Engine::Tiles, Engine::HashLife] {
-        for (name, generations, population) in [("r-pentomino", 1103, 116u32), ("acorn", 5206, 633), ("rabbits", 17331, 1744)] {
+        for (name, generations, population) in
+            [("r-pentomino", 1103, 116u32), ("acorn", 5206, 633), ("rabbits", 17331, 1744)]
+        {
             let mut universe = Universe::with_options(&builtin(name), Options::new().engine(engine)).unwrap();
             universe.advance(generations).unwrap();
             assert_eq!(universe.population(), population.into());
@@ -37,7 +39,12 @@ fn files_as_people_save_them() {
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
     assert_eq!(table.lines().count(), 26);
     for row in table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>()) {
-        assert_eq!(summary(&after(&Pattern::load(folder.join(row[0])).unwrap(), row[1])), row[2..].join(" "), "{}", row[0]);
+        assert_eq!(
+            summary(&after(&Pattern::load(folder.join(row[0])).unwrap(), row[1])),
+            row[2..].join(" "),
+            "{}",
+            row[0]
+        );
     }
 }
 
@@ -65,7 +72,10 @@ fn the_automatic_engine_follows_the_pattern() {
 fn a_forced_engine_says_what_it_cannot_run() {
     for (engine, rule) in [(Engine::Dense, "Life"), (Engine::Dense, "Life:K9*,9"), (Engine::HashLife, "Life:T9,9")] {
         let pattern = builtin("glider").with_rule(&rule.parse().unwrap()).unwrap();
-        assert_eq!(Universe::with_options(&pattern, Options::new().engine(engine)).unwrap_err().kind(), ErrorKind::Unsupported);
+        assert_eq!(
+            Universe::with_options(&pattern, Options::new().engine(engine)).unwrap_err().kind(),
+            ErrorKind::Unsupported
+        );
     }
 }
 
@@ -93,7 +103,10 @@ fn boards_and_patterns_turn_into_each_other() {
     let board = parse("[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]");
     let as_rle = board.to_text(Format::Rle).unwrap();
     assert_eq!(as_rle, "#CXRLE Pos=-1,-2\nx = 3, y = 3, rule = B3/S23:P3,4\nbo$2bo$3o!\n");
-    assert_eq!(after(&parse(&as_rle), "3").to_text(Format::Json).unwrap(), after(&board, "3").to_text(Format::Json).unwrap());
+    assert_eq!(
+        after(&parse(&as_rle), "3").to_text(Format::Json).unwrap(),
+        after(&board, "3").to_text(Format::Json).unwrap()
+    );
 
     let framed = parse("x = 7, y = 5\nbo$2bo$3o!").with_edges(Edges::Wrap).unwrap();
     assert_eq!(framed.rule().to_string(), "B3/S23:T7,5");

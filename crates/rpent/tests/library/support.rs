@@ -32,7 +32,15 @@ pub fn after(pattern: &Pattern, generations: &str) -> Pattern {
 /// The generation, population, x, y, width and height.
 pub fn summary(pattern: &Pattern) -> String {
     let bounds = pattern.bounds().unwrap_or_default();
-    format!("{} {} {} {} {} {}", pattern.generation(), pattern.population(), bounds.x(), bounds.y(), bounds.width(), bounds.height())
+    format!(
+        "{} {} {} {} {} {}",
+        pattern.generation(),
+        pattern.population(),
+        bounds.x(),
+        bounds.y(),
+        bounds.width(),
+        bounds.height()
+    )
 }
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {

@@ -1,7 +1,5 @@
 //! The dense engine's workspace: boards laid out so that the kernel never moves a lane.
 
-
-
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
@@ -13,7 +11,7 @@ use crate::kernel::{Job, Kernel};
 use crate::memory;
 
 /// The most rows in a band. Four columns of them fit in a first-level cache.
-const BAND_ROWS: usize = 144;
+const BAND_ROWS: usize = 72;
 /// The first column is kept to the end for a torus, and two more are in use at any time.
 const SPARE_COLUMNS: usize = 3;
 
@@ -51,6 +49,7 @@ pub struct Bands {
     /// Where each column starts within a group, and then each spare one. After them all comes a
     /// column of zeros, for dead edges.
     slots: Vec<usize>,
+    old_slots: Vec<usize>,
     /// For each halo row: its place in a column, the place that it copies, and a mask that is 0
     /// past a dead edge.
     halos: Vec<(usize, usize, u64)>,
@@ -66,8 +65,9 @@ impl Bands {
     pub fn reserve(&mut self, shape: Shape, boards: usize, lanes: usize) -> Result<()> {
         // A band has two halo rows, and at most one more from rounding.
         let rows = shape.height + 3 * Self::bands_per_board(shape, boards, lanes);
-        let words =
-            boards.next_multiple_of(if boards == 1 { 1 } else { lanes }) * rows * (shape.width.div_ceil(64) + SPARE_COLUMNS + 1);
+        let words = boards.next_multiple_of(if boards == 1 { 1 } else { lanes })
+            * rows
+            * (shape.width.div_ceil(64) + SPARE_COLUMNS + 1);
         if self.lines.len() * 8 < words {
             (self.lines, self.boards) = (memory::zeroed(words.div_ceil(8))?, 0);
         }
@@ -84,6 +84,7 @@ impl Bands {
         (self.shape, self.boards, self.lanes, self.bands_per_board) = (shape, boards, lanes, bands_per_board);
         (self.rows, self.columns) = (rows, columns);
         self.slots = (0..columns + SPARE_COLUMNS).map(|slot| slot * self.column_len()).collect();
+        self.old_slots.clone_from(&self.slots);
         let (group_len, zeros) = (self.group_len(), self.zeros());
         let groups = bytemuck::cast_slice_mut::<_, u64>(&mut self.lines).chunks_exact_mut(group_len);
         groups.for_each(|group| group[zeros..].fill(0));
@@ -176,8 +177,11 @@ impl Bands {
     #[inline(always)]
     fn fill_halos<S: Simd>(&self, simd: S, words: &mut [u64]) {
         // A small board that divides evenly has each halo in the next lane, and is worth the shortcut.
-        let in_next_lane = self.boards == 1 && self.shape.height == self.lanes * self.rows && self.bands_per_board == self.lanes;
-        let keep = |edge: usize| Words::<S>::from_fn(simd, |lane| if lane != edge || self.shape.wrap_y { u64::MAX } else { 0 });
+        let in_next_lane =
+            self.boards == 1 && self.shape.height == self.lanes * self.rows && self.bands_per_board == self.lanes;
+        let keep = |edge: usize| {
+            Words::<S>::from_fn(simd, |lane| if lane != edge || self.shape.wrap_y { u64::MAX } else { 0 })
+        };
         let (keep_above, keep_below) = (keep(0), keep(self.lanes - 1));
         for &slot in &self.slots[..self.columns] {
             let words = &mut words[slot..];
@@ -190,18 +194,21 @@ impl Bands {
         }
     }
 
-    /// Where a column's next generation goes: to a spare slot, or over the column two to its west.
-    #[inline(always)]
-    fn destination(&self, column: usize) -> usize {
-        self.slots[if column < SPARE_COLUMNS { self.columns + column } else { column - 2 }]
-    }
-
-    /// Makes each column's destination its slot.
+    /// Gives each column its slot for the next generation: a spare one, or that of the column two to
+    /// its west, which has been read for the last time by then.
     #[inline(always)]
     fn turn_over(&mut self) {
-        self.slots.rotate_right(SPARE_COLUMNS);
-        if self.columns > SPARE_COLUMNS {
-            self.slots[SPARE_COLUMNS..=self.columns].rotate_left(1);
+        let old = &mut self.old_slots;
+        std::mem::swap(&mut self.slots, old);
+        let columns = self.columns;
+        for (column, slot) in self.slots.iter_mut().enumerate() {
+            *slot = old[match column {
+                ..SPARE_COLUMNS => columns + column,
+                // Here a slot is spare: it was the first column's, or one of the last two's.
+                _ if column == columns => 0,
+                _ if column > columns => column - SPARE_COLUMNS,
+                _ => column - 2,
+            }];
         }
     }
 }
@@ -217,29 +224,34 @@ impl Job for Advance<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, mut circuit: impl Circuit<S>) {
         let Self { bands, words, generations, odd } = self;
-        let (len, group_len, last, last_cells) = (bands.column_len(), bands.group_len(), bands.columns - 1, bands.last_cells());
+        let (len, group_len, last, last_cells) =
+            (bands.column_len(), bands.group_len(), bands.columns - 1, bands.last_cells());
         let groups = (bands.boards * bands.bands_per_board).div_ceil(bands.lanes);
+        let (wrap, zeros) = (bands.shape.wrap_x, bands.zeros());
         for generation in 0..generations {
             circuit.set_parity(odd ^ (generation % 2 == 1));
             bands.fill_halos(simd, words);
-            let past_edge = |column: usize| if bands.shape.wrap_x { bands.slots[column] } else { bands.zeros() };
+            bands.turn_over();
+            let (slots, destinations) = (&bands.old_slots[..=last], &bands.slots[..=last]);
+            let past_edge = |column: usize| if wrap { slots[column] } else { zeros };
             for group in 0..groups {
-                for column in 0..=last {
-                    let west = if column == 0 { past_edge(last) } else { bands.slots[column - 1] };
-                    let east = if column == last { past_edge(0) } else { bands.slots[column + 1] };
-                    let to = bands.destination(column);
+                for (column, (&slot, &to)) in slots.iter().zip(destinations).enumerate() {
+                    let west = if column == 0 { past_edge(last) } else { slots[column - 1] };
+                    let east = if column == last { past_edge(0) } else { slots[column + 1] };
+
                     let (before, rest) = words[group * group_len..].split_at_mut(to);
                     let (output, after) = rest.split_at_mut(len);
-                    let old = |slot: usize| &(if slot < to { &before[slot..] } else { &after[slot - to - len..] })[..len];
-                    let three = [old(west), old(bands.slots[column]), old(east)];
-                    let cells = [if column == 0 { last_cells } else { 64 }, if column == last { last_cells } else { 64 }];
+                    let old =
+                        |slot: usize| &(if slot < to { &before[slot..] } else { &after[slot - to - len..] })[..len];
+                    let three = [old(west), old(slot), old(east)];
+                    let cells =
+                        [if column == 0 { last_cells } else { 64 }, if column == last { last_cells } else { 64 }];
                     match cells {
                         [64, 64] => step_column::<S, false>(simd, &mut circuit, three, cells, output),
                         _ => step_column::<S, true>(simd, &mut circuit, three, cells, output),
                     }
                 }
             }
-            bands.turn_over();
         }
     }
 }
@@ -247,9 +259,20 @@ impl Job for Advance<'_> {
 /// Writes the next generation of the middle of three columns. If they are `RAGGED`, `cells` says
 /// how many the west one and the middle one hold.
 #[inline(always)]
-fn step_column<S: Simd, const RAGGED: bool>(simd: S, circuit: &mut impl Circuit<S>, three: [&[u64]; 3], cells: [u32; 2], output: &mut [u64]) {
+fn step_column<S: Simd, const RAGGED: bool>(
+    simd: S,
+    circuit: &mut impl Circuit<S>,
+    three: [&[u64]; 3],
+    cells: [u32; 2],
+    output: &mut [u64],
+) {
     #[inline(always)]
-    fn row<S: Simd, const RAGGED: bool>(simd: S, circuit: &impl Circuit<S>, three: [&[u64]; 3], cells: [u32; 2]) -> Row<S> {
+    fn row<S: Simd, const RAGGED: bool>(
+        simd: S,
+        circuit: &impl Circuit<S>,
+        three: [&[u64]; 3],
+        cells: [u32; 2],
+    ) -> Row<S> {
         let (west, middle, east) = (load(simd, three[0], 0), load(simd, three[1], 0), load(simd, three[2], 0));
         if RAGGED {
             let middle = middle & (u64::MAX >> (64 - cells[1]));
@@ -262,11 +285,19 @@ fn step_column<S: Simd, const RAGGED: bool>(simd: S, circuit: &mut impl Circuit<
     let [west, middle, east] = three;
     let mut above = row::<S, RAGGED>(simd, circuit, three, cells);
     let mut current = row::<S, RAGGED>(simd, circuit, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
-    let rows = |column| <[u64]>::chunks_exact(column, lanes);
-    let below = rows(&west[2 * lanes..]).zip(rows(&middle[2 * lanes..])).zip(rows(&east[2 * lanes..]));
-    for (((west, middle), east), output) in below.zip(output[lanes..].chunks_exact_mut(lanes)) {
-        let below = row::<S, RAGGED>(simd, circuit, [west, middle, east], cells);
-        store::<S>(circuit.next(above, current, below), output, 0);
-        (above, current) = (current, below);
+    // Two rows at a time, so that the three rows' registers need not be passed along.
+    let pairs = |column| <[u64]>::chunks_exact(column, 2 * lanes);
+    let below = pairs(&west[2 * lanes..]).zip(pairs(&middle[2 * lanes..])).zip(pairs(&east[2 * lanes..]));
+    for (((west, middle), east), output) in below.zip(output[lanes..].chunks_exact_mut(2 * lanes)) {
+        let first = row::<S, RAGGED>(simd, circuit, [west, middle, east], cells);
+        store::<S>(circuit.next(above, current, first), output, 0);
+        let second = row::<S, RAGGED>(simd, circuit, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
+        store::<S>(circuit.next(current, first, second), output, 1);
+        (above, current) = (first, second);
+    }
+    if middle.len() / lanes % 2 == 1 {
+        let end = middle.len() - lanes;
+        let last = row::<S, RAGGED>(simd, circuit, [&west[end..], &middle[end..], &east[end..]], cells);
+        store::<S>(circuit.next(above, current, last), &mut output[end - lanes..], 0);
     }
 }

@@ -214,7 +214,7 @@ impl Pass<'_> {
 
         let mut next_west = west.clone();
 
- for words in self.columns {
+        for words in self.columns {
             let (has_west, is_last) = (usize::from(wraps || words.start > 0), words.end == stride);
             let cells = 64 * (has_west + words.len()) - if is_last { spare as usize } else { 0 };
             bands.arrange(
@@ -224,7 +224,10 @@ impl Pass<'_> {
             );
             bands.load(|_, y, line| {
                 // A piece is a little of each of many long rows, which the hardware does not foresee.
-                words.clone().step_by(8).for_each(|word| memory::prefetch(strip.words, (y + 4).saturating_sub(above) * stride + word));
+                words
+                    .clone()
+                    .step_by(8)
+                    .for_each(|word| memory::prefetch(strip.words, (y + 4).saturating_sub(above) * stride + word));
                 let row = strip.row(y, stride);
                 let end = has_west + words.len();
                 line[has_west..end].copy_from_slice(&row[words.clone()]);
@@ -245,7 +248,10 @@ impl Pass<'_> {
             bands.advance(self.kernel, self.generations, self.odd);
             bands.store(|_, y, line| {
                 if (above..above + inside).contains(&y) {
-words.clone().step_by(8).for_each(|word| memory::prefetch(strip.words, (y + 4 - above) * stride + word));
+                    words
+                        .clone()
+                        .step_by(8)
+                        .for_each(|word| memory::prefetch(strip.words, (y + 4 - above) * stride + word));
                     let row = &mut strip.words[(y - above) * stride..][..stride];
                     row[words.clone()].copy_from_slice(&line[has_west..][..words.len()]);
                     if is_last {

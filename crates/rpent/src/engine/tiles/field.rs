@@ -41,7 +41,7 @@ pub struct Field {
     pub links: Vec<Links>,
     pub places: Vec<Place>,
     pub kinds: Vec<Kind>,
- pub moods: Vec<Mood>,
+    pub moods: Vec<Mood>,
     pub edge_tiles: usize,
     numbers: HashMap<Place, u32>,
     free: Vec<u32>,
@@ -70,7 +70,7 @@ impl Field {
             links: vec![[0; 9]],
             places: vec![(0, 0)],
             kinds: vec![Kind::Free],
- moods: vec![Mood::default()],
+            moods: vec![Mood::default()],
             edge_tiles: 0,
             numbers: HashMap::default(),
             free: Vec::new(),
@@ -85,7 +85,7 @@ impl Field {
         self.links.truncate(1);
         self.places.truncate(1);
         self.kinds.truncate(1);
- self.moods.truncate(1);
+        self.moods.truncate(1);
         self.edge_tiles = 0;
         self.numbers.clear();
         self.free.clear();
@@ -137,7 +137,7 @@ impl Field {
         self.links.push([0; 9]);
         self.places.push((0, 0));
         self.kinds.push(Kind::Free);
- self.moods.push(Mood::default());
+        self.moods.push(Mood::default());
         Ok(tile)
     }
 
@@ -147,7 +147,8 @@ impl Field {
         for tile in (1..self.current.len()).rev() {
             let in_use = |rows: &Rows| rows.0.iter().fold(0, |used, row| used | row) != 0;
             if self.kinds[tile] == Kind::Free
-                || self.moods[tile].touch != [0; 2] || wanted(tile)
+                || self.moods[tile].touch != [0; 2]
+                || wanted(tile)
                 || in_use(&self.current[tile])
                 || in_use(&self.previous[tile])
             {

@@ -168,7 +168,7 @@ impl Tiles {
         }
         if self.until_sweep == 0 {
             self.field.sweep(|tile| has(&self.awake, tile));
-            self.until_sweep = 16 * self.field.current.len() + 1024;
+            self.until_sweep = 16 * self.field.len() + self.field.current.len() + 512;
         }
         std::mem::swap(&mut self.awake, &mut self.taken);
         self.awake.clear();
@@ -206,7 +206,8 @@ impl Tiles {
         self.outcomes.resize(self.visits.len(), Outcome::default());
         let (tiles, outcomes, field) = (&mut self.visits[first..], &mut self.outcomes[first..], &mut self.field);
         let is_edge = |tile: u32| field.kinds[tile as usize] == Kind::Edge;
-        let threaded = workers.threads() > 1 && tiles.len() as u64 * Self::work_for(&self.kernel, self.stride) >= THREADED_WORK;
+        let threaded =
+            workers.threads() > 1 && tiles.len() as u64 * Self::work_for(&self.kernel, self.stride) >= THREADED_WORK;
         if field.edge_tiles > 0 || (threaded && first > 0) {
             tiles.sort_unstable_by_key(|&tile| (is_edge(tile), tile));
         }
@@ -215,13 +216,17 @@ impl Tiles {
 
         for (tile, outcome) in edges.iter().map(|&tile| tile as usize).zip(edge_outcomes) {
             let changed = field.visit_edge(tile, &self.kernel, odd);
-            *outcome = Outcome { reach: visit::reach(&changed, 1), touch: visit::reach(&field.current[tile], 1) & !(1 << ITSELF) };
+            *outcome = Outcome {
+                reach: visit::reach(&changed, 1),
+                touch: visit::reach(&field.current[tile], 1) & !(1 << ITSELF),
+            };
             if outcome.reach != 0 {
                 self.across.extend(field.across_edge(tile, &changed));
             }
         }
         let (Field { links, current, previous, .. }, generations) = (field, self.stride);
-        let job = |tiles, next, first, outcomes| Visits { tiles, links, current, next, first, generations, odd, outcomes };
+        let job =
+            |tiles, next, first, outcomes| Visits { tiles, links, current, next, first, generations, odd, outcomes };
         if threaded && inner > 0 {
             // The list is in order, so each share of it writes to its own part of the plane.
             let share = inner.div_ceil(8 * workers.threads());
@@ -248,14 +253,16 @@ impl Tiles {
         if outcome.reach != 0 {
             insert(&mut self.awake, tile);
         }
-        let links = &self.field.links[tile];
-        let idle: u16 = (0..9).map(|link| u16::from(!has(&self.taken, links[link] as usize)) << link).sum();
-        for link in ones((touched & idle).into()).map(|link| link as usize) {
+        for link in ones(touched.into()).map(|link| link as usize) {
             let (mut neighbour, (column, row)) = (self.field.links[tile][link] as usize, self.field.places[tile]);
+            if has(&self.taken, neighbour) {
+                continue;
+            }
             if neighbour == 0 {
                 neighbour = self.field.obtain((column + link as i64 % 3 - 1, row + link as i64 / 3 - 1))?;
             }
-            let reach = |link: usize| self.field.moods[self.field.links[neighbour][link] as usize].reach[parity] >> (8 - link);
+            let reach =
+                |link: usize| self.field.moods[self.field.links[neighbour][link] as usize].reach[parity] >> (8 - link);
             if neighbour != 0 && (0..9).fold(0, |any, link| any | reach(link)) & 1 == 1 {
                 insert(&mut self.taken, neighbour);
                 self.visits.push(neighbour as u32);
@@ -306,7 +313,5 @@ impl Tiles {
                 self.note_edit(tile, &cells);
             }
         }
-        // A sweep now could free the edge tile that forced this stride, and so undo it for ever.
-        self.until_sweep = self.until_sweep.max(1);
     }
 }

@@ -126,7 +126,7 @@ impl Job for Visits<'_> {
             let mut ever = Ever::<S>([splat(simd, 0); 3]);
             let mut window = gather(simd, self.current, &self.links[tile as usize]);
             window::advance(&mut circuit, &mut window, self.generations, self.odd, &mut ever);
- let touch = links_with::<S>([ever.0[0] & lanes[0], ever.0[1] & lanes[1], ever.0[2] & lanes[2]], border);
+            let touch = links_with::<S>([ever.0[0] & lanes[0], ever.0[1] & lanes[1], ever.0[2] & lanes[2]], border);
 
             let rows = &mut self.next[tile as usize - self.first].0;
             let [mut top, mut middle, mut bottom] = [splat(simd, 0); 3];
