@@ -68,7 +68,7 @@ def dense_boards(rounds: int) -> None:
     rows = []
     for side, generations in [(256, 1024), (2048, 1024), (16384, 128)]:
         file = soup(side)
-        commands = {
+        commands: dict[str, Command] = {
             "ceiling": [DRIVER, "ceiling"],
             "rpent": dense(file, generations),
             "forced": dense(file, generations, engine="dense"),
@@ -91,7 +91,16 @@ def dense_boards(rounds: int) -> None:
                 f"{rate['forced'] / rate['rpent']:.2f}",
             ]
         )
-    header = ["Torus", "rpent", "Of the ceiling", "gol_engines", "Ratio", "Both on AVX2", "Bits a cell", "Auto ÷ forced"]
+    header = [
+        "Torus",
+        "rpent",
+        "Of the ceiling",
+        "gol_engines",
+        "Ratio",
+        "Both on AVX2",
+        "Bits a cell",
+        "Auto ÷ forced",
+    ]
     table("Dense boards: 10^9 cell updates a second, stepping only", header, rows)
 
 
@@ -233,7 +242,10 @@ def scaling(rounds: int) -> None:
     }
     rows = []
     for name, command in work.items():
-        before, after = (min((race({name: command(file)}, 1)[name] for _ in range(rounds)), key=lambda r: r.cpu) for file in (small, large))
+        before, after = (
+            min((race({name: command(file)}, 1)[name] for _ in range(rounds)), key=lambda r: r.cpu)
+            for file in (small, large)
+        )
         rows.append([name, times(after.cpu / before.cpu), times(after.megabytes / before.megabytes)])
     table("Ten times the area, from a 2560² soup to 8095²: whole process", ["Work", "Time", "Memory"], rows)
 

@@ -16,7 +16,7 @@ def natural(value: SupportsIndex, name: str, bits: int | None = None) -> int:
 
 def as_array(cells: ArrayLike) -> NDArray[Any]:
     if np.ma.is_masked(cells):
-        raise ValueError(f"cell {_first(np.ma.getmaskarray(cells))} is masked; a cell is 0 or 1")
+        raise ValueError(f"cell {_first(np.ma.getmaskarray(np.asanyarray(cells)))} is masked; a cell is 0 or 1")
     try:
         array = np.asarray(cells)
     except ValueError as error:

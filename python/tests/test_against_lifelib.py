@@ -12,7 +12,7 @@ def objects():
     for symmetry in ["C1", "C2", "C4", "D2", "D4", "D8"]:
         yield from map(rpent.Universe, rpent.census(4000, seed=3, symmetry=symmetry).objects)
     names = ["pulsar", "figure-eight", "galaxy", "pentadecathlon", "queen-bee-shuttle", "eater"]
-    for (first, second), gap in itertools.product(itertools.combinations(names, 2), [45, 150, 400]):
+    for (first, second), gap in itertools.product(itertools.combinations(names, 2), [45, 150, 220]):
         pair, other = rpent.Universe(first), rpent.Universe(second).advance(gap).to_numpy()
         pair[gap // 2 : gap // 2 + other.shape[0], gap : gap + other.shape[1]] = other
         yield pair

@@ -22,10 +22,10 @@ def numpy_step(boards, generations, rule="B3/S23", edges="dead"):
 
 
 def layouts(boards):
-    yield boards
-    yield np.asfortranarray(boards)
+    yield boards.copy()
+    yield np.array(boards, order="F")
     yield np.repeat(boards, 2, axis=-1)[..., ::2]
-    yield np.ascontiguousarray(boards[..., ::-1, :])[..., ::-1, :]
+    yield boards[..., ::-1, :].copy()[..., ::-1, :]
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -34,18 +34,23 @@ def test_equals_a_numpy_stepper(shape):
     for (rule, edges), dtype in zip(itertools.cycle(itertools.product(RULES, ["dead", "wrap"])), DTYPES):
         boards, generations = random.integers(0, 2, shape).astype(dtype), int(random.integers(0, 5))
         expected = numpy_step(boards, generations, rule, edges)
-        for view in layouts(boards.copy()):
+        for view in layouts(boards):
             result = rpent.step(view, generations, rule, edges)
             assert (result.dtype, result.shape) == (view.dtype, shape)
             assert np.array_equal(result, expected)
             assert np.array_equal(view, boards)
-        for view in list(layouts(boards)):
+        for view in layouts(boards):
             assert rpent.step(view, generations, rule, edges, out=view) is view
             assert np.array_equal(view, expected)
 
 
 def test_nested_lists_and_empty_boards():
-    assert rpent.step([[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]).tolist() == [[0] * 3, [1, 0, 1], [0, 1, 1], [0, 1, 0]]
+    assert rpent.step([[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]).tolist() == [
+        [0] * 3,
+        [1, 0, 1],
+        [0, 1, 1],
+        [0, 1, 0],
+    ]
     for shape in [(0, 0), (3, 0), (0, 4, 4)]:
         assert rpent.step(np.zeros(shape, int)).shape == shape
     assert rpent.populations(np.zeros((2, 0, 3)), 1).tolist() == [[0, 0], [0, 0]]

@@ -7,7 +7,7 @@ use std::path::Path;
 use rpent::{CancelHandle, Pattern};
 
 use crate::args::Destination;
-use crate::failure::{Failure, INTERRUPTED, Outcome, warn_all};
+use crate::failure::{BAD_USAGE, Failure, INTERRUPTED, Outcome, warn_all};
 
 pub fn print(text: impl Display) -> Outcome {
     write(None, &CancelHandle::new(), |out| Ok(writeln!(out, "{text}")?))
@@ -34,6 +34,17 @@ pub fn write(
 }
 
 pub fn write_pattern(pattern: &Pattern, to: &Destination, cancel: &CancelHandle) -> Outcome {
+    if to.format.is_none()
+        && to
+            .output
+            .as_deref()
+            .is_some_and(|path| ["png", "svg", "gif", "jpg", "xlsx", "npy"].contains(&&*extension(path)))
+    {
+        return Err(Failure::new(
+            BAD_USAGE,
+            "-o names a kind of file that is not a pattern format; `rpent render` draws pictures",
+        ));
+    }
     write(to.output.as_deref(), cancel, |out| {
         pattern.write(to.format_for(pattern.format()), out).map(|warnings| warn_all(&warnings))
     })

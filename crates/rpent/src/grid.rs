@@ -96,7 +96,7 @@ pub(crate) fn flat_height(len: usize, width: usize) -> Result<usize> {
 }
 
 fn ragged(row: usize, len: usize, width: usize) -> Error {
-    Error::at_cell(row, len.min(width), format_args!("this row has {len} cells, but the board is {width} wide"))
+    Error::at_cell(row, len.min(width), format_args!("this row has length {len}, but the board is {width} wide"))
 }
 
 /// Checks that row `y` has `width` cells, all 0 or 1.

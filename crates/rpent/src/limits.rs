@@ -12,14 +12,11 @@ pub const COORDINATE: i64 = 1 << 61;
 /// The side of a bounded grid, as in Golly.
 pub const GRID_SIDE: u64 = 2_000_000_000;
 
-/// Bytes of text in an input, after gzip is undone.
-pub const INPUT_BYTES: u64 = 4 << 30;
+/// Bytes of text read or written, without gzip.
+pub const TEXT_BYTES: u64 = 4 << 30;
 
 /// Bytes of comments kept from an input, and bytes before its first cell.
 pub const COMMENT_BYTES: usize = 4 << 20;
-
-/// Bytes of output in any format that does not share repeated parts.
-pub const OUTPUT_BYTES: u64 = 4 << 30;
 
 /// Cells in a single run of live cells.
 pub const LIVE_RUN: u64 = 100_000_000;
@@ -27,8 +24,8 @@ pub const LIVE_RUN: u64 = 100_000_000;
 /// Lines in an input. Endless short lines reach this long before they reach the limit on bytes.
 pub const INPUT_LINES: u64 = 1 << 27;
 
-/// Bytes of a JSON board, which is slower to read than the other formats.
-pub const JSON_BYTES: u64 = 600 << 20;
+/// Bytes read or written in a format that spells out every dead cell, and so is slow to read.
+pub const SPELLED_BYTES: u64 = 600 << 20;
 
 /// The side of a picture in pixels.
 #[cfg(feature = "render")]

@@ -42,7 +42,7 @@ pub enum Command {
     /// Say what a pattern is, or what becomes of it
     Identify(identify::Identify),
     /// Draw a PNG, an SVG or a looping GIF
-    Render(render::Render),
+    Render(Box<render::Render>),
     /// Watch and edit a pattern in the terminal
     View(view::View),
     /// Chart the population against the generation

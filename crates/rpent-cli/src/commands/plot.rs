@@ -8,7 +8,7 @@ use rpent::{BigUint, Universe};
 
 use crate::args::Input;
 use crate::chart::Chart;
-use crate::failure::{BAD_USAGE, Failure, Outcome};
+use crate::failure::{BAD_USAGE, Failure, Outcome, printable};
 use crate::output;
 use crate::session::Session;
 
@@ -75,7 +75,16 @@ impl Plot {
         }
         drop(control);
 
-        let chart = || Chart::new(pattern.name().unwrap_or("pattern"), &samples, self.log);
+        let file_name = self.input.source.as_ref().filter(|path| path.exists()).and_then(|path| path.file_name());
+        let title = pattern
+            .name()
+            .map(String::from)
+            .or(file_name.map(|name| printable(name.display())))
+            .unwrap_or("pattern".into());
+        // Equal steps can hide an oscillation, so the chart says how long they are.
+        let step = &samples[1].0 - &samples[0].0;
+        let title = if self.log || step == 1u8.into() { title } else { format!("{title} (every {step} generations)") };
+        let chart = || Chart::new(&title, &samples, self.log);
         output::write(self.output.as_deref(), &session.cancel, |out| match kind.as_deref() {
             Some("csv") => {
                 writeln!(out, "generation,population")?;

@@ -224,7 +224,8 @@ impl Census {
 
     /// Reads what [`to_json`](Self::to_json) wrote.
     pub fn from_json(text: &str) -> Result<Self> {
-        let malformed = |fault: &dyn std::fmt::Display| Error::invalid(format!("this is not a census: {fault}"));
+        let malformed =
+            |fault: &dyn std::fmt::Display| Error::invalid(format!("this is not a census saved as JSON: {fault}"));
         let stored: Stored =
             serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| malformed(&error))?;
         if stored.version > FORMAT_VERSION {

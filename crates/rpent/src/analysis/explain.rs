@@ -60,7 +60,7 @@ impl Pattern {
                     panel.extend([mark, ' ']);
                 }
                 if alive || lives {
-                    let place = if self.is_board() { format!("row {y}, column {x}") } else { format!("({x}, {y})") };
+                    let place = if self.is_board() { format!("row {y}, column {x}") } else { format!("x {x}, y {y}") };
                     let (state, plural) = (if alive { "live" } else { "dead" }, if count == 1 { "" } else { "s" });
                     reasons += &format!("{place}: {state} with {count} live neighbour{plural}, {reason}\n");
                 }

@@ -32,7 +32,8 @@ struct Core {
 }
 
 impl Lab {
-    /// `population_period` is the period of the population's growth. The core's is a multiple of it.
+    /// `population_period` is the period of the population's growth. The core's may be a
+    /// multiple of it, or, if what it leaves has a period of its own, a factor.
     pub fn prove_growth(
         &mut self,
         cells: &[Point],
@@ -40,7 +41,8 @@ impl Lab {
         control: &mut Control,
     ) -> Result<Option<Source>> {
         let (restless, plain) = self.sort_out(cells, control)?;
-        for period in (1..=8).map(|multiple| multiple * population_period) {
+        let factors = (1..population_period).filter(|&factor| population_period.is_multiple_of(factor));
+        for period in factors.chain((1..=8).map(|multiple| multiple * population_period)) {
             if restless.is_empty() || !self.can_be_period(period) {
                 continue;
             }

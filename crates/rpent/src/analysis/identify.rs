@@ -23,7 +23,7 @@ use crate::pattern::Pattern;
 use crate::universe::Universe;
 
 const DEFAULT_GENERATIONS: u64 = 100_000;
-const DEFAULT_WORK: Work = 3_000_000_000;
+const DEFAULT_WORK: Work = 2_000_000_000;
 /// Products of two periods must fit in a machine integer.
 const MOST_GENERATIONS: u64 = 1 << 30;
 /// What a cell takes in the lists that a proof makes.

@@ -234,6 +234,16 @@ impl fmt::Display for Description<'_> {
                 write!(f, "settles after {}, with population {population}", generations(*lifespan))?;
                 self.list(f, census)
             }
+            Identity::Repeats { lifespan: 0, population, period: 1 } => {
+                write!(f, "still life on its grid, with population {population}")
+            }
+            Identity::Repeats { lifespan, population, period: 1 } => {
+                write!(
+                    f,
+                    "becomes a still life on its grid after {}, with population {population}",
+                    generations(*lifespan)
+                )
+            }
             Identity::Repeats { lifespan, population, period } => {
                 write!(f, "repeats with period {period} after {}, with population {population}", generations(*lifespan))
             }

@@ -29,8 +29,10 @@ pub fn is_row(line: &str) -> bool {
     let fields =
         || line.split(SEPARATORS).flat_map(str::split_whitespace).map(unquoted).filter(|field| !field.is_empty());
     let numbers = fields().filter(|field| number(field).is_some()).count();
-    2 * numbers > fields().count()
-        || (fields().next().is_some_and(|first| matches!(first, "0" | "1")) && 2 * numbers == fields().count())
+    fields().next().is_none()
+        || 2 * numbers > fields().count()
+        || (fields().next().is_some_and(|first| matches!(first, "0" | "1") || first.starts_with('#'))
+            && 2 * numbers == fields().count())
 }
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
@@ -39,12 +41,18 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     while let Some(piece) = text.next()? {
         let line = piece.text.trim_start_matches(' ').trim_end();
         if piece.starts_line() {
-            in_comment = line.trim_start().starts_with(['#', '!']);
+            // A spreadsheet writes its errors as `#N/A` and the like, and those are cells.
+            let is_error = line
+                .strip_prefix('#')
+                .is_some_and(|rest| rest.starts_with(char::is_uppercase) && !rest.contains(' ') && is_row(line));
+            in_comment = line.trim_start().starts_with(['#', '!']) && !is_error;
             commas_are_decimal = line.contains([';', '\t']) && !line.contains(",\t") && !line.starts_with('\t');
-            let is_blank = line.trim_matches(|c| c == ' ' || SEPARATORS.contains(&c)).is_empty();
+            if !in_comment && (piece.text.starts_with('\t') || (piece.ends_line && piece.text.ends_with('\t'))) {
+                draft.warn("tabs at the start or end of a line were ignored, and not taken for empty cells");
+            }
             if in_comment {
                 draft.labelled_comment(&line.trim_start()[1..]);
-            } else if is_blank && piece.ends_line {
+            } else if line.is_empty() && piece.ends_line {
                 gap = rows.y > 0;
                 continue;
             } else if std::mem::take(&mut gap) {
@@ -54,7 +62,11 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         if in_comment {
             continue;
         }
-        let line = line.trim().trim_matches('|').trim_end_matches([',', ';']);
+        if piece.ends_line && line.ends_with([',', ';']) {
+            draft.warn("a separator at the end of a row was ignored, and not taken for an empty cell");
+        }
+        let line = line.trim().trim_matches('|');
+        let line = line.strip_suffix([',', ';']).unwrap_or(line);
         let separator = if commas_are_decimal {
             &SEPARATORS[1..]
         } else if line.contains(',') {
@@ -68,7 +80,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         };
         if packed {
             line.bytes().try_for_each(|digit| rows.push(digit == b'1'))?;
-        } else if !line.is_empty() {
+        } else if !line.is_empty() || piece.starts_line() {
             for field in line.split(separator) {
                 if let "0" | "1" = field {
                     rows.push(field == "1")?;
@@ -78,7 +90,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
                     return Err(cell_error(
                         &rows,
                         field,
-                        "this cell is empty; if it is a table's index, save the table without it".into(),
+                        "this cell is empty; fill empty cells with 0, and leave out any index column".into(),
                     ));
                 }
                 for field in field.split_whitespace().map(unquoted) {

@@ -11,7 +11,7 @@ use super::rows::{RowBuilder, Spelling, write_rows};
 use super::text::{Piece, Text};
 use crate::error::{Error, Place, Result, quoted};
 use crate::geometry::Bounds;
-use crate::limits;
+
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 
@@ -27,7 +27,10 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         }
         let message = error.to_string();
         let syntax = || {
-            Error::invalid(format!("this is not valid JSON: {}", message.split(" at line ").next().unwrap_or_default()))
+            Error::invalid(format!(
+                "this is not valid JSON, whose cells are 0, 1, false or true: {}",
+                message.split(" at line ").next().unwrap_or_default()
+            ))
         };
         return Err(board.fault.unwrap_or_else(syntax).at(source.place(error.line() as u64, error.column() as u64)));
     }
@@ -72,12 +75,6 @@ impl Read for Source<'_, '_, '_> {
             if !is_comment {
                 self.pending.extend(piece.text.as_bytes());
                 self.total += piece.text.len() as u64;
-            }
-            if self.total > limits::JSON_BYTES {
-                let limit = limits::JSON_BYTES >> 20;
-                return Err(io::Error::other(Error::too_large(format!(
-                    "a JSON board may have at most {limit} MiB; use RLE"
-                ))));
             }
         }
         let len = (&self.pending[self.taken..]).read(buffer)?;

@@ -22,11 +22,20 @@ pub use write::Plan;
 use crate::control::Control;
 use crate::error::Result;
 use crate::format_name::Format;
+use crate::limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use draft::Draft;
 use sniff::Kind;
 use text::Text;
+
+/// The most text that is read or written in a format.
+fn most_bytes(format: Format) -> u64 {
+    match format {
+        Format::Json | Format::Csv | Format::Plaintext => limits::SPELLED_BYTES,
+        _ => limits::TEXT_BYTES,
+    }
+}
 
 /// Reads any format. For an apgcode it also gives the prefix, which only running it can check.
 pub fn read(
@@ -40,6 +49,7 @@ pub fn read(
     let kind = sniff::sniff(&mut text, &mut draft.warnings)?;
     if let Kind::Known(format) = kind {
         draft.setting.format = format;
+        text.most_bytes = most_bytes(format);
     }
     let (text, mut prefix) = (&mut text, None);
     let tree = match kind {
@@ -63,7 +73,7 @@ pub fn read(
 pub fn is_inline(text: &str) -> bool {
     let text = text.trim();
     text.contains('\n')
-        || text.starts_with('[')
+        || text.starts_with(['[', '{'])
         || text.ends_with('!')
         || rle::is_header(text)
         || rle::is_data(text)

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::draft::Draft;
 use super::rows::{RowBuilder, Spelling, write_labels, write_rows};
 use super::text::Text;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Rect};
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
@@ -15,13 +15,13 @@ fn is_live(c: char) -> bool {
 }
 
 fn is_dead(c: char) -> bool {
-    matches!(c, '.' | '_' | '-' | '·' | '□')
+    matches!(c, '.' | '_' | '-' | '·' | '□' | '○')
 }
 
 /// A line that starts with `#` is a row if it is drawn as one.
 pub fn is_comment(line: &str) -> bool {
-    let is_drawn = |c: char| matches!(c, '#' | ' ' | '\t') || is_dead(c);
-    line.starts_with('!') || (line.starts_with('#') && !line.chars().all(is_drawn))
+    let is_drawn = |c: char| c == ' ' || c == '\t' || is_dead(c) || is_live(c);
+    line.starts_with('!') || line.starts_with("#O ") || (line.starts_with('#') && !line.chars().all(is_drawn))
 }
 
 /// Whether a line is mostly cells. One with a slip in it is then an error, and not a title.
@@ -34,6 +34,8 @@ pub fn is_row(line: &str) -> bool {
 struct Layout {
     /// Dead cells are drawn, so blanks only set cells apart. Otherwise a blank is a dead cell.
     has_dots: bool,
+    /// Every two marks have a blank between them.
+    spaced: bool,
     indent: usize,
 }
 
@@ -41,19 +43,40 @@ fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-fn layout(text: &Text) -> Result<Layout> {
-    let (mut preview, mut has_dots, mut least) = (text.preview(), false, usize::MAX);
+fn layout(text: &Text, draft: &mut Draft) -> Result<Layout> {
+    let (mut preview, mut layout) = (text.preview(), Layout { has_dots: false, spaced: true, indent: usize::MAX });
+    let (mut first_mark, mut second_mark, mut has_gaps, mut columns) = (None, None, false, [false; 2]);
     while let Some(piece) = preview.next()? {
-        if piece.starts_line() && !piece.text.trim().is_empty() && !is_comment(piece.text.trim()) {
-            has_dots |= piece.text.contains(is_dead);
-            least = least.min(indent(piece.text));
+        let line = piece.text.trim();
+        if !piece.starts_line() || line.is_empty() || is_comment(line) {
+            continue;
+        }
+        layout.has_dots |= line.contains(is_dead);
+        layout.spaced &= line.split_whitespace().all(|cell| cell.chars().nth(1).is_none());
+        layout.indent = layout.indent.min(indent(piece.text));
+        has_gaps |= line.contains(' ');
+        for (column, (at, mark)) in piece.text.char_indices().enumerate().filter(|(_, (_, c))| is_live(*c)) {
+            columns[column % 2] = true;
+            if second_mark.is_none() && !first_mark.get_or_insert(mark).eq_ignore_ascii_case(&mark) {
+                second_mark = Some(piece.place(at));
+            }
         }
     }
-    Ok(Layout { has_dots, indent: least })
+    if let Some(place) = second_mark.filter(|_| !layout.has_dots) {
+        return Err(
+            Error::invalid("this picture has two marks, and either could mean dead; draw dead cells as '.'").at(place)
+        );
+    }
+    if !layout.has_dots && has_gaps && columns != [true; 2] {
+        draft.warn(
+            "every second column is blank, and was read as dead cells; draw dead cells as '.' if it is only spacing",
+        );
+    }
+    Ok(layout)
 }
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
-    let layout = layout(text)?;
+    let layout = layout(text, draft)?;
     let mut rows = RowBuilder::new(draft.memory_limit);
     let (mut width, mut height) = (0, 0);
     let (mut started, mut in_comment) = (false, false);
@@ -76,10 +99,9 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         if in_comment || !started {
             continue;
         }
-        let spaced = layout.has_dots && line.split_whitespace().all(|cell| cell.chars().nth(1).is_none());
         for (at, c) in line.char_indices() {
             match c {
-                ' ' | '\t' if spaced => {}
+                ' ' | '\t' if layout.has_dots && layout.spaced => {}
                 ' ' if !layout.has_dots => rows.push(false)?,
                 ' ' | '\t' => {
                     return Err(piece.error(&line[at..], "this blank may or may not be a cell; draw dead cells as '.'"));

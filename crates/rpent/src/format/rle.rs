@@ -34,6 +34,16 @@ pub fn is_data(line: &str) -> bool {
         || (only("bo$.Axyz*") && (has_runs || data.contains('$') || data.len() < line.len()))
 }
 
+/// Where a header or runs begin in a line that starts with something else.
+pub fn start_within(line: &str) -> Option<&str> {
+    let header = line.match_indices(['x', 'X']).map(|(at, _)| &line[at..]).find(|rest| {
+        let after_width = value_of("x", rest)
+            .map(|value| value.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',' || c == ' '));
+        after_width.is_some_and(|rest| value_of("y", rest).is_some())
+    });
+    header.or_else(|| line.split_whitespace().find(|word| word.contains("o$") && is_data(word)))
+}
+
 #[derive(Default)]
 struct Header {
     size: Option<(u64, u64)>,
@@ -75,11 +85,17 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         }
     }
     let decoder = decoder.unwrap_or_else(|| Decoder::new(place(&header, draft), b'p'));
-    if let Some((_, height)) = header.size.filter(|&(_, height)| !decoder.closed && (decoder.y as u64) + 1 < height) {
-        draft.warn(format!(
-            "there is no closing '!', and only {} of {height} rows: the file may be cut short",
-            decoder.y + 1
-        ));
+    let (column, row) = decoder.position();
+    match (header.size, row + u64::from(column > 0)) {
+        (Some((_, height)), rows) if !decoder.closed && rows < height => {
+            draft.warn(format!("there is no closing '!', and only {rows} of {height} rows: the file may be cut short"));
+        }
+        (Some((width, 2..)), 1) if row == 0 && column > width => {
+            draft.warn(
+                "the header has several rows, but the cells are one longer row: the '$' signs may have been lost",
+            );
+        }
+        _ => {}
     }
     decoder.finish().map_err(|error| match last_place {
         Some(place) if error.kind() == crate::ErrorKind::Invalid => error.at(place),

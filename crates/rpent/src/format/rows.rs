@@ -54,7 +54,7 @@ impl RowBuilder {
     pub fn end_board_row(&mut self) -> Result<()> {
         let width = *self.width.get_or_insert(self.x);
         if self.x != width {
-            let fault = format!("this row has {} cells, but the first has {width}", self.x);
+            let fault = format!("this row has length {}, but the first has length {width}", self.x);
             return Err(Error::at_cell(self.y as usize, self.x.min(width) as usize, fault));
         }
         self.end_row()

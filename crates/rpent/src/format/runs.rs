@@ -18,7 +18,7 @@ pub struct Decoder {
     word: u64,
     used: u64,
     x: i64,
-    pub y: i64,
+    y: i64,
     /// The count so far. `zero` is set while it is nothing but zeros.
     count: u64,
     zero: bool,
@@ -31,6 +31,11 @@ pub struct Decoder {
 impl Decoder {
     pub fn new(builder: Builder, first_prefix: u8) -> Self {
         Self { builder, first_prefix, word: 0, used: 0, x: 0, y: 0, count: 0, zero: false, prefix: None, closed: false }
+    }
+
+    /// The column and row of the next cell.
+    pub fn position(&self) -> (u64, u64) {
+        (self.x as u64 + self.used, self.y as u64)
     }
 
     /// Reads `data`, which is a slice of `piece`.

@@ -2,7 +2,7 @@
 
 use super::text::Text;
 use super::{apgcode, csv, picture, rle};
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result};
 use crate::format_name::Format;
 
 /// What a file is. MCell is read but not written, so it is not a [`Format`].
@@ -44,11 +44,22 @@ pub fn sniff(text: &mut Text, warnings: &mut Vec<String>) -> Result<Kind> {
         } else if let Some(format) = by_cells(line).filter(|_| titles.len() <= TITLES) {
             found =
                 Some(Kind::Known(if format == Format::Plaintext && has_position { Format::Life105 } else { format }));
-            if !matches!(format, Format::Rle | Format::Json) {
+            if let Some(place) = first_title
+                .take()
+                .filter(|title: &Place| format == Format::Csv && title.excerpt.starts_with([',', ';']))
+            {
+                return Err(Error::invalid(
+                    "the first column has no name, so it seems to be an index; save the table without it",
+                )
+                .at(place));
+            }
+            if format != Format::Json {
                 warnings
                     .extend(titles.iter().map(|line| format!("line {line} holds no cells, and was taken as a title")));
             }
             break;
+        } else if let Some(start) = rle::start_within(line) {
+            return Err(piece.error(start, "RLE starts in the middle of this line; remove the text in front of it"));
         } else if titles.len() < LINES_BEFORE_HEADER {
             first_title.get_or_insert_with(|| piece.place_of(line));
             titles.push(piece.line);
@@ -57,7 +68,7 @@ pub fn sniff(text: &mut Text, warnings: &mut Vec<String>) -> Result<Kind> {
         }
     }
     drop(preview);
-    (text.first_line, text.titles) = (first_line, titles);
+    (text.first_line, text.titles) = (first_line.max(1), titles);
     match (found, first_title) {
         (Some(kind), _) => Ok(kind),
         (None, Some(place)) => Err(Error::invalid(NOT_A_PATTERN).at(place)),

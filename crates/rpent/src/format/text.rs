@@ -1,6 +1,7 @@
 //! Turns the bytes of a file, however it was saved, into lines of text.
 
 use std::io::{self, Cursor, Read};
+use std::ops::Range;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
@@ -54,6 +55,7 @@ pub struct Text<'a, 'c> {
     start: usize,
     at_end: bool,
     total: u64,
+    pub most_bytes: u64,
     line: u64,
     before: u64,
     cleaned: String,
@@ -62,6 +64,27 @@ pub struct Text<'a, 'c> {
     pub titles: Vec<u64>,
     /// The end of a code block has been met.
     closed: bool,
+}
+
+/// A line without the markup that a forum or a chat leaves on the same line as cells.
+#[inline]
+fn without_markup(buffer: &[u8], mut line: Range<usize>) -> Range<usize> {
+    if !matches!(buffer[line.clone()], [b'`' | b'[' | b'C' | b'c', ..] | [.., b'`' | b']']) {
+        return line;
+    }
+    let has_cells = |text: &[u8]| text.iter().any(|byte| b"$!=.*#_[,".contains(byte));
+    for opener in ["```", "[code]", "Code: Select all"] {
+        let split = buffer[line.clone()].split_at_checked(opener.len());
+        if split.is_some_and(|(start, rest)| start.eq_ignore_ascii_case(opener.as_bytes()) && has_cells(rest)) {
+            line.start += opener.len();
+        }
+    }
+    for closer in ["```", "[/code]"] {
+        if buffer[line.clone()].strip_suffix(closer.as_bytes()).is_some_and(|rest| !rest.trim_ascii().is_empty()) {
+            line.end -= closer.len();
+        }
+    }
+    line
 }
 
 fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, impl Read + 'a)> {
@@ -123,6 +146,7 @@ impl<'a, 'c> Text<'a, 'c> {
             start,
             at_end: false,
             total,
+            most_bytes: limits::TEXT_BYTES,
             line: 1,
             before,
             cleaned,
@@ -147,10 +171,10 @@ impl<'a, 'c> Text<'a, 'c> {
         let read = self.input.by_ref().take(bytes as u64).read_to_end(&mut self.buffer)?;
         self.at_end = read < bytes;
         self.total += read as u64;
-        if self.total > limits::INPUT_BYTES || self.line > limits::INPUT_LINES {
-            let (bytes, lines) = (limits::INPUT_BYTES >> 30, limits::INPUT_LINES);
+        if self.total > self.most_bytes || self.line > limits::INPUT_LINES {
+            let (bytes, lines) = (self.most_bytes >> 20, limits::INPUT_LINES);
             return Err(Error::too_large(format!(
-                "an input may have at most {bytes} GiB of text, in at most {lines} lines"
+                "an input in this format may have at most {bytes} MiB of text, in {lines} lines"
             )));
         }
         self.control.as_mut().map_or(Ok(()), |control| control.poll())
@@ -189,12 +213,15 @@ impl<'a, 'c> Text<'a, 'c> {
     pub fn next(&mut self) -> Result<Option<Piece<'_>>> {
         let (range, line, before, ends_line) = loop {
             let Some((len, ending)) = self.measure()? else { return Ok(None) };
-            let found = (self.start..self.start + len, self.line, self.before, ending.is_some());
+            let mut found = (self.start..self.start + len, self.line, self.before, ending.is_some());
             self.start += len + ending.unwrap_or(0);
             (self.line, self.before) =
                 if ending.is_some() { (self.line + 1, 0) } else { (self.line, self.before + len as u64) };
             if found.1 < self.first_line || self.titles.contains(&found.1) {
                 continue;
+            }
+            if found.2 == 0 {
+                found.0 = without_markup(&self.buffer, found.0);
             }
             let content = self.buffer[found.0.clone()].trim_ascii_start();
             self.closed |=

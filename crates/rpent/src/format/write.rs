@@ -61,7 +61,7 @@ impl Plan {
             Format::Life105 | Format::Life106 => self.region.to_rect().is_ok(),
             _ => *width.max(height) <= BigUint::from(limits::COORDINATE as u64),
         };
-        if bytes > limits::OUTPUT_BYTES.into() || !in_reach {
+        if bytes > super::most_bytes(self.format).into() || !in_reach {
             return Err(Error::too_large(format!(
                 "a pattern of {} live cells in {width}×{height} is too large or too far out for {}; save it as a macrocell file (.mc)",
                 self.pattern.population(),

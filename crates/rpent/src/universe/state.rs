@@ -12,6 +12,7 @@ use crate::geometry::{Bounds, Rect, Sink};
 use crate::options::Engine;
 use crate::quadtree::{Builder, Tree};
 
+#[expect(clippy::large_enum_variant, reason = "a universe has one, and boxing would only add a hop")]
 pub enum State {
     /// Still shared with the pattern that it came from.
     Loaded(Arc<Tree>),

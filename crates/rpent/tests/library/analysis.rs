@@ -52,6 +52,13 @@ fn published_heats_and_products() {
     assert_eq!(identify("gosper-gun").to_json(), r#"{"kind":"gun","period":"30","emits":{"xq4_153":1},"growth":5.0}"#);
 }
 
+/// Gosper's puffer train leaves a pulsar, so its population repeats only every 420 generations.
+#[test]
+fn a_puffers_period_is_its_own_and_not_its_debris() {
+    let Identity::Puffer(train) = identify("puffer-train") else { panic!() };
+    assert_eq!((train.period, train.displacement), (140, (70, 0)));
+}
+
 #[test]
 fn objects_are_the_smallest_parts_that_stand_alone() {
     // Each is beside a lone cell, which dies and so makes the whole a pattern that settles.
@@ -65,7 +72,7 @@ fn objects_are_the_smallest_parts_that_stand_alone() {
     for name in ["pulsar", "lwss", "hwss", "beacon", "pentadecathlon", "queen-bee-shuttle"] {
         for phase in 0..8 {
             let text = after(&Pattern::builtin(name).unwrap(), &phase.to_string()).to_text(rpent::Format::Rle).unwrap();
-            assert_eq!(objects(&text.split_once("S23\n").unwrap().1), 1, "{name} in phase {phase}");
+            assert_eq!(objects(text.split_once("S23\n").unwrap().1), 1, "{name} in phase {phase}");
         }
     }
 }

@@ -171,7 +171,19 @@ mod text {
         refused("100 -7\n101 -7\n", "#Life 1.06");
         refused(".O.\n.Q.\n", "line 2, column 2");
         refused(".O.\n ..O\n", "indented");
+        refused("see x = 1, y = 1, rule = B2/S\no$o!", "middle of this line");
+        refused("[code]x = 3, y = 1, rule = B2/S/3\n3o![/code]", "Generations");
+        refused("OXO\nOOX\nXXX", "two marks");
+        refused("#O#\nO#O", "two marks");
+        refused(".OO.\nO  O\n.OO.", "blank");
+        refused(",,\n1,1,1\n,,", "empty");
+        refused(",A,B\n0,1,1\n1,1,1", "index");
+        warned("\t1\n\t1", "tabs");
+        warned("* *\n* *", "every second column");
+        assert_eq!(parse("#O.\n.O.").population(), 3u8.into());
         refused("0,1\n1\n", "row 1");
+        refused("#DIV/0!,1\n0,1\n", "row 0, column 0");
+        warned("0,1,\n0,1,\n", "end of a row");
         refused("0,1,2\n0,0,1\n", "labels");
     }
 
@@ -189,6 +201,8 @@ mod text {
     #[test]
     fn where_the_data_ends() {
         warned("x = 3, y = 3\nbo$2bo", "only 2 of 3 rows");
+        warned("x = 3, y = 3\nbo$2bo$\n", "only 2 of 3 rows");
+        warned("x = 3, y = 3\nbo2bo3o!", "'$' signs");
         assert_eq!(cells(&warned("bo$\n#C wow!\n2bo$3o! 9o\nx = 1, y = 1\no!", "more than one")), GLIDER.into());
         assert_eq!(cells(&warned("#C\n#CXRLE Pos=5,5\nbo$2bo$3o!", "very top")), GLIDER.into());
         assert_eq!(cells(&warned("#P 5 7\nx = 3, y = 3\nbo$2bo$3o!", "ignored")), GLIDER.into());

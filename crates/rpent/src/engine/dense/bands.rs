@@ -11,7 +11,7 @@ use crate::kernel::{Job, Kernel};
 use crate::memory;
 
 /// The most rows in a band. Four columns of them fit in a first-level cache.
-const BAND_ROWS: usize = 72;
+const BAND_ROWS: usize = 144;
 /// The first column is kept to the end for a torus, and two more are in use at any time.
 const SPARE_COLUMNS: usize = 3;
 
