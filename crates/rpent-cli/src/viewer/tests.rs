@@ -127,5 +127,5 @@ fn survives_any_size_of_screen() {
         viewer.screen();
         ["f", "F", "?", "x--", "n"].into_iter().for_each(|keys| drop(viewer.keys(keys)));
     }
-    assert!(viewer.screen().contains("gen 5  pop 3"));
+    assert!(viewer.screen().contains("gen 4  pop 3"));
 }

@@ -32,44 +32,56 @@ struct Core {
 }
 
 impl Lab {
-    /// `population_period` is the period of the population's growth. The core's may be a
-    /// multiple of it, or, if what it leaves has a period of its own, a factor.
+    /// `population_period` is the period of the population's growth, which only suggests the core's.
     pub fn prove_growth(
         &mut self,
         cells: &[Point],
         population_period: u64,
         control: &mut Control,
     ) -> Result<Option<Source>> {
-        let (restless, plain) = self.sort_out(cells, control)?;
-        let factors = (1..population_period).filter(|&factor| population_period.is_multiple_of(factor));
-        for period in factors.chain((1..=8).map(|multiple| multiple * population_period)) {
-            if restless.is_empty() || !self.can_be_period(period) {
-                continue;
-            }
-            self.plane.load(cells)?;
-            self.plane.advance(period, control)?;
-            let (later, _) = self.sort_out(&self.plane.cells()?, control)?;
-            let Some(shift) = later.first().map(|first| (first.0 - restless[0].0, first.1 - restless[0].1)) else {
-                continue;
-            };
-            if !shape::moved(&restless, shift).eq(later) {
-                continue;
-            }
-            for radius in [4, 16, 64, 256] {
-                let reach = shape::bounds(&restless).grown(radius);
-                let (near, rest): (Vec<_>, Vec<_>) =
-                    plain.iter().cloned().partition(|placed| placed.envelope().overlaps(reach));
-                let mut core: Vec<Point> =
-                    near.iter().flat_map(|placed| placed.cells_at(0)).chain(restless.iter().copied()).collect();
-                shape::sort(&mut core);
-                let mut core =
-                    Core { envelope: shape::bounds(&core), cells: core, velocity: Velocity { shift, period } };
-                if let Some(product) = self.product(&mut core, control)?
-                    && let Some(time) = all_clear(&core, &product, &rest)
-                    && self.runs_as_predicted(cells, &core, &product, &rest, time, control)?
-                {
-                    return Ok(Some(Source { velocity: core.velocity, product }));
+        let sorted = self.sort_out(cells, control)?;
+        for period in (1..=8).map(|multiple| multiple * population_period) {
+            let Some(found) = self.prove_period(cells, &sorted, period, control)? else { continue };
+            for factor in (1..period).filter(|&factor| period.is_multiple_of(factor)) {
+                if let Some(shorter) = self.prove_period(cells, &sorted, factor, control)? {
+                    return Ok(Some(shorter));
                 }
+            }
+            return Ok(Some(found));
+        }
+        Ok(None)
+    }
+
+    fn prove_period(
+        &mut self,
+        cells: &[Point],
+        (restless, plain): &(Vec<Point>, Vec<Placed>),
+        period: u64,
+        control: &mut Control,
+    ) -> Result<Option<Source>> {
+        if restless.is_empty() || !self.can_be_period(period) {
+            return Ok(None);
+        }
+        self.plane.load(cells)?;
+        self.plane.advance(period, control)?;
+        let (later, _) = self.sort_out(&self.plane.cells()?, control)?;
+        let shift = later.first().map_or((0, 0), |first| (first.0 - restless[0].0, first.1 - restless[0].1));
+        if !shape::moved(restless, shift).eq(later) {
+            return Ok(None);
+        }
+        for radius in [4, 16, 64, 256] {
+            let reach = shape::bounds(restless).grown(radius);
+            let (near, rest): (Vec<_>, Vec<_>) =
+                plain.iter().cloned().partition(|placed| placed.envelope().overlaps(reach));
+            let mut core: Vec<Point> =
+                near.iter().flat_map(|placed| placed.cells_at(0)).chain(restless.iter().copied()).collect();
+            shape::sort(&mut core);
+            let mut core = Core { envelope: shape::bounds(&core), cells: core, velocity: Velocity { shift, period } };
+            if let Some(product) = self.product(&mut core, control)?
+                && let Some(time) = all_clear(&core, &product, &rest)
+                && self.runs_as_predicted(cells, &core, &product, &rest, time, control)?
+            {
+                return Ok(Some(Source { velocity: core.velocity, product }));
             }
         }
         Ok(None)
