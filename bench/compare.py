@@ -52,7 +52,7 @@ def forced(file: Path, generations: int) -> dict[str, Command]:
 
 
 def against_forced(results: dict[str, Result]) -> str:
-    return f"{results['rpent'].cpu / min(results['tiles'].cpu, results['hashlife'].cpu):.2f}"
+    return f"{results.get('auto', results['rpent']).cpu / min(results['tiles'].cpu, results['hashlife'].cpu):.2f}"
 
 
 def chaos_rows() -> list[tuple[str, Path, int]]:
@@ -118,11 +118,14 @@ def rules(rounds: int) -> None:
 def chaos(rounds: int) -> None:
     rows, ratios = [], []
     for name, file, generations in chaos_rows():
+        # The breeder's row is about stepping without hashing, which the automatic engine would not do.
+        engine = "tiles" if name == "breeder" else "auto"
         commands = {
-            "rpent": rpent(file, generations),
+            "rpent": rpent(file, generations, "--engine", engine),
+            "auto": rpent(file, generations),
             "lifelib": lifelib("tiles", file, generations),
             "quicklife": bgolly("QuickLife", file, generations, generations),
-            "rpent avx2": rpent(file, generations, "--max-vector-bits", 256),
+            "rpent avx2": rpent(file, generations, "--engine", engine, "--max-vector-bits", 256),
             "lifelib avx2": lifelib("tiles", file, generations, build="avx2"),
             **forced(file, generations),
         }
@@ -131,7 +134,7 @@ def chaos(rounds: int) -> None:
         ratios.append(results["lifelib"].cpu / ours.cpu)
         rows.append(
             [
-                f"{name} × {generations}",
+                f"{name} × {generations}" + (", no hashing" if engine == "tiles" else ""),
                 f"{shown(ours)} / {ours.megabytes:.0f}",
                 f"{shown(results['lifelib'])} / {results['lifelib'].megabytes:.0f}",
                 times(ratios[-1]),
@@ -159,7 +162,7 @@ def against_every_peer(title: str, work: list[tuple[str, int, int]], rounds: int
         }
         if chaotic and file.suffix == ".rle":
             peers["lifelib tiles"] = lifelib("tiles", file, generations)
-        results = race({"rpent": rpent(file, generations), **peers, **forced(file, generations)}, rounds, limit=5)
+        results = race({"rpent": rpent(file, generations), **peers, **forced(file, generations)}, rounds, limit=4)
         ours, best = results["rpent"], min(peers, key=lambda peer: results[peer].cpu)
         ratios.append(results[best].cpu / ours.cpu)
         rows.append(
@@ -209,7 +212,7 @@ def threads(rounds: int) -> None:
         on_the_plane(name, file, generations)
     for name, exponent, _ in HASHING:
         on_the_plane(name, pattern(name), 1 << exponent)
-    row("census of 100,000 soups", lambda count: [RPENT, "census", "--soups", 100000, "--seed", 1, "--threads", count])
+    row("census of 20,000 soups", lambda count: [RPENT, "census", "--soups", 20000, "--seed", 1, "--threads", count])
     table("Two threads: wall-clock seconds", ["Work", "One", "Two", "Ratio"], rows)
 
 

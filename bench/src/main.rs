@@ -2,7 +2,6 @@
 //!
 //!     rpent-bench ceiling
 //!     rpent-bench dense FILE RULE GENERATIONS THREADS VECTOR_BITS ENGINE
-//!     rpent-bench write FILE OUTPUT
 //!     rpent-bench png FILE.png
 
 use std::alloc::System;
@@ -11,7 +10,7 @@ use std::fs::File;
 use std::io::{BufReader, sink};
 use std::time::Instant;
 
-use rpent::{Edges, Engine, Format, Options, Pattern, Reader, Universe};
+use rpent::{Edges, Engine, Options, Reader, Universe};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -45,11 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             println!("bytes {}", heap.change().bytes_allocated - heap.change().bytes_deallocated);
             println!("population {}", universe.population());
         }
-        ["write", file, output] => {
-            let pattern = Pattern::load(file)?;
-            let output = File::create(output)?;
-            timed(|| pattern.write(Format::Rle, output))?;
-        }
+
         ["png", file] => {
             let mut reader = png::Decoder::new(BufReader::new(File::open(file)?)).read_info()?;
             let mut pixels = vec![0; reader.output_buffer_size().ok_or("the picture is too large")?];

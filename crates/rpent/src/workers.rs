@@ -1,8 +1,11 @@
 //! Sharing a list of jobs between threads.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+const SPINS: u32 = 4000;
 
 /// Threads that start when they are first needed. The calling thread is one of them.
 pub struct Workers {
@@ -33,21 +36,25 @@ impl Workers {
         };
         let jobs = Mutex::new(jobs);
         let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let busy = AtomicUsize::new(others.len() + 1);
         let drain = |state: &mut S| {
             while let Some(job) = take() {
                 work(state, job);
             }
+            busy.fetch_sub(1, Ordering::Relaxed);
         };
         pool.in_place_scope(|scope| {
             for state in others {
                 scope.spawn(|_| drain(state));
             }
             drain(own);
+            // The others are usually moments from done, and waking from sleep would take longer.
+            (0..SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::hint::spin_loop());
         });
     }
 
     /// The other threads, or `None` where the system has none to give.
-    pub fn pool(&mut self) -> Option<&ThreadPool> {
+    fn pool(&mut self) -> Option<&ThreadPool> {
         if self.pool.is_none() && self.threads > 1 {
             self.pool = ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
             if self.pool.is_none() {

@@ -15,7 +15,6 @@ pub struct LeafCount {
     pub placed: u64,
     /// Distinct leaves and nodes.
     pub distinct: u64,
-    pub distinct_leaves: u64,
 }
 
 impl Tree {
@@ -55,11 +54,7 @@ impl Tree {
     pub fn leaf_count(&self) -> LeafCount {
         let mut memo = HashMap::default();
         let placed: f64 = self.total(self.root, &|_| 1.0, &mut memo);
-        LeafCount {
-            placed: placed as u64,
-            distinct: memo.len() as u64,
-            distinct_leaves: memo.keys().filter(|id| id.is_leaf()).count() as u64,
-        }
+        LeafCount { placed: placed as u64, distinct: memo.len() as u64 }
     }
 
     pub fn bounds(&self) -> Option<Bounds> {

@@ -94,10 +94,9 @@ impl Tree {
         })
     }
 
-    /// Fills `pixels`, row after row, with the share of live cells in squares of side 2^`zoom`.
+    /// Adds to `pixels`, row after row, the share of live cells in squares of side 2^`zoom`.
     /// The first square is the node that holds the cell (`x`, `y`).
     pub fn density(&self, x: &BigInt, y: &BigInt, zoom: u32, width: usize, pixels: &mut [f32]) {
-        pixels.fill(0.0);
         let height = pixels.len().checked_div(width).unwrap_or(0);
         let (nodes, level) = self.cover(&(x >> zoom), &((y - 1) >> zoom), width.max(height) as u64, zoom);
         let mut shader =

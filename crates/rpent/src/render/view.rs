@@ -1,5 +1,7 @@
 //! Which cells a picture shows, how large, and in what shade.
 
+use std::ops::Range;
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -119,7 +121,17 @@ impl View {
         let ((x, cut_x), (y, cut_y)) = (split(&self.corner.0, &moved.0[0]), split(&self.corner.1, &moved.0[1]));
         let (columns, rows) = ((self.width + cut_x).div_ceil(self.spot), (self.height + cut_y).div_ceil(self.spot));
         let y: BigInt = y + 1;
-        let shares = pattern.density(&x, &y, self.zoom, columns, rows)?;
+        // A picture may be much larger than what it shows, so only the spots with live cells are asked for.
+        let live = pattern.bounds().unwrap_or_default();
+        let within = |cells: Range<BigInt>, corner: &BigInt, spots: usize| {
+            let spot =
+                |at: BigInt| ((at - corner) >> self.zoom).clamp(BigInt::ZERO, spots.into()).to_usize().unwrap_or(0);
+            spot(cells.start)..spots.min(spot(cells.end) + 1)
+        };
+        let (across, down) = (within(live.columns(), &x, columns), within(live.rows(), &y, rows));
+        let corner = |first: &BigInt, spots: usize| first + (BigInt::from(spots) << self.zoom);
+        let shares =
+            pattern.density(&corner(&x, across.start), &corner(&y, down.start), self.zoom, across.len(), down.len())?;
         let full = *self.full.get_or_insert_with(|| shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max));
         // A square root keeps thin streams visible beside dense machinery.
         let shade = |&share: &f32| {
@@ -129,7 +141,13 @@ impl View {
                 DEAD
             }
         };
-        let mut colours: Vec<u8> = shares.iter().map(shade).collect();
+        let mut colours: Vec<u8> = memory::zeroed(columns * rows)?;
+        for (row, shares) in down.zip(shares.chunks(across.len().max(1))) {
+            colours[row * columns + across.start..]
+                .iter_mut()
+                .zip(shares)
+                .for_each(|(colour, share)| *colour = shade(share));
+        }
 
         let topology = pattern.setting.topology();
         if let (false, Some(x), Some(y), ..32) = (topology.is_infinite(), x.to_i32(), y.to_i32(), self.zoom) {

@@ -83,7 +83,7 @@ impl Universe {
             return self.move_to(self.options.engine);
         }
         let leaves = tree.leaf_count();
-        self.ledger = Ledger::opening(leaves);
+        self.ledger = Ledger::opening(leaves, as_f64(&tree.population()));
         let flat = self.flat_engine_for(leaves.placed, self.estimated_tiles_rate(leaves.placed));
         if flat != Some(Engine::Dense)
             && (policy::is_repetitive(leaves) || flat.is_none())

@@ -41,13 +41,9 @@ impl Ledger {
     };
 
     /// The ledger of a pattern that has not run yet.
-    pub fn opening(leaves: LeafCount) -> Self {
-        // HashLife pays where things recur, and learns a small pattern cheaply in any case.
-        let stake = match leaves {
-            _ if leaves.placed > 64 && leaves.placed >= 2 * leaves.distinct_leaves => 2e9,
-            _ if leaves.placed <= 256 => 5e6,
-            _ => 0.0,
-        };
+    pub fn opening(leaves: LeafCount, population: f64) -> Self {
+        // Built patterns are sparse, and usually suit HashLife. A fresh soup is dense, and never does.
+        let stake = if population < 200.0 * leaves.placed as f64 { 2e9 } else { 0.0 };
         // The first review waits until what is still has fallen asleep.
         Self { stake, next_review: FIRST_REVIEW.max(leaves.placed.saturating_mul(500)), ..Self::NEW }
     }
@@ -61,10 +57,10 @@ impl Ledger {
     pub fn trial_allowance(&self, tiles: u64, remaining: f64) -> Option<f64> {
         let (spent, ahead) = (self.flat_work as f64, self.flat_rate.max(1.0) * remaining);
         // The more there is to gain, the more a trial may risk.
-        let allowance = (ahead / 32.0)
+        let allowance = (ahead / 64.0)
             .min(spent * if ahead > 1000.0 * spent { 1.0 } else { 0.25 })
             .max(self.stake.min(ahead / 5.0));
-        (allowance > 4.0 * MOVE_WORK * tiles as f64).then_some(allowance)
+        (allowance > 6.0 * MOVE_WORK * tiles as f64).then_some(allowance)
     }
 
     /// The most that HashLife may spend on a step of this many generations.
@@ -132,11 +128,7 @@ mod tests {
 
     #[test]
     fn only_a_repetitive_tree_is_reprieved() {
-        assert!(Ledger::NEW.reprieve(LeafCount { placed: 1_000_000, distinct: 5000, distinct_leaves: 900 }).is_some());
-        assert!(
-            Ledger::NEW
-                .reprieve(LeafCount { placed: 1_000_000, distinct: 1_300_000, distinct_leaves: 999_000 })
-                .is_none()
-        );
+        assert!(Ledger::NEW.reprieve(LeafCount { placed: 1_000_000, distinct: 5000 }).is_some());
+        assert!(Ledger::NEW.reprieve(LeafCount { placed: 1_000_000, distinct: 1_300_000 }).is_none());
     }
 }
