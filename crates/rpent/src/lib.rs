@@ -69,6 +69,10 @@ mod render;
 #[doc = include_str!("../guide.md")]
 pub mod guide {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+mod readme {}
+
 pub use analysis::{Census, Identity, Object, Sighting, Soup, Source, Symmetry, Watcher, common_name};
 pub use batch::Batch;
 pub use control::{CancelHandle, Control, Progress};

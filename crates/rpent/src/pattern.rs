@@ -187,7 +187,7 @@ impl Pattern {
 
     /// What the pattern covers when it is written as a board: its whole grid if that is finite, and
     /// otherwise its live cells, along with the board that it may once have been.
-    pub fn board_bounds(&self) -> Bounds {
+    pub(crate) fn board_bounds(&self) -> Bounds {
         let once = self.setting.frame.iter().filter(|frame| frame.of_board).map(|frame| frame.bounds.clone());
         match self.grid() {
             Some(grid) => grid.into(),

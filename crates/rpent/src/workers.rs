@@ -1,11 +1,8 @@
 //! Sharing a list of jobs between threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-
-const SPINS: u32 = 4000;
 
 /// Threads that start when they are first needed. The calling thread is one of them.
 pub struct Workers {
@@ -36,20 +33,16 @@ impl Workers {
         };
         let jobs = Mutex::new(jobs);
         let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let busy = AtomicUsize::new(others.len() + 1);
         let drain = |state: &mut S| {
             while let Some(job) = take() {
                 work(state, job);
             }
-            busy.fetch_sub(1, Ordering::Relaxed);
         };
         pool.in_place_scope(|scope| {
             for state in others {
                 scope.spawn(|_| drain(state));
             }
             drain(own);
-            // The others are usually moments from done, and waking from sleep would take longer.
-            (0..SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::hint::spin_loop());
         });
     }
 

@@ -18,6 +18,7 @@ pub use table::{Full, Item};
 
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::options::Options;
 use crate::topology::Topology;
 
 /// A square of side 2^`level` with every live cell in it.
@@ -112,7 +113,9 @@ impl Tree {
     /// The same cells, moved. Every leaf is visited, shared or not.
     pub fn translated(&self, dx: &BigInt, dy: &BigInt) -> Result<Self> {
         let bounds = self.bounds().unwrap_or_default();
-        let mut builder = Builder::at(&(&bounds.x + dx), &(&bounds.y + dy), self.store.limit);
+        // A snapshot has no limit of its own, but may share far more leaves than would fit.
+        let limit = if self.store.limit == usize::MAX { Options::new().max_memory } else { self.store.limit };
+        let mut builder = Builder::at(&(&bounds.x + dx), &(&bounds.y + dy), limit);
         builder.expect(self.leaf_count().placed)?;
         self.visit_relative(&bounds, &mut |patch| builder.add_patch(patch))?;
         builder.finish()

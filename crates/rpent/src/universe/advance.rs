@@ -25,6 +25,8 @@ const FIRST_EXPONENT: u32 = 6;
 const LONG_RUN: u64 = 1 << 12;
 /// On a bounded grid, HashLife needs this many cells between the pattern and every edge.
 const CLEARANCE: u64 = 1 << 12;
+/// There its steps stop growing, so after this many the tiles get a turn to find a cycle.
+const MOST_BOUNDED_STEPS: u32 = 1024;
 
 /// What lasts for one call to advance.
 struct Run {
@@ -32,6 +34,8 @@ struct Run {
     cycles: Option<CycleFinder>,
     /// An engine ran out of memory, so the other one must finish the run or fail.
     last_resort: bool,
+    /// HashLife's steps on a bounded grid, since it last had the cells.
+    bounded_steps: u32,
 }
 
 fn as_f64(number: &BigUint) -> f64 {
@@ -40,7 +44,7 @@ fn as_f64(number: &BigUint) -> f64 {
 
 impl Universe {
     pub(super) fn run(&mut self, generations: BigUint, control: &mut Control) -> Result<()> {
-        let mut run = Run { remaining: generations.clone(), cycles: None, last_resort: false };
+        let mut run = Run { remaining: generations.clone(), cycles: None, last_resort: false, bounded_steps: 0 };
         while !run.remaining.is_zero() {
             self.start()?;
             control.record(|progress| {
@@ -260,8 +264,11 @@ impl Universe {
     /// One step of HashLife.
     fn step_tree(&mut self, run: &mut Run, control: &mut Control) -> Result<()> {
         let clearance = self.clearance();
-        if clearance < CLEARANCE {
-            self.ledger = Ledger::NEW;
+        run.bounded_steps += u32::from(self.is_bounded());
+        if clearance < CLEARANCE || run.bounded_steps > MOST_BOUNDED_STEPS {
+            run.bounded_steps = 0;
+            // Once past an edge, a pattern deserves another trial soon.
+            self.ledger = if clearance < CLEARANCE { Ledger::NEW } else { self.ledger };
             return self.move_to(self.flat_engine_for(self.state.occupied(), 0.0).unwrap_or(Engine::Tiles));
         }
         // The low bits of the count go first, so steps grow. Under B0 every longer step must start

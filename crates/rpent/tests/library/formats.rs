@@ -17,8 +17,9 @@ fn every_format_keeps_what_it_can() {
             .with_generation(2 * round)
             .unwrap();
         let pattern = pattern.with_name("Née! #1").with_comment("x = 1, y = 1\n\n  indented $!");
-        let corner = pattern.board_bounds().to_rect().unwrap();
+
         let tight = pattern.bounds().unwrap().to_rect().unwrap();
+        let corner = pattern.grid().unwrap_or(tight);
 
         for format in [
             Format::Rle,

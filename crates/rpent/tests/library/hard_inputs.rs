@@ -93,6 +93,15 @@ mod size {
     }
 
     #[test]
+    fn a_cycle_on_a_vast_grid_is_found_even_after_hashlife_has_it() {
+        let oscillators = parse(&format!(
+            "#CXRLE Pos=0,0\nx = 0, y = 0, rule = B3/S23:T2000000000,2000000000\n{}!",
+            "2bo4bo$2ob4ob2o$2bo4bo40$".repeat(500)
+        ));
+        assert_eq!(after(&oscillators, "15e40"), oscillators);
+    }
+
+    #[test]
     fn endless_input() {
         refused(format!("#CXRLE Gen={}\no!", "1".repeat(1_000_000)), "digits");
         let endless = b"x = 1, y = 1\n".chain(std::io::repeat(b'\n'));

@@ -32,22 +32,14 @@ pub struct Dense {
     wrap: bool,
     stride: usize,
     words: Vec<u64>,
-    workspaces: Vec<Workspace>,
+    workspaces: Vec<Bands>,
 }
 
 /// A horizontal strip of the board, with the old rows above and below it.
 struct Strip<'a> {
-    above: &'a [u64],
+    above: Vec<u64>,
     words: &'a mut [u64],
-    below: &'a [u64],
-}
-
-/// One thread's memory.
-#[derive(Default)]
-struct Workspace {
-    bands: Bands,
-    /// The old rows above the strip in hand, and those above the next.
-    above: [Vec<u64>; 2],
+    below: Vec<u64>,
 }
 
 impl Dense {
@@ -147,12 +139,9 @@ impl Dense {
             copy.extend_from_slice(if exists { &self.words[start % self.words.len()..][..margin] } else { &[] });
             Ok(copy)
         };
-        // Each thread takes a run of strips, so only the rows between runs are copied in advance.
-        let runs = split(rows.len(), workers.threads().min(rows.len()));
-        let margins = runs.iter().map(|run| {
-            let (top, bottom) = (rows[run.start].start, rows[run.end - 1].end);
-            let above = copy(self.words.len() + top * stride - margin, self.wrap || top > 0)?;
-            Ok((above, copy(bottom * stride, self.wrap || bottom < height)?))
+        let margins = rows.iter().map(|rows| {
+            let above = copy(self.words.len() + rows.start * stride - margin, self.wrap || rows.start > 0)?;
+            Ok((above, copy(rows.end * stride, self.wrap || rows.end < height)?))
         });
         let margins = margins.collect::<Result<Vec<_>>>()?;
 
@@ -166,23 +155,20 @@ impl Dense {
             generations,
             odd,
         };
-        self.workspaces.resize_with(runs.len(), Workspace::default);
+        self.workspaces.resize_with(workers.threads().min(rows.len()), Bands::default);
         // Allocate for the largest piece first, so that a failure leaves the board as it was.
         let largest =
             pass.shape(columns[0].len() * 64 + 128 * usize::from(!narrow), rows[0].len() + 2 * margin / stride);
         for workspace in &mut self.workspaces {
-            workspace.bands.reserve(largest, 1, self.kernel.backend.lanes())?;
-            workspace.above.iter_mut().try_for_each(|rows| memory::reserve(rows, margin, margin))?;
+            workspace.reserve(largest, 1, self.kernel.backend.lanes())?;
         }
         let mut rest = &mut self.words[..];
-        let jobs = runs.into_iter().zip(&margins).map(|(run, (above, below))| {
-            let strips = &rows[run];
+        let strips = rows.iter().zip(margins).map(|(rows, (above, below))| {
             let words;
-            (words, rest) = std::mem::take(&mut rest).split_at_mut(strips.iter().map(|rows| rows.len() * stride).sum());
-            (Strip { above, words, below }, strips)
+            (words, rest) = std::mem::take(&mut rest).split_at_mut(rows.len() * stride);
+            Strip { above, words, below }
         });
-        workers
-            .run(&mut self.workspaces, jobs, |workspace, (run, strips)| pass.step_run(workspace, run, strips, margin));
+        workers.run(&mut self.workspaces, strips, |workspace, strip| pass.step_strip(workspace, strip));
         Ok(Stepped { generations, work: generations * each })
     }
 }
@@ -210,21 +196,6 @@ impl Pass<'_> {
     /// A workspace wraps by itself only along an axis that is not cut.
     fn shape(&self, width: usize, height: usize) -> Shape {
         Shape { width, height, wrap_x: self.wrap_x && self.columns.len() == 1, wrap_y: self.wrap_y }
-    }
-
-    /// Steps consecutive strips from the top. Those below are still old, so only the rows above each
-    /// need to be saved.
-    fn step_run(&self, workspace: &mut Workspace, run: Strip, strips: &[Range<usize>], margin: usize) {
-        let (mut rest, [saved, saving]) = (run.words, &mut workspace.above);
-        for (i, rows) in strips.iter().enumerate() {
-            let words;
-            (words, rest) = rest.split_at_mut(rows.len() * self.stride);
-            saving.clear();
-            saving.extend_from_slice(&words[words.len() - margin..]);
-            let (above, below) = (if i == 0 { run.above } else { &saved[..] }, rest.get(..margin).unwrap_or(run.below));
-            self.step_strip(&mut workspace.bands, Strip { above, words, below });
-            std::mem::swap(saved, saving);
-        }
     }
 
     fn step_strip(&self, bands: &mut Bands, strip: Strip) {

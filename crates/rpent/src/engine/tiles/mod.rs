@@ -228,18 +228,14 @@ impl Tiles {
         let job =
             |tiles, next, first, outcomes| Visits { tiles, links, current, next, first, generations, odd, outcomes };
         if threaded && inner > 0 {
-            // The list is in order, so each share of it writes to its own part of the plane. A thread
-            // starts with a large share, which it probably has in its cache, and small ones even up.
-            let threads = workers.threads();
-            let (mut rest, mut first, mut left) = (&mut previous[..], 0, (tiles, outcomes));
-            let jobs = (0..).map_while(|i| {
-                let share = (inner * if i < threads { 24 } else { 1 }).div_ceil(32 * threads).min(left.0.len());
-                let (tiles, outcomes) =
-                    (left.0.split_off(..share).filter(|_| share > 0)?, left.1.split_off_mut(..share)?);
+            // The list is in order, so each share of it writes to its own part of the plane.
+            let share = inner.div_ceil(8 * workers.threads());
+            let (mut rest, mut first) = (&mut previous[..], 0);
+            let jobs = tiles.chunks(share).zip(outcomes.chunks_mut(share)).map(|(tiles, outcomes)| {
                 let end = tiles[tiles.len() - 1] as usize + 1;
                 let next;
                 (next, rest) = std::mem::take(&mut rest).split_at_mut(end - first);
-                Some(job(tiles, next, std::mem::replace(&mut first, end), outcomes))
+                job(tiles, next, std::mem::replace(&mut first, end), outcomes)
             });
             workers.run(&mut vec![(); workers.threads()], jobs, |(), job| self.kernel.run(job));
         } else {
