@@ -29,9 +29,13 @@ def with_rpent(boards: Boards, generations: int) -> Boards:
 def main() -> None:
     step = {"rpent": with_rpent, "numpy": with_numpy}[sys.argv[1]]
     boards = np.random.default_rng(1).integers(0, 2, (20000, 32, 32), dtype=np.uint8)
-    start = time.perf_counter()
-    result = step(boards, int(sys.argv[2]))
-    print("seconds", time.perf_counter() - start)
+    # A first call mostly measures the system handing out fresh pages, so each side gets a second of calls.
+    times: list[float] = []
+    while sum(times) < 1:
+        start = time.perf_counter()
+        result = step(boards, int(sys.argv[2]))
+        times.append(time.perf_counter() - start)
+    print("seconds", min(times))
     print("population", result.sum())
 
 

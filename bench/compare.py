@@ -40,7 +40,7 @@ OTHERS = [
 
 def shown(result: Result, clock: str = "cpu") -> str:
     seconds = getattr(result, clock)
-    return f"{seconds:.3g}" if result.finished else f"over {seconds:.0f}"
+    return f"{seconds:.3g}" if result.finished else f"over {seconds:.2g}"
 
 
 def times(ratio: float) -> str:
@@ -76,7 +76,7 @@ def dense_boards(rounds: int) -> None:
             "rpent avx2": dense(file, generations, bits=256),
             "gol avx2": gol_engines("simd", file, generations, build="avx2"),
         }
-        results = race(commands, rounds, "inner", limit=120)
+        results = race(commands, rounds, "inner")
         rate = {name: side * side * generations / result.inner / 1e9 for name, result in results.items()}
         ceiling = results["ceiling"].value("cells") / results["ceiling"].inner / 1e9
         rows.append(
@@ -129,7 +129,7 @@ def chaos(rounds: int) -> None:
             "lifelib avx2": lifelib("tiles", file, generations, build="avx2"),
             **forced(file, generations),
         }
-        results = race(commands, rounds)
+        results = race(commands, rounds, also_rans=["hashlife"])
         ours = results["rpent"]
         ratios.append(results["lifelib"].cpu / ours.cpu)
         rows.append(
@@ -162,7 +162,8 @@ def against_every_peer(title: str, work: list[tuple[str, int, int]], rounds: int
         }
         if chaotic and file.suffix == ".rle":
             peers["lifelib tiles"] = lifelib("tiles", file, generations)
-        results = race({"rpent": rpent(file, generations), **peers, **forced(file, generations)}, rounds, limit=4)
+        commands = {"rpent": rpent(file, generations), **peers, **forced(file, generations)}
+        results = race(commands, rounds, also_rans=commands.keys() - {"rpent", "bgolly"})
         ours, best = results["rpent"], min(peers, key=lambda peer: results[peer].cpu)
         ratios.append(results[best].cpu / ours.cpu)
         rows.append(

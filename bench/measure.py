@@ -5,7 +5,7 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,10 +60,13 @@ def run(command: Command, limit: float) -> Result:
         return Result(usage.ru_utime + usage.ru_stime, wall, int(memory.read()) / 1024, output.read(), finished=True)
 
 
-def race(commands: Mapping[str, Command], rounds: int, clock: str = "cpu", limit: float = 20) -> dict[str, Result]:
+def race(
+    commands: Mapping[str, Command], rounds: int, clock: str = "cpu", limit: float = 120, also_rans: Container[str] = ()
+) -> dict[str, Result]:
     """Interleaves the commands, and fails if their populations disagree.
 
-    One that runs past `limit` seconds, or takes both a second and five times the best, is not run again.
+    A command is stopped after `limit` seconds. One of `also_rans`, which matter only if they are fast, is stopped
+    sooner: once it has taken both a second and three times the best so far. Whatever is that slow runs only once.
     """
     best: dict[str, Result] = {}
 
@@ -72,9 +75,10 @@ def race(commands: Mapping[str, Command], rounds: int, clock: str = "cpu", limit
 
     for _ in range(rounds):
         for name, command in commands.items():
-            if name in best and seconds(best[name]) > max(1, 5 * min(map(seconds, best.values()))):
+            slow = max(1, 3 * min(map(seconds, best.values()), default=limit))
+            if name in best and (seconds(best[name]) > slow or not best[name].finished):
                 continue
-            result = run(command, limit)
+            result = run(command, min(slow, limit) if name in also_rans else limit)
             best[name] = min(result, best.get(name, result), key=seconds)
     populations = {name: result.population for name, result in best.items() if result.population is not None}
     if len(set(populations.values())) > 1:

@@ -46,7 +46,7 @@ impl Universe {
     pub(super) fn run(&mut self, generations: BigUint, control: &mut Control) -> Result<()> {
         let mut run = Run { remaining: generations.clone(), cycles: None, last_resort: false, bounded_steps: 0 };
         while !run.remaining.is_zero() {
-            self.start()?;
+            self.start(control)?;
             control.record(|progress| {
                 (progress.done, progress.total) = (&generations - &run.remaining, generations.clone());
                 // Near the edges of a bounded grid, HashLife's steps stop growing.
@@ -59,12 +59,12 @@ impl Universe {
             control.poll()?;
             let stepped = match self.state {
                 State::HashLife(_) => self.step_tree(&mut run, control),
-                _ => self.step_flat(&mut run),
+                _ => self.step_flat(&mut run, control),
             };
             match stepped {
                 Err(error) if error.kind() == ErrorKind::OutOfMemory && self.is_automatic() && !run.last_resort => {
                     (run.last_resort, run.cycles) = (true, None);
-                    self.move_for_memory().ok_or(error)?;
+                    self.move_for_memory(control).ok_or(error)?;
                 }
                 stepped => stepped?,
             }
@@ -81,10 +81,10 @@ impl Universe {
     }
 
     /// Gives cells that are still as they were loaded to their first engine.
-    pub(super) fn start(&mut self) -> Result<()> {
+    pub(super) fn start(&mut self, control: &mut Control) -> Result<()> {
         let State::Loaded(tree) = &self.state else { return Ok(()) };
         if !self.is_automatic() {
-            return self.move_to(self.options.engine);
+            return self.move_to(self.options.engine, control);
         }
         let leaves = tree.leaf_count();
         self.ledger = Ledger::opening(leaves, as_f64(&tree.population()));
@@ -97,9 +97,9 @@ impl Universe {
                 flat_rate: self.estimated_tiles_rate(leaves.placed),
                 ..self.ledger.reprieve(leaves).unwrap_or(self.ledger)
             };
-            return self.move_to(Engine::HashLife);
+            return self.move_to(Engine::HashLife, control);
         }
-        self.move_to(flat.unwrap_or(Engine::Tiles))
+        self.move_to(flat.unwrap_or(Engine::Tiles), control)
     }
 
     /// The work of a generation on the tiles, if all were awake.
@@ -140,15 +140,20 @@ impl Universe {
     }
 
     /// Hands the cells to `engine`. If that fails, they stay where they are.
-    pub(super) fn move_to(&mut self, engine: Engine) -> Result<()> {
+    pub(super) fn move_to(&mut self, engine: Engine, control: &mut Control) -> Result<()> {
         let (topology, limit) = (self.setting.topology(), self.options.max_memory);
         if engine == self.state.engine() {
             return Ok(());
         }
+        let mut patches = 0u32;
+        let mut poll = || {
+            patches = patches.wrapping_add(1);
+            if patches.is_multiple_of(4096) { control.poll() } else { Ok(()) }
+        };
         let next = match engine {
             Engine::Dense => {
                 let mut dense = Dense::new(topology, self.kernel.clone(), limit)?;
-                self.state.visit(Rect::ALL, &mut |patch| dense.add_patch(patch))?;
+                self.state.visit(Rect::ALL, &mut |patch| poll().and_then(|()| dense.add_patch(patch)))?;
                 // Counting what is occupied costs as much as tens of generations.
                 self.ledger.next_review =
                     self.ledger.flat_work.saturating_add(Dense::work_for(topology, &self.kernel).saturating_mul(2048));
@@ -163,7 +168,7 @@ impl Universe {
                     }
                 }
                 let mut tiles = Tiles::new(topology.clone(), self.kernel.clone(), limit);
-                self.state.visit(Rect::ALL, &mut |patch| tiles.add_patch(patch))?;
+                self.state.visit(Rect::ALL, &mut |patch| poll().and_then(|()| tiles.add_patch(patch)))?;
                 State::Tiles(tiles)
             }
         };
@@ -187,13 +192,13 @@ impl Universe {
     }
 
     /// Moves cells that have outgrown one engine to another, if there is one that can take them.
-    fn move_for_memory(&mut self) -> Option<()> {
+    fn move_for_memory(&mut self, control: &mut Control) -> Option<()> {
         let engine = match self.state.engine() {
             Engine::Tiles if self.clearance() >= CLEARANCE => Some(Engine::HashLife),
             _ => self.flat_engine_for(self.state.occupied(), f64::MAX),
         };
         self.spare = None;
-        self.move_to(engine.filter(|&engine| engine != self.state.engine())?).ok()
+        self.move_to(engine.filter(|&engine| engine != self.state.engine())?, control).ok()
     }
 
     fn pass(&mut self, run: &mut Run, generations: BigUint) {
@@ -202,7 +207,7 @@ impl Universe {
     }
 
     /// One slice of work on the dense engine or the tiles.
-    fn step_flat(&mut self, run: &mut Run) -> Result<()> {
+    fn step_flat(&mut self, run: &mut Run, control: &mut Control) -> Result<()> {
         let remaining = run.remaining.to_u64().unwrap_or(1 << 63);
         // On the plane, HashLife skips cycles by itself.
         let watch = remaining >= LONG_RUN && (self.is_bounded() || !self.is_automatic());
@@ -236,14 +241,14 @@ impl Universe {
         if self.ledger.flat_work >= self.ledger.next_review {
             self.ledger = self.ledger.reviewed();
             if self.is_automatic() && !run.last_resort {
-                self.review(run);
+                self.review(run, control);
             }
         }
         Ok(())
     }
 
     /// Moves from a flat engine to another engine, if the policy says so.
-    fn review(&mut self, run: &mut Run) {
+    fn review(&mut self, run: &mut Run, control: &mut Control) {
         let (current, occupied) = (self.state.engine(), self.state.occupied());
         let tiles_rate =
             if current == Engine::Tiles { self.ledger.flat_rate } else { 2.0 * self.estimated_tiles_rate(occupied) };
@@ -255,7 +260,7 @@ impl Universe {
             }
         }
         // A move that does not fit in memory is simply not made.
-        if engine != current && self.move_to(engine).is_ok() {
+        if engine != current && self.move_to(engine, control).is_ok() {
             run.cycles = None;
             self.ledger.leaves = self.state.occupied();
         }
@@ -269,7 +274,7 @@ impl Universe {
             run.bounded_steps = 0;
             // Once past an edge, a pattern deserves another trial soon.
             self.ledger = if clearance < CLEARANCE { Ledger::NEW } else { self.ledger };
-            return self.move_to(self.flat_engine_for(self.state.occupied(), 0.0).unwrap_or(Engine::Tiles));
+            return self.move_to(self.flat_engine_for(self.state.occupied(), 0.0).unwrap_or(Engine::Tiles), control);
         }
         // The low bits of the count go first, so steps grow. Under B0 every longer step must start
         // from an even generation, so a single one is taken only to get there, or at the very end.
@@ -296,7 +301,7 @@ impl Universe {
         let leaves = hashlife.tree.leaf_count();
         if let Some(ledger) = self.ledger.reprieve(leaves) {
             self.ledger = ledger;
-        } else if self.flat_engine_for(leaves.placed, 0.0).is_none_or(|engine| self.move_to(engine).is_err()) {
+        } else if self.flat_engine_for(leaves.placed, 0.0).is_none_or(|engine| self.move_to(engine, control).is_err()) {
             self.ledger.credit = self.ledger.tree_work.max(SLICE as f64);
         }
         Ok(())

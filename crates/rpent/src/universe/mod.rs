@@ -140,7 +140,7 @@ impl Universe {
 
     /// Equal cells in one flat engine have equal fingerprints. A tree has none.
     pub(crate) fn fingerprint(&mut self) -> Result<Option<u64>> {
-        self.start()?;
+        self.start(&mut Control::new())?;
         Ok(self.state.fingerprint())
     }
 
@@ -165,7 +165,7 @@ impl Universe {
         if !self.topology().contains(x, y) {
             return Err(Error::invalid(format!("the cell ({x}, {y}) is outside the grid")));
         }
-        self.start()?;
+        self.start(&mut Control::new())?;
         match &mut self.state {
             State::Dense(dense) => dense.set(x, y, alive),
             State::Tiles(tiles) => tiles.set(x, y, alive)?,

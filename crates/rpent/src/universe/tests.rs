@@ -171,7 +171,7 @@ fn switches_and_random_steps_change_nothing() {
         let start = pattern(&dice.soup(-20..20, -20..20), rule);
         let mut switched = Universe::from_pattern(&start);
         for _ in 0..12 {
-            switched.move_to(dice.pick(&engines)).unwrap();
+            switched.move_to(dice.pick(&engines), &mut Control::new()).unwrap();
             switched.options.engine = switched.engine();
             switched.advance(dice.below(200)).unwrap();
         }
