@@ -8,10 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._cells import as_array, check, flat_bytes, natural
 
-_Edges = Literal["dead", "wrap"]
 
-
-def _batch(boards: NDArray[Any], rule: str, edges: _Edges, threads: int | None) -> _native.Batch:
+def _batch(boards: NDArray[Any], rule: str, edges: Literal["dead", "wrap"], threads: int | None) -> _native.Batch:
     if boards.ndim < 2:
         raise ValueError(f"expected a board (H, W) or a batch (..., H, W), not shape {boards.shape}")
     # Boards without cells are a batch of no boards.
@@ -34,7 +32,7 @@ def step(
     array: ArrayLike,
     generations: SupportsIndex = 1,
     rule: str = "B3/S23",
-    edges: _Edges = "dead",
+    edges: Literal["dead", "wrap"] = "dead",
     out: NDArray[Any] | None = None,
     *,
     threads: int | None = None,
@@ -68,7 +66,7 @@ def trajectory(
     array: ArrayLike,
     generations: SupportsIndex,
     rule: str = "B3/S23",
-    edges: _Edges = "dead",
+    edges: Literal["dead", "wrap"] = "dead",
     *,
     every: SupportsIndex = 1,
     threads: int | None = None,
@@ -85,7 +83,7 @@ def populations(
     array: ArrayLike,
     generations: SupportsIndex,
     rule: str = "B3/S23",
-    edges: _Edges = "dead",
+    edges: Literal["dead", "wrap"] = "dead",
     *,
     every: SupportsIndex = 1,
     threads: int | None = None,
