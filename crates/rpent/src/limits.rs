@@ -13,7 +13,7 @@ pub const COORDINATE: i64 = 1 << 61;
 pub const GRID_SIDE: u64 = 2_000_000_000;
 
 /// Bytes of text read or written, without gzip.
-pub const TEXT_BYTES: u64 = 4 << 30;
+pub const TEXT_BYTES: u64 = 2 << 30;
 
 /// Bytes of comments kept from an input, and bytes before its first cell.
 pub const COMMENT_BYTES: usize = 4 << 20;
