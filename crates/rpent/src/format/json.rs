@@ -11,13 +11,12 @@ use super::rows::{RowBuilder, Spelling, write_rows};
 use super::text::{Piece, Text};
 use crate::error::{Error, Place, Result, quoted};
 use crate::geometry::Bounds;
-
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     let mut board = Board { rows: RowBuilder::new(draft.memory_limit), fault: None };
-    let mut source = Source { text, pending: Vec::new(), taken: 0, line: 1, before: 0, skipped: 0, total: 0 };
+    let mut source = Source { text, pending: Vec::new(), taken: 0, line: 1, before: 0, skipped: 0, started: false };
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(&mut source));
     let parsed = Element { board: &mut board, depth: 0 }.deserialize(&mut json).and_then(|()| json.end());
     drop(json);
@@ -48,7 +47,8 @@ struct Source<'t, 'a, 'c> {
     before: u64,
     /// The line endings at the start of `pending`, which keep the parser's line numbers right.
     skipped: usize,
-    total: u64,
+    /// The board has begun, so no more lines are comments.
+    started: bool,
 }
 
 impl Source<'_, '_, '_> {
@@ -67,14 +67,14 @@ impl Read for Source<'_, '_, '_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.taken == self.pending.len() {
             let Some(piece) = self.text.next().map_err(io::Error::other)? else { return Ok(0) };
-            let is_comment = self.total == 0 && piece.text.trim_start().starts_with(['#', '!']);
+            let is_comment = !self.started && piece.text.trim_start().starts_with(['#', '!']);
             (self.skipped, self.taken) = ((piece.line - self.line) as usize, 0);
             (self.line, self.before) = (piece.line, piece.before);
             self.pending.clear();
             self.pending.resize(self.skipped, b'\n');
             if !is_comment {
                 self.pending.extend(piece.text.as_bytes());
-                self.total += piece.text.len() as u64;
+                self.started |= !piece.text.is_empty();
             }
         }
         let len = (&self.pending[self.taken..]).read(buffer)?;

@@ -88,15 +88,13 @@ impl Universe {
         }
         let leaves = tree.leaf_count();
         self.ledger = Ledger::opening(leaves, as_f64(&tree.population()));
-        let flat = self.flat_engine_for(leaves.placed, self.estimated_tiles_rate(leaves.placed));
+        let flat_rate = self.estimated_tiles_rate(leaves.placed);
+        let flat = self.flat_engine_for(leaves.placed, flat_rate);
         if flat != Some(Engine::Dense)
             && (policy::is_repetitive(leaves) || flat.is_none())
             && self.clearance() >= CLEARANCE
         {
-            self.ledger = Ledger {
-                flat_rate: self.estimated_tiles_rate(leaves.placed),
-                ..self.ledger.reprieve(leaves).unwrap_or(self.ledger)
-            };
+            self.ledger = Ledger { flat_rate, ..self.ledger.reprieve(leaves).unwrap_or(self.ledger) };
             return self.move_to(Engine::HashLife, control);
         }
         self.move_to(flat.unwrap_or(Engine::Tiles), control)
@@ -273,7 +271,9 @@ impl Universe {
         if clearance < CLEARANCE || run.bounded_steps > MOST_BOUNDED_STEPS {
             run.bounded_steps = 0;
             // Once past an edge, a pattern deserves another trial soon.
-            self.ledger = if clearance < CLEARANCE { Ledger::NEW } else { self.ledger };
+            if clearance < CLEARANCE {
+                self.ledger = Ledger::NEW;
+            }
             return self.move_to(self.flat_engine_for(self.state.occupied(), 0.0).unwrap_or(Engine::Tiles), control);
         }
         // The low bits of the count go first, so steps grow. Under B0 every longer step must start
