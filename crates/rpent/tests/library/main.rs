@@ -6,5 +6,6 @@ mod bgolly;
 mod formats;
 mod hard_inputs;
 mod pictures;
+mod released;
 mod runs;
 mod support;

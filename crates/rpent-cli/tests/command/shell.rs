@@ -1,0 +1,50 @@
+//! A scratch folder, and a shell with the built command on its path.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+pub const EXPLOSIVE: &str = "printf 'x = 5, y = 4, rule = B2/S\\nbo2bo$2o$3bo$o2b2o!' > wild.rle";
+
+pub struct Shell(pub TempDir);
+
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Shell {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn command(&self, script: &str) -> Command {
+        let folder = Path::new(env!("CARGO_BIN_EXE_rpent")).parent().unwrap();
+        let mut command = Command::new("sh");
+        command.args(["-c", script]).current_dir(&self.0).stdin(Stdio::null());
+        command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        command
+    }
+
+    pub fn run(&self, script: &str) -> Ran {
+        let output = self.command(script).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn output(&self, script: &str) -> String {
+        let ran = self.run(script);
+        assert_eq!(ran.status, 0, "{script}: {}", ran.err);
+        ran.out
+    }
+
+    #[track_caller]
+    pub fn fails(&self, script: &str, status: i32, cause: &str) -> String {
+        let ran = self.run(script);
+        assert!(ran.status == status && ran.err.contains(cause), "{script} gave {}: {}", ran.status, ran.err);
+        ran.err
+    }
+}
