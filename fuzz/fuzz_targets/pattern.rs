@@ -1,20 +1,44 @@
-//! Whatever is read must step, and come back the same from a file. `crates/rpent/tests/cases` makes
-//! a good first corpus.
+//! Whatever is read must step, and come back the same from a file. `crates/rpent/tests/cases` and
+//! `pastes` make a good first corpus.
 #![no_main]
 
-use rpent::{Format, Options, Pattern, Reader, Universe};
+use rpent::{Control, ErrorKind, Format, Options, Pattern, Reader, Universe};
+
+/// Larger patterns only make each run slower.
+const MOST_CELLS: u64 = 10_000;
+
+fn read(bytes: &[u8]) -> Pattern {
+    Reader::new().read(bytes).unwrap_or_else(|error| panic!("{error} in {}", String::from_utf8_lossy(bytes)))
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = Options::new().max_memory(1 << 20).threads(1);
     let Ok(pattern) = Reader::new().options(options).read(bytes) else { return };
-    if pattern.population() > 10_000u32.into() {
+    let sides = pattern.grid().filter(|_| pattern.is_board()).map(|board| (board.width, board.height));
+    let (width, height) = sides.unwrap_or((1, 1));
+    if pattern.population() > MOST_CELLS.into() || width.max(1) * height.max(1) > MOST_CELLS {
         return;
     }
-    let formats =
-        if pattern.is_board() { [Format::Json; 3] } else { [Format::Macrocell, Format::Rle, Format::Life105] };
-    for text in formats.into_iter().filter_map(|format| pattern.to_text(format).ok()) {
-        let back: Pattern = text.parse().unwrap();
-        assert!(back == pattern || back.generation() != pattern.generation(), "{text}");
+    let formats: &[Format] = match sides {
+        Some(_) if width == 0 || height == 0 => &[Format::Npy],
+        Some(_) => &[Format::Json, Format::Csv, Format::Pbm, Format::Pgm, Format::Npy],
+        None => &[Format::Macrocell, Format::Rle, Format::Life105],
+    };
+    for &format in formats {
+        let mut written = Vec::new();
+        if let Err(error) = pattern.write(format, &mut written) {
+            assert_eq!(error.kind(), ErrorKind::TooLarge, "{format}");
+            continue;
+        }
+        let mut back = read(&written);
+        if format == Format::Life105 {
+            // It has no generation, and under B0 the cells mean nothing without one.
+            back = back.with_generation(pattern.generation().clone()).unwrap();
+        }
+        assert_eq!((&back, back.generation()), (&pattern, pattern.generation()), "{format}");
     }
+    let mut checkpoint = Vec::new();
+    pattern.write_checkpoint(&mut checkpoint, &mut Control::new()).unwrap();
+    assert_eq!(read(&checkpoint), pattern);
     _ = Universe::with_options(&pattern, options).unwrap().advance(3);
 });

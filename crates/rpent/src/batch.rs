@@ -160,7 +160,7 @@ impl Batch {
             Universe::with_options(&Pattern::new(builder.finish()?, self.setting.clone()), self.options)?;
         universe.advance_with(generations.clone(), control)?;
         board.fill(0);
-        universe.visit(Rect::ALL, &mut |patch: Patch| patch.add_to_rows(board, stride))
+        universe.visit(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, stride))
     }
 }
 

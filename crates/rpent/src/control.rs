@@ -1,5 +1,6 @@
 //! Watching and stopping long work.
 
+use std::io::{self, Read, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -8,6 +9,9 @@ use num_bigint::BigUint;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Engine;
+
+/// Even gzip writes this much in a few milliseconds. A smaller result is always written to its end.
+const BYTES_PER_POLL: usize = 1 << 16;
 
 /// Stops work from another thread, a signal handler or a progress callback. Clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -110,5 +114,40 @@ impl<'a> Control<'a> {
             return Err(Error::new(ErrorKind::TimedOut, "the time limit was reached"));
         }
         Ok(())
+    }
+
+    /// A stream that polls as it is read or written.
+    pub(crate) fn polling<S>(&mut self, stream: S) -> Polling<'_, 'a, S> {
+        Polling { stream, control: self, unpolled: 0 }
+    }
+}
+
+pub(crate) struct Polling<'c, 'a, S> {
+    stream: S,
+    control: &'c mut Control<'a>,
+    /// The bytes written since the last poll.
+    unpolled: usize,
+}
+
+impl<S: Read> Read for Polling<'_, '_, S> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.control.poll().map_err(io::Error::other)?;
+        self.stream.read(buffer)
+    }
+}
+
+impl<S: Write> Write for Polling<'_, '_, S> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.unpolled >= BYTES_PER_POLL {
+            self.unpolled = 0;
+            self.control.poll().map_err(io::Error::other)?;
+        }
+        let written = self.stream.write(&bytes[..bytes.len().min(BYTES_PER_POLL)])?;
+        self.unpolled += written;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
     }
 }

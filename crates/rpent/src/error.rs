@@ -50,13 +50,14 @@ struct Details {
     place: Option<Place>,
     cell: Option<(usize, usize)>,
     io: Option<std::io::ErrorKind>,
+    os_code: Option<i32>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
         // Messages quote the user's text, and end up on terminals.
         let message = printable(message.as_ref());
-        Self(Box::new(Details { kind, message, place: None, cell: None, io: None }))
+        Self(Box::new(Details { kind, message, place: None, cell: None, io: None, os_code: None }))
     }
 
     pub(crate) fn invalid(message: impl AsRef<str>) -> Self {
@@ -92,6 +93,13 @@ impl Error {
         self
     }
 
+    /// Says the same in other words.
+    #[cfg(feature = "files")]
+    pub(crate) fn reworded(mut self, message: impl AsRef<str>) -> Self {
+        self.0.message = printable(message.as_ref());
+        self
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -116,6 +124,11 @@ impl Error {
     pub fn io_kind(&self) -> Option<std::io::ErrorKind> {
         self.0.io
     }
+
+    /// The operating system's number for that reason, such as `errno`, if it gave one.
+    pub fn raw_os_error(&self) -> Option<i32> {
+        self.0.os_code
+    }
 }
 
 impl fmt::Display for Error {
@@ -135,6 +148,7 @@ impl From<std::io::Error> for Error {
         error.downcast().unwrap_or_else(|error| {
             let mut wrapped = Self::new(ErrorKind::Io, error.to_string());
             wrapped.0.io = Some(error.kind());
+            wrapped.0.os_code = error.raw_os_error();
             wrapped
         })
     }

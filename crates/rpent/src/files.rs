@@ -1,17 +1,15 @@
-//! Loading by path or name, and saving whole or not at all.
+//! Loading by path or name, and saving.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
 
 use crate::control::Control;
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::format;
 use crate::format_name::Format;
 use crate::io::Reader;
+use crate::output_file::{folder_of, write_file};
 use crate::pattern::Pattern;
 
 impl Reader {
@@ -32,7 +30,8 @@ impl Reader {
                     .read_with(file, control)
                     .map_err(|error| if error.io_kind().is_some() { reading(error) } else { error });
             }
-            Ok(_) => io::ErrorKind::IsADirectory.into(),
+            // Reading a folder brings the system's own error.
+            Ok(mut folder) => folder.read(&mut [0]).err().unwrap_or(io::ErrorKind::IsADirectory.into()),
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Err(reading(error.into())),
             Err(error) => error,
         };
@@ -42,15 +41,11 @@ impl Reader {
         self.builtin(&text).map_err(|_| match missing.kind() {
             io::ErrorKind::NotFound => {
                 let message = format!("there is no file or built-in pattern {}{}", quoted(&text), suggest(path));
-                io::Error::new(io::ErrorKind::NotFound, message).into()
+                Error::from(missing).reworded(message)
             }
             _ => reading(missing.into()),
         })
     }
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// A hint at the file or the built-in name that was meant.
@@ -80,60 +75,13 @@ impl Pattern {
     /// Saves whole or not at all, with gzip if the path ends in `.gz`. Returns warnings about what
     /// the format does not keep.
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<Vec<String>> {
-        let plan = self.plan(format)?;
-        write_file(path, |out| plan.write(out))?;
-        Ok(plan.warnings)
+        self.save_with(path, format, &mut Control::new())
     }
-}
 
-/// Writes a file whole or not at all, with gzip if the path ends in `.gz`.
-///
-/// The contents go to a temporary file, which then takes the old one's place and permissions. A
-/// device or a pipe is written directly.
-pub fn write_file(path: impl AsRef<Path>, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let path = path.as_ref();
-    let fill = |file: &File| -> Result<()> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-            let mut out = BufWriter::with_capacity(1 << 16, GzEncoder::new(file, Compression::default()));
-            contents(&mut out)?;
-            out.into_inner().map_err(io::Error::from)?.finish()?;
-        } else {
-            let mut out = BufWriter::with_capacity(1 << 16, file);
-            contents(&mut out)?;
-            out.flush()?;
-        }
-        Ok(())
-    };
-    replace(path, fill).map_err(|error| match error.io_kind() {
-        Some(_) => error.during(format!("cannot write {}", quoted(&path.to_string_lossy()))),
-        None => error,
-    })
-}
-
-fn replace(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
-    // Opening the old file shows that it may be written, which a rename would not ask.
-    let permissions = match OpenOptions::new().write(true).open(path) {
-        Ok(old) if !old.metadata()?.is_file() => return fill(&old),
-        Ok(old) => Some(old.metadata()?.permissions()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error.into()),
-    };
-    let target = past_links(path);
-    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    // The temporary name would only confuse a message.
-    let temporary = tempfile::Builder::new().prefix(".rpent-").make_in(folder_of(&target), create);
-    let temporary = temporary.map_err(|error| io::Error::from(error.kind()))?;
-    if let Some(permissions) = permissions {
-        temporary.as_file().set_permissions(permissions)?;
+    /// [`save_as`](Self::save_as) under a [`Control`]. If it is stopped, the old file stays.
+    pub fn save_with(&self, path: impl AsRef<Path>, format: Format, control: &mut Control) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        write_file(path, |out| self.write_with(format, out, control).map(|given| warnings = given))?;
+        Ok(warnings)
     }
-    fill(temporary.as_file())?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(target).map_err(|error| error.error)?;
-    Ok(())
-}
-
-/// Where a symbolic link leads, so that the link itself stays.
-fn past_links(path: &Path) -> PathBuf {
-    let follow = |path: &PathBuf| fs::read_link(path).ok().map(|link| folder_of(path).join(link));
-    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_default()
 }

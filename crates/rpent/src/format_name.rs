@@ -5,8 +5,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::error::{Error, Result, quoted};
+use crate::limits;
 
-/// A way to write cells as text.
+/// A way to write cells in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -27,10 +28,16 @@ pub enum Format {
     Json,
     /// A board as lines of 0 and 1.
     Csv,
+    /// A board as a picture in black and white, where black is alive.
+    Pbm,
+    /// A board as a picture in greys, where black is dead and white is alive. It is not text.
+    Pgm,
+    /// A board as NumPy saves an array. It is not text.
+    Npy,
 }
 
 /// Each format's name, then the other names and extensions that it has.
-const NAMES: [(Format, &[&str]); 8] = [
+const NAMES: [(Format, &[&str]); 11] = [
     (Format::Rle, &["rle"]),
     (Format::Plaintext, &["plaintext", "cells"]),
     (Format::Life105, &["life105", "lif", "life"]),
@@ -39,20 +46,38 @@ const NAMES: [(Format, &[&str]); 8] = [
     (Format::Apgcode, &["apgcode", "apg"]),
     (Format::Json, &["json"]),
     (Format::Csv, &["csv"]),
+    (Format::Pbm, &["pbm"]),
+    (Format::Pgm, &["pgm"]),
+    (Format::Npy, &["npy"]),
 ];
 
 impl Format {
     /// The format that a path's extension names, looking past a final `.gz`; or else this one.
     #[must_use]
     pub fn for_path(self, path: impl AsRef<Path>) -> Self {
-        let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let named = name
-            .strip_suffix(".gz")
-            .unwrap_or(&name)
-            .rsplit_once('.')
-            .and_then(|(_, extension)| extension.parse().ok());
         // Both versions of the Life format share their extensions.
-        named.filter(|&named| (named, self) != (Self::Life105, Self::Life106)).unwrap_or(self)
+        Self::of_path(path.as_ref()).filter(|&named| (named, self) != (Self::Life105, Self::Life106)).unwrap_or(self)
+    }
+
+    pub(crate) fn of_path(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+        let (_, extension) = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?;
+        extension.parse().ok()
+    }
+
+    /// Whether it holds a board, and not a pattern.
+    pub fn is_board(self) -> bool {
+        matches!(self, Self::Json | Self::Csv | Self::Pbm | Self::Pgm | Self::Npy)
+    }
+
+    /// Whether it is written as text.
+    pub fn is_text(self) -> bool {
+        !matches!(self, Self::Pgm | Self::Npy)
+    }
+
+    /// The most that is read or written.
+    pub(crate) fn most_bytes(self) -> u64 {
+        if self.is_board() || self == Self::Plaintext { limits::SPELLED_BYTES } else { limits::TEXT_BYTES }
     }
 }
 

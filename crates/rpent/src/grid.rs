@@ -85,6 +85,11 @@ pub fn step_flat_in_place<T: Cell>(cells: &mut [T], width: usize, edges: Edges) 
     advance(&mut Flat { cells, width, height }, width, edges, Backend::up_to(u32::MAX))
 }
 
+/// Up to 64 cells that are 0 or 1, with the first as the lowest bit.
+pub(crate) fn packed<T: Cell>(cells: &[T]) -> u64 {
+    cells.iter().rev().fold(0, |word, cell| word << 1 | u64::from(cell.low_byte()))
+}
+
 /// The number of rows that `len` cells make.
 pub(crate) fn flat_height(len: usize, width: usize) -> Result<usize> {
     match len.checked_div(width) {

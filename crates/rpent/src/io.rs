@@ -6,12 +6,16 @@ use std::str::FromStr;
 use crate::analysis::Identity;
 use crate::builtin::BUILTINS;
 use crate::control::Control;
-use crate::error::{Error, Result, did_you_mean, quoted};
+use crate::error::{Error, ErrorKind, Result, did_you_mean, quoted};
 use crate::format::{self, Plan};
 use crate::format_name::Format;
 use crate::options::Options;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+
+/// A wilder claim in an apgcode's prefix is not worth the search.
+const LONGEST_CHECKED_PERIOD: u64 = 10_000;
+const WRITE_BUFFER: usize = 1 << 16;
 
 /// Reads patterns in any format, which it tells by their content.
 ///
@@ -48,7 +52,7 @@ impl Reader {
         Self { options, ..self }
     }
 
-    /// Reads one pattern or board, gzipped or not. See [`Pattern::warnings`] for what was odd.
+    /// Reads one pattern or board, which may be in gzip or a zip archive. See [`Pattern::warnings`] for what was odd.
     pub fn read(&self, input: impl Read) -> Result<Pattern> {
         self.read_with(input, &mut Control::new())
     }
@@ -56,24 +60,11 @@ impl Reader {
     /// [`read`](Self::read) under a [`Control`].
     pub fn read_with(&self, mut input: impl Read, control: &mut Control) -> Result<Pattern> {
         let (mut pattern, prefix) = format::read(&mut input, self.rule.clone(), self.options.max_memory, control)?;
-        if let Some(prefix) = prefix {
-            // A wild claim is not worth a long search.
-            let period = if prefix.starts_with("xs") {
-                Some(1)
-            } else {
-                prefix[2..].parse().ok().filter(|&period| period <= 10_000)
-            };
-            if period.is_some()
-                && apgcode_of(&pattern, period, control)
-                    .ok()
-                    .is_none_or(|code| code.replace("ov_", "x").split('_').next() != Some(&prefix))
-            {
-                pattern.warnings.push(format!(
-                    "under {} these cells are not what the apgcode's prefix {} says",
-                    pattern.rule(),
-                    quoted(&prefix)
-                ));
-            }
+        if let Some(prefix) = prefix
+            && !is_as_claimed(&pattern, &prefix, control)?
+        {
+            let (rule, prefix) = (pattern.rule(), quoted(&prefix));
+            pattern.warnings.push(format!("under {rule} these cells are not what the apgcode's prefix {prefix} says"));
         }
         Ok(pattern)
     }
@@ -86,6 +77,20 @@ impl Reader {
             return Err(Error::invalid(format!("there is no built-in pattern {}{hint}", quoted(name))));
         };
         Ok(self.read(rle.as_bytes())?.with_name(name))
+    }
+}
+
+/// Whether the pattern is what an apgcode's prefix says, as far as that is quick to tell.
+fn is_as_claimed(pattern: &Pattern, prefix: &str, control: &mut Control) -> Result<bool> {
+    let period = if prefix.starts_with("xs") { Some(1) } else { prefix[2..].parse().ok() };
+    let Some(period) = period.filter(|&period| period <= LONGEST_CHECKED_PERIOD) else { return Ok(true) };
+    match apgcode_of(pattern, Some(period), control) {
+        Ok(code) => Ok(code.replace("ov_", "x").split('_').next() == Some(prefix)),
+        Err(error) => match error.kind() {
+            ErrorKind::Unsupported => Ok(false),
+            ErrorKind::TooLarge | ErrorKind::OutOfMemory => Ok(true),
+            _ => Err(error),
+        },
     }
 }
 
@@ -120,10 +125,10 @@ impl Pattern {
         BUILTINS.iter().map(|&(name, description, _)| (name, description))
     }
 
-    pub(crate) fn plan(&self, format: Format) -> Result<Plan> {
+    fn plan(&self, format: Format, control: &mut Control) -> Result<Plan> {
         let mut plan = Plan::new(self, format)?;
         if format == Format::Apgcode {
-            plan.code = apgcode_of(self, None, &mut Control::new())?;
+            plan.code = apgcode_of(self, None, control)?;
             if plan.code.starts_with("ov_") {
                 return Err(Error::too_large("this object is too large for an apgcode; write RLE instead"));
             }
@@ -131,22 +136,53 @@ impl Pattern {
         Ok(plan)
     }
 
+    /// Fails if the format cannot hold a pattern of this rule, grid and size. It writes nothing, and
+    /// does not look for an apgcode.
+    pub fn check_format(&self, format: Format) -> Result<()> {
+        Plan::new(self, format).map(drop)
+    }
+
     /// Writes the pattern, and returns warnings about what the format does not keep. A pattern too
     /// large for the format is refused before anything is written.
     pub fn write(&self, format: Format, out: impl Write) -> Result<Vec<String>> {
-        let plan = self.plan(format)?;
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        plan.write(&mut out)?;
-        out.flush()?;
+        self.write_with(format, out, &mut Control::new())
+    }
+
+    /// [`write`](Self::write) under a [`Control`].
+    pub fn write_with(&self, format: Format, mut out: impl Write, control: &mut Control) -> Result<Vec<String>> {
+        let plan = self.plan(format, control)?;
+        carry_out(&plan, &mut out, control)?;
         Ok(plan.warnings)
     }
 
-    /// The pattern as text.
+    /// The format of a [checkpoint](Self::write_checkpoint): a board's own, or else macrocell.
+    pub fn checkpoint_format(&self) -> Format {
+        if self.is_board() { self.format() } else { Format::Macrocell }
+    }
+
+    /// Writes a file from which a run goes on as if it had not stopped, down to the bytes that it
+    /// writes at its end. A board's file needs its rule, edges and generation given again.
+    pub fn write_checkpoint(&self, mut out: impl Write, control: &mut Control) -> Result<()> {
+        let mut plan = Plan::new(self, self.checkpoint_format())?;
+        plan.is_checkpoint = true;
+        carry_out(&plan, &mut out, control)
+    }
+
+    /// The pattern as text, in a format that [is text](Format::is_text).
     pub fn to_text(&self, format: Format) -> Result<String> {
+        if !format.is_text() {
+            return Err(Error::unsupported(format!("{format} is not text; write it to a file")));
+        }
         let mut text = Growing(Vec::new());
         self.write(format, &mut text)?;
         String::from_utf8(text.0).map_err(|error| Error::invalid(error.to_string()))
     }
+}
+
+fn carry_out(plan: &Plan, out: &mut dyn Write, control: &mut Control) -> Result<()> {
+    let mut out = BufWriter::with_capacity(WRITE_BUFFER, control.polling(out));
+    plan.write(&mut out)?;
+    Ok(out.flush()?)
 }
 
 /// A vector that gives an error, and does not abort, when there is no memory for it.

@@ -30,13 +30,14 @@
 mod error;
 mod limits;
 mod memory;
-mod workers;
 
 mod control;
 mod format_name;
 mod geometry;
 mod number;
 mod options;
+
+mod workers;
 
 mod rule;
 mod topology;
@@ -63,28 +64,26 @@ mod builtin;
 #[cfg(feature = "files")]
 mod files;
 mod io;
+#[cfg(feature = "files")]
+mod output_file;
 #[cfg(feature = "render")]
 mod render;
 
 #[doc = include_str!("../guide.md")]
 pub mod guide {}
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-mod readme {}
-
 pub use analysis::{Census, Identity, Object, Sighting, Soup, Source, Symmetry, Watcher, common_name};
 pub use batch::Batch;
 pub use control::{CancelHandle, Control, Progress};
 pub use error::{Error, ErrorKind, Place, Result};
-#[cfg(feature = "files")]
-pub use files::write_file;
 pub use format_name::Format;
 pub use geometry::{Bounds, Rect};
 pub use io::Reader;
 pub use num_bigint::{BigInt, BigUint};
 pub use number::parse_count;
 pub use options::{Engine, Options};
+#[cfg(feature = "files")]
+pub use output_file::{check_writable, is_stream, write_file};
 pub use pattern::Pattern;
 #[cfg(feature = "render")]
 pub use render::Picture;

@@ -1,6 +1,6 @@
 //! Large allocations, which may fail, and two hints to the hardware.
 //!
-//! This is the only module with `unsafe` code. Neither hint reads or writes memory.
+//! This is the library's only module with `unsafe` code. Neither hint reads or writes memory.
 #![allow(unsafe_code)]
 
 use std::hash::Hash;
@@ -20,12 +20,22 @@ pub fn default_limit() -> usize {
 #[cfg(target_os = "linux")]
 fn physical() -> Option<u64> {
     let cgroups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let own = cgroups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or("/");
-    let groups =
-        std::path::Path::new(own).ancestors().map(|group| format!("/sys/fs/cgroup{}/memory.max", group.display()));
-    let files = groups.chain(["/sys/fs/cgroup/memory/memory.limit_in_bytes".to_owned()]);
     let machine = number_after("/proc/meminfo", "MemTotal:").map(|kilobytes| kilobytes << 10);
-    files.filter_map(|file| number_after(&file, "")).chain(machine).min()
+    limit_files(&cgroups).iter().filter_map(|file| number_after(file, "")).chain(machine).min()
+}
+
+/// The files that may hold a memory limit, for the process's control groups and all above them.
+#[cfg(target_os = "linux")]
+fn limit_files(cgroups: &str) -> Vec<String> {
+    let group_with = |controller: &str| {
+        let mut groups = cgroups.lines().filter_map(|line| line.split_once(':')?.1.split_once(':'));
+        let found = groups.find(|(controllers, _)| controllers.split(',').any(|name| name == controller));
+        std::path::Path::new(found.map_or("/", |(_, group)| group)).ancestors().map(|group| group.display().to_string())
+    };
+    // Version 2 has one hierarchy, which names no controller.
+    let version_2 = group_with("").map(|group| format!("/sys/fs/cgroup{group}/memory.max"));
+    let version_1 = group_with("memory").map(|group| format!("/sys/fs/cgroup/memory{group}/memory.limit_in_bytes"));
+    version_2.chain(version_1).collect()
 }
 
 #[cfg(any(target_os = "macos", windows))]
@@ -110,4 +120,21 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (items, index);
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    #[test]
+    fn a_limit_is_looked_for_in_the_group_of_either_version_and_above_it() {
+        let files = super::limit_files("5:cpu,cpuacct:/other\n4:blkio,memory:/slurm/job_7\n0::/user.slice\n");
+        for expected in [
+            "/sys/fs/cgroup/memory/slurm/job_7/memory.limit_in_bytes",
+            "/sys/fs/cgroup/memory/slurm/memory.limit_in_bytes",
+            "/sys/fs/cgroup/memory//memory.limit_in_bytes",
+            "/sys/fs/cgroup/user.slice/memory.max",
+        ] {
+            assert!(files.iter().any(|file| file == expected), "{files:?}");
+        }
+        assert!(!files.iter().any(|file| file.contains("other")));
+    }
 }

@@ -67,6 +67,12 @@ pub(crate) struct Labels {
     pub comments: Vec<String>,
 }
 
+impl Labels {
+    pub fn is_empty(&self) -> bool {
+        self.name.is_none() && self.author.is_none() && self.comments.is_empty()
+    }
+}
+
 impl Setting {
     pub fn topology(&self) -> &Topology {
         self.board.as_ref().unwrap_or(&self.rule.topology)
@@ -142,11 +148,7 @@ impl Pattern {
             let row = row.as_ref();
             grid::check_row(row, height, *width.get_or_insert(row.len()))?;
             for (x, cells) in (0..).step_by(64).zip(row.chunks(64)) {
-                builder.add_word(
-                    x,
-                    height as i64,
-                    cells.iter().rev().fold(0, |word, cell| word << 1 | u64::from(cell.low_byte())),
-                )?;
+                builder.add_word(x, height as i64, grid::packed(cells))?;
             }
             height += 1;
         }

@@ -8,10 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::lab::{Lab, Plane};
+use super::ranges::Ranges;
 use super::settle::Settled;
 use super::shape::Point;
 use super::soup::{Soup, Symmetry};
-use super::tally::Tally;
+use super::tally::{KEPT, Tally};
 use super::trend::Trend;
 use crate::control::Control;
 use crate::engine::Work;
@@ -54,8 +55,7 @@ pub struct Census {
     seed: u64,
     rule: Rule,
     symmetry: Symmetry,
-    /// The soups counted, in order and apart.
-    ranges: Vec<Range<u64>>,
+    ranges: Ranges,
     tally: Tally,
 }
 
@@ -77,7 +77,7 @@ impl Census {
         if !rule.topology.is_infinite() {
             return Err(Error::unsupported("a census runs on the infinite plane, so its rule cannot name a grid"));
         }
-        Ok(Self { seed, rule: rule.clone(), symmetry, ranges: Vec::new(), tally: Tally::default() })
+        Ok(Self { seed, rule: rule.clone(), symmetry, ranges: Ranges::default(), tally: Tally::default() })
     }
 
     /// Counts the soups with these indexes, on every core.
@@ -87,7 +87,7 @@ impl Census {
 
     /// [`count`](Self::count) under a [`Control`]. If it is stopped, the soups so far stay counted.
     pub fn count_with(&mut self, soups: Range<u64>, options: Options, control: &mut Control) -> Result<()> {
-        self.refuse_overlap(&soups)?;
+        self.ranges.refuse_overlap(&soups)?;
         let kernel = Kernel::new(self.rule.table.against_background(), options.vector_bits);
         let mut workers = Workers::new(options.threads);
         let limit = options.max_memory / options.threads / 2;
@@ -105,38 +105,16 @@ impl Census {
                 .take_while(|_| work.load(Ordering::Relaxed) < ROUND * options.threads as u64)
                 .inspect(|_| next += 1);
             counters.iter_mut().for_each(|counter| counter.known = self.tally.longest.clone());
-            workers.run(&mut counters, round, |counter, index| {
-                if let Err(error) = counter.count(soup.index(index), index) {
-                    counter.fault = Some(error);
-                }
+            // A round that is stopped is not counted, so that the soups counted stay one range.
+            workers.try_run(&mut counters, round, control, |counter, index, control| {
+                counter.count(soup.index(index), index, control)?;
                 work.fetch_add(counter.plane.work + 10_000, Ordering::Relaxed);
-            });
-            if let Some(error) = counters.iter_mut().find_map(|counter| counter.fault.take()) {
-                return Err(error);
-            }
+                Ok(())
+            })?;
             counters.iter_mut().for_each(|counter| self.tally.add(&std::mem::take(&mut counter.tally)));
-            self.add_range(first..next);
+            self.ranges.add(first..next);
         }
         Ok(())
-    }
-
-    fn refuse_overlap(&self, soups: &Range<u64>) -> Result<()> {
-        match self.ranges.iter().find(|counted| counted.start.max(soups.start) < counted.end.min(soups.end)) {
-            Some(counted) => {
-                Err(Error::invalid(format!("soup {} would be counted twice", counted.start.max(soups.start))))
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn add_range(&mut self, soups: Range<u64>) {
-        self.ranges.extend((!soups.is_empty()).then_some(soups));
-        self.ranges.sort_unstable_by_key(|range| range.start);
-        self.ranges.dedup_by(|next, last| {
-            let touches = last.end == next.start;
-            last.end = if touches { next.end } else { last.end };
-            touches
-        });
     }
 
     /// Adds a census of other soups of the same seed, rule and symmetry.
@@ -150,8 +128,8 @@ impl Census {
                 recipe(self)
             )));
         }
-        other.ranges.iter().try_for_each(|soups| self.refuse_overlap(soups))?;
-        other.ranges.iter().for_each(|soups| self.add_range(soups.clone()));
+        other.ranges.iter().try_for_each(|soups| self.ranges.refuse_overlap(&soups))?;
+        other.ranges.iter().for_each(|soups| self.ranges.add(soups));
         self.tally.add(&other.tally);
         Ok(())
     }
@@ -173,7 +151,7 @@ impl Census {
 
     /// The number of soups counted.
     pub fn soups(&self) -> u64 {
-        self.ranges.iter().map(|range| range.end - range.start).sum()
+        self.ranges.count()
     }
 
     /// The number of soups that had not settled within their limit. Their objects are not counted.
@@ -238,24 +216,42 @@ impl Census {
         let mut census = Self::new(number(&stored.seed)?, &stored.rule.parse()?, stored.symmetry.parse()?)?;
         for [start, end] in &stored.ranges {
             let soups = number(start)?..number(end)?;
-            census.refuse_overlap(&soups)?;
-            census.add_range(soups);
+            if soups.start > soups.end {
+                return Err(malformed(&format!("its range of soups from {start} to {end} runs backwards")));
+            }
+            census.ranges.refuse_overlap(&soups)?;
+            census.ranges.add(soups);
         }
-        if census.soups() != stored.soups {
+        let Self { ranges, tally, .. } = &mut census;
+        if ranges.count() != stored.soups {
             return Err(malformed(&"its ranges do not add up to its number of soups"));
         }
+        let Some(settled) = stored.soups.checked_sub(stored.unsettled) else {
+            return Err(malformed(&format!("{} of its {} soups are unsettled", stored.unsettled, stored.soups)));
+        };
+        let counted_soup = |text: &str| match number(text)? {
+            index if ranges.contains(index) => Ok(index),
+            index => Err(malformed(&format!("it names soup {index}, which is not in its ranges"))),
+        };
         for (code, &count) in &stored.census {
             let sample = stored.samples.get(code).ok_or_else(|| malformed(&"an object has no sample soup"))?;
-            census.tally.add_objects(&printable(code), count, number(sample)?);
+            if count == 0 || settled == 0 {
+                return Err(malformed(&"it lists an object that no soup left"));
+            }
+            tally.add_objects(&printable(code), count, counted_soup(sample)?);
+        }
+        if stored.longest.len() as u64 > settled
+            || stored.unsettled_soups.len() as u64 != stored.unsettled.min(KEPT as u64)
+        {
+            return Err(malformed(&"the soups that it lists do not agree with its number of unsettled ones"));
         }
         for Lifespan { index, lifespan } in &stored.longest {
-            census.tally.add_lifespan(number(lifespan)?, number(index)?);
+            tally.add_lifespan(number(lifespan)?, counted_soup(index)?);
         }
-        stored
-            .unsettled_soups
-            .iter()
-            .try_for_each(|index| number(index).map(|index| census.tally.add_unsettled(index)))?;
-        census.tally.unsettled = stored.unsettled;
+        for index in &stored.unsettled_soups {
+            tally.add_unsettled(counted_soup(index)?);
+        }
+        tally.unsettled = stored.unsettled;
         Ok(census)
     }
 }
@@ -290,19 +286,17 @@ struct Counter {
     tally: Tally,
     /// The longest-lived soups of earlier rounds.
     known: Vec<(Reverse<u64>, u64)>,
-    fault: Option<Error>,
 }
 
 impl Counter {
     fn new(kernel: &Kernel, limit: usize) -> Self {
         let (lab, plane) = (Lab::new(kernel.clone(), false, limit), Plane::new(kernel, false, limit));
-        Self { lab, plane, trend: Trend::new(2), tally: Tally::default(), known: Vec::new(), fault: None }
+        Self { lab, plane, trend: Trend::new(2), tally: Tally::default(), known: Vec::new() }
     }
 
-    fn count(&mut self, soup: Soup, index: u64) -> Result<()> {
-        let control = &mut Control::new();
+    fn count(&mut self, soup: Soup, index: u64, control: &mut Control) -> Result<()> {
         let start: Vec<Point> =
-            (0..).zip(soup.columns()?).flat_map(|(y, row)| ones(row).map(move |x| (x.into(), y))).collect();
+            (0..).zip(soup.columns(control)?).flat_map(|(y, row)| ones(row).map(move |x| (x.into(), y))).collect();
         let Some(settled) = self.settle(&start, control)? else {
             self.tally.add_unsettled(index);
             return Ok(());
@@ -320,13 +314,15 @@ impl Counter {
 
     fn settle(&mut self, start: &[Point], control: &mut Control) -> Result<Option<Settled>> {
         let Self { lab, plane, trend, .. } = self;
-        plane.load(start)?;
+        plane.load(start, control)?;
         trend.clear();
         while plane.time <= SOUP_GENERATIONS && plane.work <= SOUP_WORK {
             let population = plane.tiles.population();
             if let Some(repeat) = trend.push(population, true).filter(|repeat| repeat.growth == 0) {
                 let longest = trend.longest_period(repeat.lag * INTERVAL / 3);
-                if let Some(cycles) = lab.prove_settled(&plane.cells()?, longest.max(repeat.lag * INTERVAL), control)? {
+                if let Some(cycles) =
+                    lab.prove_settled(&plane.cells(control)?, longest.max(repeat.lag * INTERVAL), control)?
+                {
                     return Ok(Some(Settled { cycles, time: plane.time }));
                 }
                 plane.spend(20 * longest * population, control)?;

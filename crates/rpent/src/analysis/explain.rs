@@ -1,8 +1,12 @@
 //! One generation of a small board, cell by cell and in words.
 
+use std::ops::Range;
+
 use crate::error::{Error, Result};
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::rule::table::cell;
+use crate::topology::Surface;
 
 const MOST_CELLS: u64 = 1024;
 
@@ -22,10 +26,13 @@ impl Pattern {
     /// pattern with a margin of one cell, may have at most 1,024 cells.
     pub fn explain(&self) -> Result<String> {
         let topology = self.setting.topology();
-        let rect = match self.grid() {
-            Some(grid) => grid,
-            None => topology.crop(self.bounds().unwrap_or_default().to_rect()?.grown(1)),
-        };
+        if self.rule().table.has_b0() && !self.is_board() {
+            return Err(Error::unsupported(format!(
+                "under {} a pattern holds its cells against a background that comes alive, so only a board can be explained",
+                self.rule()
+            )));
+        }
+        let rect = self.cells_to_explain()?;
         if rect.width.saturating_mul(rect.height) > MOST_CELLS || rect.height > MOST_CELLS {
             let (width, height) = (rect.width, rect.height);
             return Err(Error::too_large(format!(
@@ -45,7 +52,7 @@ impl Pattern {
                     |&(dx, dy): &(i64, i64)| topology.resolve(x + dx, y + dy).is_some_and(|(x, y)| self.tree.get(x, y));
                 let neighbourhood: usize = cell::offsets().filter(is_live).map(|(dx, dy)| cell::at(dx, dy)).sum();
                 let (alive, lives) = (neighbourhood & cell::CENTRE != 0, table.next(neighbourhood));
-                let count = (neighbourhood & cell::MOORE).count_ones();
+                let count = (neighbourhood & self.rule().neighbours()).count_ones();
                 let (mark, reason) = match (alive, lives) {
                     _ if is_life => conway(alive, count),
                     (true, true) => ('=', "survives"),
@@ -69,5 +76,23 @@ impl Pattern {
             grids.push('\n');
         }
         Ok(format!("{grids}\n{reasons}Every other cell is dead and stays dead.\n"))
+    }
+
+    /// Every cell that is alive or could be born.
+    fn cells_to_explain(&self) -> Result<Rect> {
+        if let Some(grid) = self.grid() {
+            return Ok(grid);
+        }
+        let topology = self.setting.topology();
+        let around = self.bounds().unwrap_or_default().to_rect()?.grown(1);
+        // A cell beside the seam of a tube has neighbours at the other edge.
+        let widened = |range: Range<i64>, axis: &Option<Range<i64>>| match axis {
+            Some(axis) if topology.surface != Surface::Plane && (range.start < axis.start || range.end > axis.end) => {
+                axis.clone()
+            }
+            _ => range,
+        };
+        Ok(topology
+            .crop(Rect::between(widened(around.columns(), &topology.columns), widened(around.rows(), &topology.rows))))
     }
 }

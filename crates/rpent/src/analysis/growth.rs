@@ -7,6 +7,7 @@
 
 use num_integer::Integer;
 
+use super::boxes::all_apart_after;
 use super::lab::{Lab, Placed};
 use super::motion::{Velocity, clear_after};
 use super::shape::{self, Point};
@@ -62,9 +63,9 @@ impl Lab {
         if restless.is_empty() || !self.can_be_period(period) {
             return Ok(None);
         }
-        self.plane.load(cells)?;
+        self.plane.load(cells, control)?;
         self.plane.advance(period, control)?;
-        let (later, _) = self.sort_out(&self.plane.cells()?, control)?;
+        let (later, _) = self.sort_out(&self.plane.cells(control)?, control)?;
         let shift = later.first().map_or((0, 0), |first| (first.0 - restless[0].0, first.1 - restless[0].1));
         if !shape::moved(restless, shift).eq(later) {
             return Ok(None);
@@ -78,7 +79,7 @@ impl Lab {
             shape::sort(&mut core);
             let mut core = Core { envelope: shape::bounds(&core), cells: core, velocity: Velocity { shift, period } };
             if let Some(product) = self.product(&mut core, control)?
-                && let Some(time) = all_clear(&core, &product, &rest)
+                && let Some(time) = all_clear(&core, &product, &rest, control)?
                 && self.runs_as_predicted(cells, &core, &product, &rest, time, control)?
             {
                 return Ok(Some(Source { velocity: core.velocity, product }));
@@ -90,7 +91,7 @@ impl Lab {
     /// The cells that do not repeat alone, and the plain objects.
     fn sort_out(&mut self, cells: &[Point], control: &mut Control) -> Result<(Vec<Point>, Vec<Placed>)> {
         let (mut restless, mut plain) = (Vec::new(), Vec::new());
-        for cluster in shape::clusters(cells) {
+        for cluster in shape::clusters(cells, control)? {
             match self.cycle(&cluster, OBJECT_PERIOD, control)? {
                 Some(placed) => plain.push(placed),
                 None => restless.extend(cluster),
@@ -102,7 +103,7 @@ impl Lab {
 
     /// Runs the core alone for a period, and widens its envelope on the way.
     fn product(&mut self, core: &mut Core, control: &mut Control) -> Result<Option<Vec<Placed>>> {
-        self.plane.load(&core.cells)?;
+        self.plane.load(&core.cells, control)?;
         for time in 1..=core.velocity.period {
             self.plane.advance(1, control)?;
             core.envelope = self
@@ -113,7 +114,7 @@ impl Lab {
         }
         let (dx, dy) = core.velocity.shift;
         let (back, made): (Vec<_>, Vec<_>) =
-            self.plane.cells()?.into_iter().partition(|&(x, y)| shape::contains(&core.cells, (x - dx, y - dy)));
+            self.plane.cells(control)?.into_iter().partition(|&(x, y)| shape::contains(&core.cells, (x - dx, y - dy)));
         if back.len() < core.cells.len() || made.is_empty() {
             return Ok(None);
         }
@@ -132,7 +133,7 @@ impl Lab {
         let Velocity { shift, period } = core.velocity;
         let laps = time.div_ceil(period) as i64;
         let time = laps * period as i64;
-        self.plane.load(cells)?;
+        self.plane.load(cells, control)?;
         self.plane.advance(time as u64, control)?;
         let mut expected: Vec<Point> = shape::moved(&core.cells, (laps * shift.0, laps * shift.1)).collect();
         expected.extend(rest.iter().flat_map(|placed| placed.cells_at(time)));
@@ -141,29 +142,30 @@ impl Lab {
             expected.extend(made.map(|(x, y)| (x + lap * shift.0, y + lap * shift.1)));
         }
         shape::sort(&mut expected);
-        Ok(expected == self.plane.cells()?)
+        Ok(expected == self.plane.cells(control)?)
     }
 }
 
 /// A time by which every meeting that can ever happen has had its chance.
-fn all_clear(core: &Core, product: &[Placed], rest: &[Placed]) -> Option<u64> {
+fn all_clear(core: &Core, product: &[Placed], rest: &[Placed], control: &mut Control) -> Result<Option<u64>> {
     let at_start =
         |placed: &Placed, age: u64| (placed.cycle.velocity.rewind(placed.envelope(), age), placed.cycle.velocity);
     let product: Vec<_> = product.iter().map(|placed| at_start(placed, core.velocity.period)).collect();
     let rest: Vec<_> = rest.iter().map(|placed| at_start(placed, 0)).collect();
-    let (mut clear, mut phases) = (0, core.velocity.period);
-    for (i, &(a, velocity)) in rest.iter().chain(&product).enumerate() {
+    let Some(mut clear) = all_apart_after(&rest, LONGEST_CHECK, control)? else { return Ok(None) };
+    let mut phases = core.velocity.period;
+    for &(a, velocity) in rest.iter().chain(&product) {
+        control.poll()?;
         let from_core = velocity.relative_to(core.velocity);
-        clear = clear.max(clear_after(a, core.envelope, &[from_core])?);
         // A later product rides with the core until it is made, and then goes its own way.
-        for &(b, other) in &product {
-            clear = clear.max(clear_after(a, b, &[from_core, velocity.relative_to(other)])?);
-        }
-        for &(b, other) in rest.get(..i).unwrap_or_default() {
-            clear = clear.max(clear_after(a, b, &[velocity.relative_to(other)])?);
+        let from_products =
+            product.iter().map(|&(b, other)| clear_after(a, b, &[from_core, velocity.relative_to(other)]));
+        for time in from_products.chain([clear_after(a, core.envelope, &[from_core])]) {
+            let Some(time) = time else { return Ok(None) };
+            clear = clear.max(time);
         }
         phases = phases.lcm(&velocity.period).min(LONGEST_CHECK);
     }
     // Things that keep their distance must be seen together in every phase.
-    Some(clear.saturating_add(2 * phases)).filter(|&time| time <= LONGEST_CHECK)
+    Ok(Some(clear.saturating_add(2 * phases)).filter(|&time| time <= LONGEST_CHECK))
 }

@@ -15,7 +15,7 @@ use crate::control::Control;
 use crate::engine::Work;
 use crate::engine::dense::Dense;
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::geometry::Patch;
 use crate::kernel::Kernel;
 use crate::memory;
 use crate::options::{Engine, Options};
@@ -87,7 +87,7 @@ impl Pattern {
     }
 
     /// The live cells from the corner of their box, and a lab for their rule.
-    pub(super) fn specimen(&self, options: Options) -> Result<(Vec<Point>, Lab)> {
+    pub(super) fn specimen(&self, options: Options, control: &mut Control) -> Result<(Vec<Point>, Lab)> {
         let (population, bounds) = (self.population(), self.bounds().unwrap_or_default());
         let count = population.to_usize().filter(|&count| count <= options.max_memory / BYTES_PER_CELL);
         let (Some(count), true) = (count, bounds.width.bits().max(bounds.height.bits()) <= 60) else {
@@ -97,11 +97,11 @@ impl Pattern {
             )));
         };
         let mut cells = memory::allocate(count)?;
-        self.tree.visit_relative(&bounds, &mut |patch| {
-            cells.extend(patch.cells_in(Rect::ALL));
-            Ok(())
+        self.tree.bands(&bounds, &mut |y, leaves| {
+            let rows: Vec<_> = leaves.iter().map(|(_, leaf)| leaf.0.map(u64::from)).collect();
+            let band: Vec<_> = leaves.iter().zip(&rows).map(|(&(x, _), rows)| Patch { x, y, rows }).collect();
+            shape::extend_by_band(&mut cells, &band, control)
         })?;
-        shape::sort(&mut cells);
         let kernel = Kernel::new(self.setting.tables(), options.vector_bits);
         Ok((cells, Lab::new(kernel, self.setting.is_odd(), options.max_memory / 2)))
     }
@@ -114,11 +114,11 @@ fn on_the_plane(
     time: &mut u64,
     control: &mut Control,
 ) -> Result<Option<Identity>> {
-    let (start, mut lab) = pattern.specimen(options)?;
+    let (start, mut lab) = pattern.specimen(options, control)?;
     let start_bounds = shape::bounds(&start);
     let mut plane = Plane::new(&lab.kernel, lab.starts_odd, options.max_memory / 2);
     let mut trend = Trend::new(24);
-    plane.load(&start)?;
+    plane.load(&start, control)?;
     loop {
         let population = plane.tiles.population();
         if population == 0 {
@@ -141,7 +141,9 @@ fn on_the_plane(
         let can_prove = population <= (options.max_memory / BYTES_PER_CELL) as u64 && lab.can_be_period(*time);
         match trend.push(population, can_prove) {
             Some(repeat) if repeat.growth == 0 => {
-                if let Some(cycles) = lab.prove_settled(&plane.cells()?, trend.longest_period(repeat.lag), control)? {
+                if let Some(cycles) =
+                    lab.prove_settled(&plane.cells(control)?, trend.longest_period(repeat.lag), control)?
+                {
                     let settled = Settled { cycles, time: *time };
                     return describe_settled(&start, &settled, &trend, &mut lab, pattern.rule().is_life(), control)
                         .map(Some);
@@ -149,7 +151,7 @@ fn on_the_plane(
                 plane.spend(2000 * population, control)?;
             }
             Some(repeat) if repeat.growth > 0 => {
-                if let Some(found) = lab.prove_growth(&plane.cells()?, repeat.lag, control)? {
+                if let Some(found) = lab.prove_growth(&plane.cells(control)?, repeat.lag, control)? {
                     let Velocity { shift, period } = found.velocity;
                     let mean =
                         |phases: &[Vec<Point>]| phases.iter().map(Vec::len).sum::<usize>() as f64 / phases.len() as f64;
@@ -208,12 +210,12 @@ fn describe_object(
 ) -> Result<Identity> {
     let mut namer = Namer::default();
     let (mut least, mut most, mut changes) = (u64::MAX, 0, 0);
-    lab.plane.load(start)?;
+    lab.plane.load(start, control)?;
     for time in 0..velocity.period {
         let population = lab.plane.tiles.population();
         (least, most) = (least.min(population), most.max(population));
         if lab.plane.tiles.bounds().is_some_and(|bounds| Namer::wants(lab, time, bounds)) {
-            namer.offer(lab, &lab.plane.cells()?);
+            namer.offer(lab, &lab.plane.cells(control)?);
             lab.plane.spend(200 * population, control)?;
         }
         lab.plane.advance(1, control)?;

@@ -19,6 +19,8 @@ use crate::workers::Workers;
 /// The most cells, over all phases, of something that counts as an object among others.
 const OBJECT_CELLS: usize = 1 << 22;
 const POLL_EVERY: Work = 1_000_000;
+/// The work of looking up one cell of a shape.
+const LOOK_UP_WORK: Work = 20;
 
 /// The tile engine on the infinite plane, with a clock.
 pub struct Plane {
@@ -38,12 +40,18 @@ impl Plane {
     }
 
     /// Starts again from these cells.
-    pub fn load(&mut self, cells: &[Point]) -> Result<()> {
+    pub fn load(&mut self, cells: &[Point], control: &mut Control) -> Result<()> {
         self.tiles.clear();
         (self.time, self.work) = (0, 0);
         let bounds = shape::bounds(cells);
         if bounds.width > 64 || bounds.height > 64 {
-            return cells.iter().try_for_each(|&(x, y)| self.tiles.set(x, y, true));
+            for (batch, cells) in cells.chunks(shape::CELLS_PER_POLL).enumerate() {
+                if batch > 0 {
+                    control.poll()?;
+                }
+                cells.iter().try_for_each(|&(x, y)| self.tiles.set(x, y, true))?;
+            }
+            return Ok(());
         }
         let mut rows = [0; 64];
         cells.iter().for_each(|&(x, y)| rows[(y - bounds.y) as usize] |= 1 << (x - bounds.x));
@@ -72,10 +80,13 @@ impl Plane {
         control.poll()
     }
 
-    pub fn cells(&self) -> Result<Vec<Point>> {
+    pub fn cells(&self, control: &mut Control) -> Result<Vec<Point>> {
         let mut cells = crate::memory::allocate(self.tiles.population() as usize)?;
-        self.tiles.patches().for_each(|patch| patch.cells_in(Rect::ALL).for_each(|cell| cells.push(cell)));
-        shape::sort(&mut cells);
+        let mut patches: Vec<Patch> = self.tiles.patches().collect();
+        patches.sort_unstable_by_key(|patch| (patch.y, patch.x));
+        for band in patches.chunk_by(|a, b| a.y == b.y) {
+            shape::extend_by_band(&mut cells, band, control)?;
+        }
         Ok(cells)
     }
 
@@ -149,6 +160,7 @@ impl Lab {
     /// The cycle of `cells`, if they come back within `longest` generations. What is remembered
     /// only saves time: the answer does not depend on it.
     pub fn cycle(&mut self, cells: &[Point], longest: u64, control: &mut Control) -> Result<Option<Placed>> {
+        self.plane.spend(LOOK_UP_WORK * cells.len() as u64, control)?;
         let Rect { x, y, .. } = shape::bounds(cells);
         self.key.clear();
         self.key.extend(shape::moved(cells, (-x, -y)));
@@ -173,7 +185,7 @@ impl Lab {
 
     fn search(&mut self, cells: &[Point], longest: u64, control: &mut Control) -> Result<Option<Cycle>> {
         let bounds = shape::bounds(cells);
-        self.plane.load(cells)?;
+        self.plane.load(cells, control)?;
         let mut total = 0;
         let velocity = loop {
             self.plane.advance(1, control)?;
@@ -189,10 +201,10 @@ impl Lab {
                 break Velocity { shift, period };
             }
         };
-        self.plane.load(cells)?;
+        self.plane.load(cells, control)?;
         let (mut phases, mut envelope) = (Vec::new(), bounds);
         for time in 0..velocity.period {
-            let phase = self.plane.cells()?;
+            let phase = self.plane.cells(control)?;
             envelope = envelope.union(velocity.rewind(shape::bounds(&phase), time));
             phases.push(phase);
             self.plane.advance(1, control)?;

@@ -3,6 +3,7 @@
 //! A regular population only suggests an answer. Each answer is then proved, by taking the pattern
 //! apart into pieces that repeat alone and showing that they never meet.
 
+mod boxes;
 mod census;
 mod explain;
 mod growth;
@@ -12,6 +13,7 @@ mod lab;
 mod motion;
 mod names;
 mod objects;
+mod ranges;
 mod settle;
 mod shape;
 mod soup;

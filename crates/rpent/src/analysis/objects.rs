@@ -86,7 +86,7 @@ impl Lab {
     /// wherever together they decide a cell differently, until a whole lap unites none.
     fn parts(&mut self, cycle: &Cycle, control: &mut Control) -> Result<Vec<Vec<Point>>> {
         let first = &cycle.phases[0];
-        let mut parts = shape::connect(first, 1);
+        let mut parts = shape::connect(first, 1, control)?;
         let mut united = true;
         while united && (0..first.len()).any(|i| parts.find(i) != 0) {
             united = false;

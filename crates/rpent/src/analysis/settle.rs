@@ -1,19 +1,23 @@
 //! Proves that a pattern has settled into objects that never meet again, and finds when it did.
 
+use std::ops::ControlFlow;
+
+use super::boxes::{BoxTree, all_apart_after};
 use super::lab::{Lab, Placed, Plane};
-use super::motion::{REACH, clear_after};
+use super::motion::REACH;
 use super::shape::{self, Partition, Point};
 use crate::control::Control;
 use crate::error::Result;
 
 /// More clusters than this that do not repeat alone are taken as a sign of chaos.
 const MOST_RESTLESS: usize = 256;
+const CYCLES_PER_POLL: usize = 1 << 12;
 
 impl Lab {
     /// All of `cells` as cycles, if each repeats within `longest` generations. Cycles that keep
     /// their distance are out of each other's reach.
     pub fn take_apart(&mut self, cells: &[Point], longest: u64, control: &mut Control) -> Result<Option<Vec<Placed>>> {
-        let mut groups = shape::clusters(cells);
+        let mut groups = shape::clusters(cells, control)?;
         let mut radius = REACH;
         loop {
             let cycles = groups.iter().map(|group| self.cycle(group, longest, control)).collect::<Result<Vec<_>>>()?;
@@ -21,7 +25,7 @@ impl Lab {
             let mut partition = Partition::new(groups.len());
             if restless.is_empty() {
                 let cycles: Vec<Placed> = cycles.into_iter().flatten().collect();
-                if !unite_companions(&cycles, &mut partition) {
+                if !unite_companions(&cycles, &mut partition, control)? {
                     return Ok(Some(cycles));
                 }
             } else {
@@ -34,6 +38,7 @@ impl Lab {
                         return Ok(None);
                     }
                     for &i in &restless {
+                        self.plane.spend(2 * groups.len() as u64, control)?;
                         for j in (0..groups.len()).filter(|&j| bounds[i].grown(radius).overlaps(bounds[j])) {
                             united |= partition.unite(i, j);
                         }
@@ -53,16 +58,8 @@ impl Lab {
         control: &mut Control,
     ) -> Result<Option<Vec<Placed>>> {
         let Some(cycles) = self.take_apart(cells, longest, control)? else { return Ok(None) };
-        for ship in cycles.iter().filter(|placed| !placed.cycle.velocity.is_zero()) {
-            self.plane.spend(20 * cycles.len() as u64, control)?;
-            for other in &cycles {
-                let velocity = ship.cycle.velocity.relative_to(other.cycle.velocity);
-                if !velocity.is_zero() && clear_after(ship.envelope(), other.envelope(), &[velocity]) != Some(0) {
-                    return Ok(None);
-                }
-            }
-        }
-        Ok(Some(cycles))
+        let boxes: Vec<_> = cycles.iter().map(|placed| (placed.envelope(), placed.cycle.velocity)).collect();
+        Ok(all_apart_after(&boxes, 0, control)?.map(|_| cycles))
     }
 }
 
@@ -82,19 +79,20 @@ fn are_companions(a: &Placed, b: &Placed) -> bool {
 }
 
 /// Unites the cycles that move together within reach of each other, and says whether there were any.
-fn unite_companions(cycles: &[Placed], partition: &mut Partition) -> bool {
-    let mut boxes: Vec<_> = cycles.iter().map(Placed::envelope).zip(0..).collect();
-    boxes.sort_unstable_by_key(|(envelope, _)| envelope.y);
+fn unite_companions(cycles: &[Placed], partition: &mut Partition, control: &mut Control) -> Result<bool> {
+    let envelopes = BoxTree::new(cycles.iter().map(Placed::envelope).zip(0..).collect());
     let mut united = false;
-    for (next, &(envelope, i)) in (1..).zip(&boxes) {
-        let reach = envelope.grown(REACH);
-        for &(other, j) in boxes[next..].iter().take_while(|(other, _)| other.y < reach.rows().end) {
-            if reach.overlaps(other) && are_companions(&cycles[i], &cycles[j]) {
-                united |= partition.unite(i, j);
-            }
+    for (i, cycle) in cycles.iter().enumerate() {
+        if (i + 1).is_multiple_of(CYCLES_PER_POLL) {
+            control.poll()?;
         }
+        let reach = cycle.envelope().grown(REACH);
+        _ = envelopes.search(&mut |envelope| reach.overlaps(envelope), &mut |_, j| {
+            united |= j > i && are_companions(cycle, &cycles[j]) && partition.unite(i, j);
+            ControlFlow::Continue(())
+        });
     }
-    united
+    Ok(united)
 }
 
 /// A pattern that is known to have settled.
@@ -117,7 +115,7 @@ impl Settled {
 
     /// The first generation from which `start` is nothing but the cycles, run backwards.
     pub fn lifespan(&self, start: &[Point], not_before: u64, plane: &mut Plane, control: &mut Control) -> Result<u64> {
-        plane.load(start)?;
+        plane.load(start, control)?;
         plane.advance(not_before, control)?;
         let mut lifespan = not_before;
         for time in not_before..self.time {

@@ -1,12 +1,31 @@
 //! Small sets of cells, as lists.
 
-use crate::geometry::Rect;
+use crate::control::Control;
+use crate::error::Result;
+use crate::geometry::{Patch, Rect, ones};
 
 pub type Point = (i64, i64);
+
+/// The cells that a plain loop goes through between two polls.
+pub const CELLS_PER_POLL: usize = 1 << 17;
 
 /// Puts cells in reading order, which every function here expects.
 pub fn sort(cells: &mut [Point]) {
     cells.sort_unstable_by_key(|&(x, y)| (y, x));
+}
+
+/// Adds the cells of patches that have the same rows and come from left to right.
+pub fn extend_by_band(cells: &mut Vec<Point>, band: &[Patch], control: &mut Control) -> Result<()> {
+    for row in 0..band.first().map_or(0, |patch| patch.rows.len()) {
+        let before = cells.len();
+        for patch in band {
+            cells.extend(ones(patch.rows[row]).map(|bit| (patch.x + i64::from(bit), patch.y + row as i64)));
+        }
+        if before / CELLS_PER_POLL < cells.len() / CELLS_PER_POLL {
+            control.poll()?;
+        }
+    }
+    Ok(())
 }
 
 pub fn contains(cells: &[Point], (x, y): Point) -> bool {
@@ -63,11 +82,14 @@ impl Partition {
 }
 
 /// Unites the cells that are at most `reach` (1 or 2) apart in each direction.
-pub fn connect(cells: &[Point], reach: i64) -> Partition {
+pub fn connect(cells: &[Point], reach: i64, control: &mut Control) -> Result<Partition> {
     let mut partition = Partition::new(cells.len());
     // For this row and those above, the first cell that is not too far left.
     let mut starts = [0; 3];
     for (i, &(x, y)) in cells.iter().enumerate() {
+        if (i + 1).is_multiple_of(CELLS_PER_POLL) {
+            control.poll()?;
+        }
         for (start, row) in starts.iter_mut().zip(y - reach..=y) {
             while (cells[*start].1, cells[*start].0) < (row, x - reach) {
                 *start += 1;
@@ -77,10 +99,10 @@ pub fn connect(cells: &[Point], reach: i64) -> Partition {
             }
         }
     }
-    partition
+    Ok(partition)
 }
 
 /// The groups of cells that cannot affect each other in the next generation.
-pub fn clusters(cells: &[Point]) -> Vec<Vec<Point>> {
-    connect(cells, 2).groups(cells.iter().copied())
+pub fn clusters(cells: &[Point], control: &mut Control) -> Result<Vec<Vec<Point>>> {
+    Ok(connect(cells, 2, control)?.groups(cells.iter().copied()))
 }

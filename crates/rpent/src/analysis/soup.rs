@@ -6,12 +6,14 @@ use std::str::FromStr;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
+use crate::control::Control;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{Patch, Rect, bit_range};
 use crate::memory;
 use crate::options::Options;
 use crate::pattern::{Frame, Pattern, Setting};
 use crate::quadtree::Builder;
+use crate::rule::Rule;
 use crate::topology::{Surface, Topology};
 
 /// The symmetry of a soup, about the centre of its rectangle.
@@ -119,6 +121,12 @@ impl Soup {
 
     /// The soup on the infinite plane, with its top-left cell at (0, 0).
     pub fn pattern(&self) -> Result<Pattern> {
+        self.pattern_with(&Rule::life(), &mut Control::new())
+    }
+
+    /// [`pattern`](Self::pattern) under another rule, and a [`Control`]. If the rule names a grid
+    /// that would not hold the soup at (0, 0), the soup is centred on it.
+    pub fn pattern_with(&self, rule: &Rule, control: &mut Control) -> Result<Pattern> {
         let Self { seed, index, width, height, density, symmetry } = *self;
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::invalid(format!("a density is from 0 to 1, not {density}")));
@@ -129,14 +137,20 @@ impl Soup {
         let mut builder = Builder::new(Options::new().max_memory);
         let too_large = |_| Error::too_large(format!("a {width}×{height} soup does not fit in memory"));
         builder.expect(width.div_ceil(32).saturating_mul(height.div_ceil(32))).map_err(too_large)?;
-        for (x, rows) in (0..).step_by(64).zip(self.columns()?.chunks(height as usize)) {
-            builder.add_patch(Patch { x, y: 0, rows })?;
+        let mut area = Rect::new(0, 0, width, height);
+        if !rule.topology.holds(area) {
+            area = area.moved(-(width as i64 / 2), -(height as i64 / 2));
         }
-        let frame = Some(Frame { bounds: Rect::new(0, 0, width, height).into(), of_board: false });
+        for (x, rows) in (area.x..).step_by(64).zip(self.columns(control)?.chunks(height as usize)) {
+            control.poll()?;
+            builder.add_patch(Patch { x, y: area.y, rows })?;
+        }
+        let frame = Some(Frame { bounds: area.into(), of_board: false });
         let recipe = format!(
             "rpent soup --seed {seed} --index {index} --size {width}x{height} --density {density} --symmetry {symmetry}"
         );
-        Ok(Pattern::new(builder.finish()?, Setting { frame, ..Setting::default() }).with_comment(&recipe))
+        let setting = Setting { rule: rule.clone(), frame, ..Setting::default() };
+        Ok(Pattern::clipped(builder.finish()?, setting)?.with_comment(&recipe))
     }
 
     /// The soup as a board with dead edges.
@@ -151,7 +165,7 @@ impl Soup {
     ///
     /// Users keep seeds, so nothing here may change. Two words of xoshiro256++'s state come from the
     /// seed and two from the index, each through SplitMix64.
-    pub(super) fn columns(&self) -> Result<Vec<u64>> {
+    pub(super) fn columns(&self, control: &mut Control) -> Result<Vec<u64>> {
         let [mut seed, mut index] = [self.seed, !self.index].map(SplitMix64::seed_from_u64);
         let state = [seed.next_u64(), index.next_u64(), seed.next_u64(), index.next_u64()];
         let mut random = Xoshiro256PlusPlus::from_seed(bytemuck::cast(state.map(u64::to_le)));
@@ -169,11 +183,17 @@ impl Soup {
         let (width, height) = (self.width, self.height);
         let mut words: Vec<u64> = memory::zeroed((width.div_ceil(64) * height) as usize)?;
         for (left, column) in (0..).step_by(64).zip(words.chunks_mut(height as usize)) {
+            if left > 0 {
+                control.poll()?;
+            }
             column.fill_with(|| draw() & bit_range(0..width as i64 - left));
         }
         if self.symmetry != Symmetry::C1 {
             let at = |(y, x): (u64, u64)| ((x / 64 * height + y) as usize, x % 64);
             for cell in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
+                if cell.1 == 0 && width > 64 {
+                    control.poll()?;
+                }
                 let ((word, bit), (from, from_bit)) = (at(cell), at(self.symmetry.source(cell, width, height)));
                 words[word] = words[word] & !(1 << bit) | (words[from] >> from_bit & 1) << bit;
             }

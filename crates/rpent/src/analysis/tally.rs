@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// The longest-lived and the unsettled soups that are kept.
-const KEPT: usize = 10;
+pub const KEPT: usize = 10;
 
 /// Counts whose sum does not depend on the order of adding.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -66,7 +66,7 @@ impl Watcher {
         } else if let Some(repeat) = repeat.filter(|repeat| repeat.growth == 0) {
             let interval = (&self.last_generation - previous).to_u64().unwrap_or(u64::MAX);
             let longest = self.trend.longest_period(repeat.lag.saturating_mul(interval).min(1 << 12));
-            self.settled = match universe.to_pattern()?.specimen(Options::new()) {
+            self.settled = match universe.to_pattern()?.specimen(Options::new(), &mut Control::new()) {
                 Ok((cells, mut lab)) => {
                     population.is_zero() || lab.prove_settled(&cells, longest, &mut Control::new())?.is_some()
                 }

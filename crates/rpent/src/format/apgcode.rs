@@ -1,43 +1,42 @@
 //! Apgcodes: a prefix for the kind of object, then its cells in extended Wechsler form.
 
 use super::draft::Draft;
-use super::text::Text;
+use super::input::Text;
+use super::line;
 use crate::error::{Error, Result};
 use crate::geometry::ones;
-use crate::number::is_digits;
 use crate::quadtree::{Builder, Tree};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP: i64 = 5;
 
-pub fn is_code(line: &str) -> bool {
-    let Some((prefix, _)) = line.split_once('_').filter(|_| !line.contains(' ')) else { return false };
-    let numbered = |start: &str| prefix.strip_prefix(start).is_some_and(is_digits);
-    ["xs", "xp", "xq", "yl"].into_iter().any(numbered) || matches!(prefix, "ov" | "zz")
-}
-
-/// Reads the cells, and returns them with the prefix that claims what they are.
-pub fn read(text: &mut Text, draft: &mut Draft) -> Result<(Tree, String)> {
-    let mut found = None;
+/// Reads the cells, and leaves in the draft the prefix that claims what they are.
+pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
+    let mut builder = Builder::new(draft.memory_limit);
     while let Some(piece) = text.next()? {
         let line = piece.text.trim();
         if line.starts_with(['#', '!']) {
-            draft.tagged_comment(&line[1..]);
-        } else if !piece.ends_line {
-            return Err(Error::too_large("an apgcode may have at most a million characters"));
-        } else if found.is_some() && !line.is_empty() {
-            draft.warn("the input goes on after its first apgcode; only that was read");
-        } else if let Some((prefix, cells)) = line.split_once('_') {
-            if !prefix.starts_with('x') {
-                return Err(piece.error(line, "an apgcode that starts with 'ov', 'yl' or 'zz' holds no cells"));
-            }
-            let mut builder = Builder::new(draft.memory_limit);
-            let live = decode(cells).map_err(|(at, fault)| piece.error(&cells[at..], fault))?;
-            live.into_iter().try_for_each(|(x, y)| builder.add_word(x, y, 1))?;
-            found = Some((builder.finish()?, prefix.to_owned()));
+            draft.tagged_comment(&piece);
+            continue;
         }
+        let Some(found) = line::apgcode(line).filter(|_| draft.apgcode_prefix.is_none()) else {
+            draft.left_out.note(piece.line, line, true);
+            continue;
+        };
+        if !piece.ends_line {
+            return Err(Error::too_large("an apgcode may have at most a million characters"));
+        }
+        let Some((prefix, cells)) = found.code.split_once('_').filter(|_| found.code.starts_with('x')) else {
+            return Err(piece.error(found.code, "an apgcode that starts with 'ov', 'yl' or 'zz' holds no cells"));
+        };
+        if let Some(rule) = found.rule {
+            draft.declare_rule(rule).map_err(|error| error.at(piece.place_of(rule)))?;
+        }
+        let live = decode(cells).map_err(|(at, fault)| piece.error(&cells[at..], fault))?;
+        live.into_iter().try_for_each(|(x, y)| builder.add_word(x, y, 1))?;
+        draft.apgcode_prefix = Some(prefix.to_owned());
     }
-    found.ok_or_else(|| Error::invalid("there is no apgcode here"))
+    builder.finish()
 }
 
 /// The live cells, or the offset of a fault and its cause.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::input::Piece;
+use super::left_out::LeftOut;
 use crate::error::{Error, Result, printable};
 use crate::geometry::Rect;
 use crate::limits;
@@ -18,27 +20,42 @@ pub struct Draft {
     /// The user's rule, which replaces the file's.
     pub forced_rule: Option<Rule>,
     pub memory_limit: usize,
-    /// The file's rule has states that only mark cells.
+    pub left_out: LeftOut,
+    /// The line where the pattern starts, below any comments.
+    pub first_line: u64,
+    /// What an apgcode says that it is.
+    pub apgcode_prefix: Option<String>,
+    /// The file has named its rule.
+    has_rule: bool,
+    /// The file's rule, or the user's, has states that only mark cells.
     has_markings: bool,
     comment_bytes: usize,
+}
+
+/// What follows the `#` of a comment, less a tag such as the `C` of `#C`.
+pub fn without_tag(text: &str) -> &str {
+    let rest = text.strip_prefix(['C', 'c', 'D', 'N', 'O']);
+    rest.filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t'])).unwrap_or(text)
 }
 
 impl Draft {
     pub fn new(forced_rule: Option<Rule>, memory_limit: usize) -> Self {
         let setting = Setting { rule: forced_rule.clone().unwrap_or_default(), ..Setting::default() };
-        Self { setting, forced_rule, memory_limit, ..Self::default() }
+        let has_markings = setting.rule.has_markings;
+        Self { setting, forced_rule, memory_limit, has_markings, ..Self::default() }
     }
 
     /// Adds a warning, unless it has been given.
     pub fn warn(&mut self, warning: impl AsRef<str>) {
         if !self.warnings.iter().any(|given| given == warning.as_ref()) {
-            self.warnings.push(warning.as_ref().to_owned());
+            self.warnings.push(printable(warning.as_ref()));
         }
     }
 
     /// Takes the rule that the file names.
     pub fn declare_rule(&mut self, text: &str) -> Result<()> {
-        self.has_markings = Rule::has_markings(text);
+        self.has_rule = true;
+        self.has_markings |= Rule::names_markings(text);
         if self.forced_rule.is_none() {
             self.setting.rule = text.parse()?;
         }
@@ -62,11 +79,10 @@ impl Draft {
 
     /// Takes the text of a comment line, less the blank that follows its tag.
     pub fn comment(&mut self, text: &str) {
-        self.comment_bytes += text.len() + size_of::<String>();
-        if self.comment_bytes > limits::COMMENT_BYTES {
-            return self.warn(format!("comments past the first {} MiB are dropped", limits::COMMENT_BYTES >> 20));
+        self.comment_bytes = self.comment_bytes.saturating_add(text.len() + size_of::<String>());
+        if self.comment_bytes <= limits::COMMENT_BYTES {
+            self.labels.comments.push(printable(text.strip_prefix(' ').unwrap_or(text).trim_end()));
         }
-        self.labels.comments.push(printable(text.strip_prefix(' ').unwrap_or(text).trim_end()));
     }
 
     /// Takes a comment from a format that writes `Name:` and `Author:` in its comments.
@@ -80,17 +96,30 @@ impl Draft {
         }
     }
 
-    /// Takes a line such as `#N Glider`, less its `#`.
-    pub fn tagged_comment(&mut self, text: &str) {
-        let Labels { name, author, .. } = &mut self.labels;
-        let (tag, rest) = text.split_at(text.ceil_char_boundary(1));
-        let spaced = rest.is_empty() || rest.starts_with([' ', '\t']);
-        match tag {
-            "N" if spaced && name.is_none() => *name = Some(printable(rest.trim())).filter(|name| !name.is_empty()),
-            "O" if spaced && author.is_none() => *author = Some(printable(rest.trim())).filter(|name| !name.is_empty()),
-            "C" | "c" | "D" | "N" | "O" if spaced => self.comment(rest),
+    /// Takes a line such as `!Name: Glider` or `# saved`.
+    pub fn marked_comment(&mut self, piece: &Piece) {
+        let line = piece.text.trim();
+        self.left_out.note_comment(piece.line, line);
+        self.labelled_comment(&line[1..]);
+    }
+
+    /// Takes a line such as `#N Glider`.
+    pub fn tagged_comment(&mut self, piece: &Piece) {
+        let line = piece.text.trim();
+        self.left_out.note_comment(piece.line, line);
+        let text = without_tag(&line[1..]);
+        let label = || Some(printable(text.trim())).filter(|label| !label.is_empty());
+        match &line[1..line.len() - text.len()] {
+            "N" if self.labels.name.is_none() => self.labels.name = label(),
+            "O" if self.labels.author.is_none() => self.labels.author = label(),
             _ => self.comment(text),
         }
+    }
+
+    /// The width and height of the board, or else of the frame.
+    pub fn size(&self) -> (u64, u64) {
+        let frame = self.setting.frame.as_ref().and_then(|frame| frame.bounds.to_rect().ok()).unwrap_or_default();
+        self.setting.board.as_ref().map_or((frame.width, frame.height), Topology::sides)
     }
 
     pub fn set_frame(&mut self, frame: Rect) {
@@ -104,6 +133,12 @@ impl Draft {
     }
 
     pub fn finish(mut self, tree: Tree) -> Result<Pattern> {
+        if self.comment_bytes > limits::COMMENT_BYTES {
+            self.warn(format!("comments past the first {} MiB are dropped", limits::COMMENT_BYTES >> 20));
+        }
+        let assumed = (!self.has_rule && self.forced_rule.is_none()).then_some(&self.setting.rule);
+        let left_out = self.left_out.warnings(self.first_line, assumed);
+        self.warnings.extend(left_out.iter().map(|warning| printable(warning)));
         self.setting.labels = Arc::new(self.labels);
         let mut pattern = Pattern::clipped(tree, self.setting)?;
         pattern.warnings.splice(0..0, self.warnings);

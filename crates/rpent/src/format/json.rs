@@ -1,179 +1,173 @@
-//! A board as a JSON array of rows.
+//! A board as an array of rows. It is read as any language writes one, and written as JSON.
 
-use std::fmt;
-use std::io::{self, BufReader, Read, Write};
+use std::io::Write;
 
 use num_traits::Zero;
-use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 
 use super::draft::Draft;
+use super::input::{Piece, Text};
+use super::line;
 use super::rows::{RowBuilder, Spelling, write_rows};
-use super::text::{Piece, Text};
+use super::tokens::{self, Token, Tokenizer};
 use crate::error::{Error, Place, Result, quoted};
 use crate::geometry::Bounds;
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 
-pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
-    let mut board = Board { rows: RowBuilder::new(draft.memory_limit), fault: None };
-    let mut source = Source { text, pending: Vec::new(), taken: 0, line: 1, before: 0, skipped: 0, started: false };
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(&mut source));
-    let parsed = Element { board: &mut board, depth: 0 }.deserialize(&mut json).and_then(|()| json.end());
-    drop(json);
-    if let Err(error) = parsed {
-        if error.is_io() {
-            return Err(io::Error::from(error).into());
+/// Reads from the bracket at `offset` in the first line. `bare_rows` have no brackets round them
+/// all, and end at the first line that is not one.
+pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) -> Result<Tree> {
+    let mut board = Board::new(draft.memory_limit, bare_rows);
+    let mut tokenizer = Tokenizer::default();
+    let mut has_label = false;
+    let mut last_line = draft.first_line;
+    while let Some(piece) = text.next()? {
+        if piece.is_comment {
+            draft.left_out.note_comment(piece.line, piece.text.trim());
+            continue;
         }
-        let message = error.to_string();
-        let syntax = || {
-            Error::invalid(format!(
-                "this is not valid JSON, whose cells are 0, 1, false or true: {}",
-                message.split(" at line ").next().unwrap_or_default()
-            ))
-        };
-        return Err(board.fault.unwrap_or_else(syntax).at(source.place(error.line() as u64, error.column() as u64)));
+        let mut rest = piece.text;
+        if piece.starts_line {
+            tokenizer.start_line();
+            if piece.line == draft.first_line {
+                let label;
+                (label, rest) = rest.split_at(offset);
+                has_label = !label.trim().is_empty();
+                draft.left_out.note(piece.line, label, false);
+            } else if board.ends_before(&piece) {
+                draft.left_out.note(piece.line, rest, false);
+                break;
+            }
+        }
+        last_line = piece.line;
+        while !board.is_closed
+            && let Some((token, word)) = tokenizer.next(&mut rest)
+        {
+            board.take(token, word).map_err(|error| error.at(piece.place_of(word)))?;
+        }
+        if board.is_closed {
+            let rest = rest.trim();
+            let is_another_label = rest.contains(['[', '{', '(', ':']);
+            if !has_label && rest.starts_with(char::is_alphanumeric) && !is_another_label {
+                return Err(piece.error(rest, "text follows the board; remove it, or put it on a line of its own"));
+            }
+            draft.left_out.note(piece.line, rest, false);
+            break;
+        }
+    }
+    if !board.is_closed && !board.is_between_bare_rows() {
+        let place = Place { line: last_line, column: 1, excerpt: String::new(), offset: 0 };
+        return Err(
+            Error::invalid("the input ends before the board's closing bracket, so it seems cut short").at(place)
+        );
     }
     draft.set_board(board.rows.width.unwrap_or(0), board.rows.y as u64)?;
     board.rows.finish()
 }
 
-/// The cleaned text as a stream again. A read never passes the end of a piece, so the piece that
-/// the parser stopped in is still here to be quoted.
-struct Source<'t, 'a, 'c> {
-    text: &'t mut Text<'a, 'c>,
-    pending: Vec<u8>,
-    taken: usize,
-    line: u64,
-    before: u64,
-    /// The line endings at the start of `pending`, which keep the parser's line numbers right.
-    skipped: usize,
-    /// The board has begun, so no more lines are comments.
-    started: bool,
-}
-
-impl Source<'_, '_, '_> {
-    fn place(&self, line: u64, column: u64) -> Place {
-        let text = str::from_utf8(&self.pending[self.skipped..]).unwrap_or_default();
-        match column.saturating_sub(1).checked_sub(self.before) {
-            Some(offset) if line == self.line => {
-                Piece { text, line, before: self.before, ends_line: true }.place(offset as usize)
-            }
-            _ => Place { line, column: column.max(1), excerpt: String::new(), offset: 0 },
-        }
-    }
-}
-
-impl Read for Source<'_, '_, '_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.taken == self.pending.len() {
-            let Some(piece) = self.text.next().map_err(io::Error::other)? else { return Ok(0) };
-            let is_comment = !self.started && piece.text.trim_start().starts_with(['#', '!']);
-            (self.skipped, self.taken) = ((piece.line - self.line) as usize, 0);
-            (self.line, self.before) = (piece.line, piece.before);
-            self.pending.clear();
-            self.pending.resize(self.skipped, b'\n');
-            if !is_comment {
-                self.pending.extend(piece.text.as_bytes());
-                self.started |= !piece.text.is_empty();
-            }
-        }
-        let len = (&self.pending[self.taken..]).read(buffer)?;
-        self.taken += len;
-        Ok(len)
-    }
-}
-
 struct Board {
     rows: RowBuilder,
-    /// Serde's errors are only text, so ours waits here.
-    fault: Option<Error>,
+    bare_rows: bool,
+    /// The brackets that will close the board and the row, once those are open.
+    board_closer: Option<u8>,
+    row_closer: Option<u8>,
+    is_closed: bool,
+    /// A comma here would leave an empty place before it.
+    needs_item: bool,
+    /// A word such as `vec!`, which a row must follow.
+    constructor: Option<String>,
 }
 
-/// The board, a row or a cell, at depth 0, 1 or 2.
-struct Element<'a> {
-    board: &'a mut Board,
-    depth: u8,
-}
-
-impl Element<'_> {
-    fn check<E: de::Error>(self, result: Result<()>) -> std::result::Result<(), E> {
-        result.map_err(|fault| {
-            self.board.fault = Some(fault);
-            E::custom("")
-        })
+impl Board {
+    fn new(memory_limit: usize, bare_rows: bool) -> Self {
+        Self {
+            rows: RowBuilder::new(memory_limit),
+            bare_rows,
+            board_closer: None,
+            row_closer: None,
+            is_closed: false,
+            needs_item: true,
+            constructor: None,
+        }
     }
 
-    fn refuse<E: de::Error>(self, found: impl fmt::Display) -> std::result::Result<(), E> {
-        let (row, column) = (self.board.rows.y as usize, self.board.rows.x as usize);
-        let fault = match self.depth {
-            0 => Error::invalid(format!("a JSON board is an array of rows, such as [[0,1],[1,0]], not {found}")),
-            1 => Error::invalid(format!("row {row}: a row is an array of cells, not {found}")),
-            _ => Error::at_cell(row, column, format_args!("a cell is 0 or 1, not {found}")),
-        };
-        self.check(Err(fault))
+    fn is_between_bare_rows(&self) -> bool {
+        self.bare_rows && self.row_closer.is_none()
+    }
+
+    fn ends_before(&self, piece: &Piece) -> bool {
+        let is_row_or_comment = tokens::of_line(piece.text).next().is_none_or(|(token, _)| token != Token::Word);
+        self.is_between_bare_rows() && (piece.blanks_above > 0 || !is_row_or_comment)
     }
 
     #[inline]
-    fn cell<E: de::Error>(self, value: f64, found: impl fmt::Display) -> std::result::Result<(), E> {
-        if self.depth < 2 || (value != 0.0 && value != 1.0) {
-            return self.refuse(found);
+    fn take(&mut self, token: Token, word: &str) -> Result<()> {
+        match self.row_closer {
+            Some(closer) => self.take_in_row(token, word, closer)?,
+            None => self.take_between_rows(token, word)?,
         }
-        let pushed = self.board.rows.push(value == 1.0);
-        self.check(pushed)
+        self.needs_item = matches!(token, Token::Open(_) | Token::Comma);
+        Ok(())
+    }
+
+    #[inline]
+    fn take_in_row(&mut self, token: Token, word: &str, closer: u8) -> Result<()> {
+        let fault = match token {
+            Token::Word => match line::cell(word) {
+                Some(alive) => return self.rows.push(alive),
+                None => elided(word).unwrap_or_else(|| format!("a cell is 0 or 1, not {}", quoted(word))),
+            },
+            Token::Comma if !self.needs_item => return Ok(()),
+            Token::Comma => "this cell is missing; a cell is 0 or 1".into(),
+            Token::Close(found) if found == closer => {
+                self.row_closer = None;
+                return self.rows.end_board_row();
+            }
+            Token::Close(_) => mismatched(word, closer),
+            Token::Open(_) => "a cell is 0 or 1, not an array or an object; give one board at a time".into(),
+        };
+        Err(Error::at_cell(self.rows.y as usize, self.rows.x as usize, fault))
+    }
+
+    fn take_between_rows(&mut self, token: Token, word: &str) -> Result<()> {
+        let row = self.rows.y;
+        let not_a_row = |word: &str| {
+            let fault = elided(word).unwrap_or_else(|| {
+                format!("a board is an array of rows such as [[0,1],[1,0]], and a row is not {}", quoted(word))
+            });
+            Err(Error::invalid(format!("row {row}: {fault}")))
+        };
+        match (token, self.constructor.take()) {
+            (Token::Open(closer), _) if self.board_closer.is_none() && !self.bare_rows => {
+                self.board_closer = Some(closer)
+            }
+            (Token::Open(closer), _) => self.row_closer = Some(closer),
+            (Token::Word, _) if self.bare_rows && word == ";" => {}
+            (Token::Word, _) if tokens::is_constructor(word) && line::cell(word).is_none() && !self.bare_rows => {
+                self.constructor = Some(word.to_owned())
+            }
+            (Token::Word, _) => return not_a_row(word),
+            (_, Some(constructor)) => return not_a_row(&constructor),
+            (Token::Comma, None) if self.needs_item => return not_a_row(""),
+            (Token::Comma, None) => {}
+            (Token::Close(found), None) => match self.board_closer {
+                Some(closer) if closer == found => self.is_closed = true,
+                Some(closer) => return Err(Error::invalid(mismatched(word, closer))),
+                None => {
+                    return Err(Error::invalid("this bracket closes a board whose start is missing or is not cells"));
+                }
+            },
+        }
+        Ok(())
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Element<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> std::result::Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
+fn mismatched(found: &str, closer: u8) -> String {
+    format!("expected '{}' to close the bracket, not '{found}'", char::from(closer))
 }
 
-impl<'de> Visitor<'de> for Element<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an array of rows")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<(), A::Error> {
-        if self.depth == 2 {
-            return self.refuse("an array");
-        }
-        while items.next_element_seed(Element { board: self.board, depth: self.depth + 1 })?.is_some() {}
-        let ended = if self.depth == 1 { self.board.rows.end_board_row() } else { Ok(()) };
-        self.check(ended)
-    }
-
-    fn visit_bool<E: de::Error>(self, value: bool) -> std::result::Result<(), E> {
-        self.cell(value.into(), value)
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> std::result::Result<(), E> {
-        self.cell(value as f64, value)
-    }
-
-    fn visit_i64<E: de::Error>(self, value: i64) -> std::result::Result<(), E> {
-        self.cell(value as f64, value)
-    }
-
-    fn visit_f64<E: de::Error>(self, value: f64) -> std::result::Result<(), E> {
-        self.cell(value, value)
-    }
-
-    fn visit_str<E: de::Error>(self, value: &str) -> std::result::Result<(), E> {
-        self.refuse(format_args!("the string {}", quoted(value)))
-    }
-
-    fn visit_unit<E: de::Error>(self) -> std::result::Result<(), E> {
-        self.refuse("null")
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, _: A) -> std::result::Result<(), A::Error> {
-        self.refuse("an object")
-    }
+fn elided(word: &str) -> Option<String> {
+    (word == "...").then(|| "'...' stands for cells that were not printed; save the array with numpy.save".into())
 }
 
 pub fn write(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<()> {
@@ -181,6 +175,7 @@ pub fn write(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<
         return Ok(writeln!(out, "[]")?);
     }
     write!(out, "[[")?;
-    write_rows(&pattern.tree, region, &Spelling { dead: b'0', alive: b'1', comma: true, between: b"],[" }, out)?;
+    let spelling = Spelling { dead: b'0', alive: b'1', between_cells: Some(b','), between_rows: b"],[" };
+    write_rows(&pattern.tree, region, &spelling, out)?;
     Ok(writeln!(out, "]]")?)
 }

@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use super::draft::Draft;
+use super::input::{Piece, Text};
+use super::line;
 use super::rows::{RowBuilder, write_labels};
-use super::text::{Piece, Text};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Rect, ones};
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
@@ -14,22 +15,41 @@ use crate::quadtree::Tree;
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     let mut rows = RowBuilder::new(draft.memory_limit);
     let mut in_picture = false;
+    let mut after_coordinates = false;
     while let Some(piece) = text.next()? {
         let line = piece.text.trim();
-        if piece.starts_line() {
-            in_picture = line.starts_with(|c| !matches!(c, '#' | '-' | '+' | '0'..='9'));
+        if piece.starts_line {
+            in_picture = line.starts_with(|c| !matches!(c, '#' | '!' | '-' | '+' | '0'..='9'));
             match line.split_at_checked(2).unwrap_or((line, "")) {
                 ("#P", corner) => {
                     let (left, top) = if corner.is_empty() { (0, 0) } else { coordinates(corner, &piece)? };
                     rows.move_to(left, top);
+                    after_coordinates = false;
                 }
                 ("#N", "") => draft.declare_rule("B3/S23")?,
+                // Alone, these start Xlife's lists of cells.
+                ("#A" | "#R", "") => {}
+                ("#I", include) if is_include(include) => {
+                    let message = "Xlife's #B blocks and #I includes are not supported; save it as RLE or Life 1.05";
+                    return Err(Error::unsupported(message).at(piece.place_of(line)));
+                }
+                ("#B", name) if name.starts_with(' ') && name.split_whitespace().count() == 1 => {
+                    draft.warn("Xlife's #B blocks are not supported, so their cells were read where they stand");
+                    draft.tagged_comment(&piece);
+                }
                 ("#R", rule) => draft.declare_rule(rule).map_err(|error| error.at(piece.place_of(rule.trim())))?,
                 ("#D" | "#C", comment) => draft.labelled_comment(comment),
                 _ if line.to_ascii_lowercase().starts_with("#life") => {}
-                _ if line.starts_with('#') => draft.tagged_comment(&line[1..]),
-                _ if in_picture || line.is_empty() => {}
-                _ => coordinates(line, &piece).and_then(|(x, y)| rows.add_cell(x, y))?,
+                _ if line.starts_with(['#', '!']) => draft.tagged_comment(&piece),
+                _ if in_picture && after_coordinates => {
+                    draft.warn("a picture follows the coordinates without a #P line, and was read as cells too")
+                }
+                _ if in_picture => {}
+                _ => {
+                    let (x, y) = coordinates(line, &piece)?;
+                    rows.add_cell(x, y)?;
+                    after_coordinates = true;
+                }
             }
         }
         if in_picture {
@@ -49,12 +69,17 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     rows.finish()
 }
 
+/// Whether what follows `#I` is a block's or a file's name and its place, and not a comment.
+fn is_include(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    let name = words.next().filter(|_| text.starts_with([' ', '\t']));
+    name.is_some() && words.all(|word| word.parse::<i64>().is_ok())
+}
+
 fn coordinates(text: &str, piece: &Piece) -> Result<(i64, i64)> {
-    let mut numbers = text.split([' ', '\t', ',']).filter(|number| !number.is_empty()).map(str::parse::<i64>);
-    match (numbers.next(), numbers.next(), numbers.next()) {
-        (Some(Ok(x)), Some(Ok(y)), None) if Rect::new(x, y, 1, 1).checked().is_ok() => Ok((x, y)),
-        _ => Err(piece.error(text, "expected two whole numbers, x and y, each within 2^61 of 0")),
-    }
+    let in_reach = |&(x, y): &(i64, i64)| Rect::new(x, y, 1, 1).checked().is_ok();
+    let found = line::coordinates(text).filter(in_reach);
+    found.ok_or_else(|| piece.error(text, "expected two whole numbers, x and y, each within 2^61 of 0"))
 }
 
 pub fn write_105(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result<()> {
@@ -79,9 +104,9 @@ pub fn write_105(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result
     })
 }
 
+/// The format has no comments, and LifeViewer would read their digits as cells.
 pub fn write_106(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
-    write_labels(pattern, "#D ", out)?;
     pattern
         .tree
         .visit(bounds, &mut |patch| Ok(patch.cells_in(bounds).try_for_each(|(x, y)| writeln!(out, "{x} {y}"))?))

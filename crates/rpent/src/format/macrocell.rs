@@ -6,17 +6,19 @@ use foldhash::HashMap;
 use num_traits::Zero;
 
 use super::draft::Draft;
+use super::input::{Piece, Text};
 use super::rle::write_labels;
-use super::text::{Piece, Text};
 use crate::error::{Error, Result};
-use crate::geometry::Patch;
+use crate::geometry::{Bounds, Patch, Rect};
 use crate::number::natural;
-use crate::pattern::Pattern;
+use crate::pattern::{Frame, Pattern};
 use crate::quadtree::{Builder, Id, Item, LEAF_LEVEL, Leaf, Store, Tree};
 use crate::{limits, memory};
 
 /// The level of the 8×8 pictures in a two-state file.
 const PICTURE_LEVEL: u32 = 3;
+/// Gives the board that a pattern was before it lost its edges. Golly passes over the line.
+const BOARD_TAG: &str = "#BOARD";
 
 /// What a line defines. A square smaller than a leaf is kept as its rows.
 #[derive(Clone, Copy)]
@@ -39,13 +41,14 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         let line = piece.text.trim();
         let placed = |error: Error| if error.place().is_some() { error } else { error.at(piece.place_of(line)) };
         match line.as_bytes() {
-            _ if !piece.starts_line() => {}
+            _ if !piece.starts_line => {}
             [] | [b'[', b'M' | b'm', b'2', b']', ..] | [b'#', b'F', b'R', b'A', b'M', b'E', ..] => {}
             [b'#', b'R', ..] => draft.declare_rule(&line[2..]).map_err(placed)?,
             [b'#', b'G', ..] => {
                 draft.setting.generation = natural(&line[2..].trim().replace(',', "")).map_err(placed)?
             }
-            [b'#', ..] => draft.tagged_comment(&line[1..]),
+            [b'#', b'B', ..] if former_board(line).is_some() => draft.setting.frame = former_board(line),
+            [b'#' | b'!', ..] => draft.tagged_comment(&piece),
             _ if !piece.ends_line => return Err(piece.error(line, "this line is too long to be a node")),
             [b'.' | b'*' | b'$', ..] => nodes.add_picture(line, &piece).map_err(placed)?,
             _ => nodes.add_node(line, &piece, draft).map_err(placed)?,
@@ -67,6 +70,14 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     let (mut builder, half) = (Builder::new(draft.memory_limit), (1 << level) / 2);
     builder.add_patch(Patch { x: -half, y: 1 - half, rows: &rows })?;
     builder.finish()
+}
+
+/// Reads `#BOARD 0 0 5 3`.
+fn former_board(line: &str) -> Option<Frame> {
+    let numbers: Vec<&str> = line.strip_prefix(BOARD_TAG)?.split_whitespace().collect();
+    let [x, y, width, height] = numbers[..] else { return None };
+    let rect = Rect::new(x.parse().ok()?, y.parse().ok()?, width.parse().ok()?, height.parse().ok()?);
+    Some(Frame { bounds: rect.checked().ok()?.into(), of_board: true })
 }
 
 impl Nodes {
@@ -153,10 +164,14 @@ impl Nodes {
     }
 }
 
-pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub fn write(pattern: &Pattern, with_former_board: bool, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "[M2] (rpent {})\n#R {}", env!("CARGO_PKG_VERSION"), pattern.rule())?;
     if !pattern.generation().is_zero() {
         writeln!(out, "#G {}", pattern.generation())?;
+    }
+    if let Some(frame) = pattern.setting.frame.as_ref().filter(|frame| frame.of_board && with_former_board) {
+        let Bounds { x, y, width, height } = &frame.bounds;
+        writeln!(out, "{BOARD_TAG} {x} {y} {width} {height}")?;
     }
     write_labels(pattern, out)?;
     let mut writer =

@@ -4,8 +4,8 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use super::draft::Draft;
+use super::input::Text;
 use super::runs::Decoder;
-use super::text::Text;
 use crate::error::{Error, Result, quoted};
 use crate::quadtree::{Builder, Tree};
 use crate::topology::Topology;
@@ -15,14 +15,14 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     let (mut board, mut wrap, mut in_cells) = (None, false, false);
     while let Some(piece) = text.next()? {
         let line = piece.text.trim();
-        if !piece.starts_line() {
+        if !piece.starts_line {
             decoder.feed(if in_cells { line } else { "" }, &piece, draft)?;
             continue;
         }
         let (tag, value) = line.split_once(' ').map_or((line, ""), |(tag, value)| (tag, value.trim()));
         in_cells = tag == "#L";
         match tag {
-            "#L" => decoder.feed(value, &piece, draft)?,
+            "#L" => _ = decoder.feed(value, &piece, draft)?,
             "#GAME" if !value.eq_ignore_ascii_case("Life") && draft.forced_rule.is_none() => {
                 let message = format!("MCell's {} rules are not supported; only its Life family is", quoted(value));
                 return Err(Error::unsupported(message).at(piece.place_of(value)));
@@ -31,7 +31,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
             "#BOARD" => board = Some((value.replace(['x', 'X'], ","), piece.place_of(value))),
             "#WRAP" => wrap = value == "1",
             "#D" => draft.labelled_comment(value),
-            _ if line.is_empty() || line.starts_with('#') => {}
+            _ if line.starts_with('#') || piece.is_comment => {}
             _ => return Err(piece.error(line, "every line of an MCell file starts with '#'")),
         }
     }

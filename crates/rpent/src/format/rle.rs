@@ -5,44 +5,20 @@ use std::io::Write;
 use num_bigint::BigInt;
 use num_traits::Zero;
 
-use super::draft::Draft;
+use super::draft::{Draft, without_tag};
+use super::input::{Piece, Text};
+use super::line::{self, Script, value_of};
+use super::rows::write_comment;
 use super::runs::{self, Decoder};
-use super::text::{Piece, Text};
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 use crate::number::{integer, natural};
 use crate::pattern::{Frame, Pattern};
 use crate::quadtree::{Builder, Tree};
+use crate::rule::Rule;
 
-/// What follows `name =` at the start of `text`.
-fn value_of<'a>(name: &str, text: &'a str) -> Option<&'a str> {
-    let (key, rest) = text.split_at_checked(name.len())?;
-    key.eq_ignore_ascii_case(name).then(|| rest.trim_start().strip_prefix('=')).flatten().map(str::trim_start)
-}
-
-/// `x` is also a tag, so only the `=` makes a header.
-pub fn is_header(line: &str) -> bool {
-    value_of("x", line).is_some()
-}
-
-/// Whether this is the first line of an RLE without a header, and not a picture or a title.
-pub fn is_data(line: &str) -> bool {
-    let data = line.split('!').next().unwrap_or(line);
-    let only = |tags: &str| data.chars().all(|c| c.is_ascii_digit() || c == ' ' || tags.contains(c));
-    let has_runs = data.contains(['b', 'o']) && data.contains(|c: char| c.is_ascii_digit());
-    (data.contains('$') && !data.contains(' '))
-        || (only("bo$.Axyz*") && (has_runs || data.contains('$') || data.len() < line.len()))
-}
-
-/// Where a header or runs begin in a line that starts with something else.
-pub fn start_within(line: &str) -> Option<&str> {
-    let header = line.match_indices(['x', 'X']).map(|(at, _)| &line[at..]).find(|rest| {
-        let after_width = value_of("x", rest)
-            .map(|value| value.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',' || c == ' '));
-        after_width.is_some_and(|rest| value_of("y", rest).is_some())
-    });
-    header.or_else(|| line.split_whitespace().find(|word| word.contains("o$") && is_data(word)))
-}
+/// LifeViewer's commands that change which cells are alive.
+const EDITING_COMMANDS: [&str; 3] = ["PASTE", "RANDOMIZE", "KILLGLIDERS"];
 
 #[derive(Default)]
 struct Header {
@@ -50,25 +26,32 @@ struct Header {
     position: Option<(BigInt, BigInt)>,
 }
 
+/// `x` is also a tag, so only the `=` makes a header.
+fn is_header(line: &str) -> bool {
+    line.starts_with(['x', 'X']) && value_of("x", line).is_some()
+}
+
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     let mut header = Header::default();
     let mut decoder: Option<Decoder> = None;
-    let (mut at_top, mut in_comment, mut last_place) = (true, false, None);
+    let mut script = Script::default();
+    let mut at_top = true;
+    let mut in_comment = false;
+    let mut last_count = None;
     while let Some(piece) = text.next()? {
         let mut line = piece.text.trim();
-        if decoder.as_ref().is_some_and(|decoder| decoder.closed) {
-            if is_header(line) {
-                draft.warn("the input holds more than one pattern; only the first was read");
-            }
-            continue;
-        }
-        if piece.starts_line() {
-            in_comment = line.starts_with('#') || (decoder.is_none() && header.size.is_none() && line.starts_with('!'));
-            if in_comment {
+        if piece.starts_line {
+            in_comment = true;
+            if line.starts_with('#') || (piece.is_comment && line.starts_with('!')) {
                 at_top &= line.starts_with("#CXRLE");
-                read_comment(line, at_top, decoder.is_some(), &mut header, draft)
+                read_comment(&piece, at_top, decoder.is_some(), &mut header, draft)
                     .map_err(|error| error.at(piece.place_of(line)))?;
-            } else if is_header(line) {
+            } else if piece.is_comment || script.takes(line) {
+                draft.comment(line);
+            } else {
+                in_comment = false;
+            }
+            if !in_comment && is_header(line) {
                 if header.size.is_some() || decoder.is_some() {
                     return Err(piece.error(line, "a second header comes before the first pattern's closing '!'"));
                 }
@@ -76,34 +59,76 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
                 line = read_header(line, &piece, &mut header, draft)?;
             }
         }
-        if !in_comment && !line.is_empty() {
-            let decoder = decoder.get_or_insert_with(|| Decoder::new(place(&header, draft), b'p'));
-            decoder.feed(line, &piece, draft)?;
-            if line.ends_with(|c: char| c.is_ascii_digit()) {
-                last_place = Some(piece.place_of(&line[line.len() - 1..]));
-            }
+        if in_comment || line.is_empty() {
+            continue;
+        }
+        let decoder = decoder.get_or_insert_with(|| Decoder::new(place(&header, draft), b'p'));
+        let rest = decoder.feed(line, &piece, draft)?;
+        if decoder.closed {
+            let (number, rest) = (piece.line, rest.to_owned());
+            read_afterword(number, &rest, text, draft)?;
+            break;
+        }
+        if line.ends_with(|c: char| c.is_ascii_digit()) {
+            last_count = Some(piece.place_of(&line[line.len() - 1..]));
         }
     }
     let decoder = decoder.unwrap_or_else(|| Decoder::new(place(&header, draft), b'p'));
-    let (column, row) = decoder.position();
-    match (header.size, row + u64::from(column > 0)) {
-        (Some((_, height)), rows) if !decoder.closed && rows < height => {
-            draft.warn(format!("there is no closing '!', and only {rows} of {height} rows: the file may be cut short"));
-        }
-        (Some((width, 2..)), 1) if row == 0 && column > width => {
-            draft.warn(
-                "the header has several rows, but the cells are one longer row: the '$' signs may have been lost",
-            );
-        }
-        _ => {}
-    }
-    decoder.finish().map_err(|error| match last_place {
+    check_rows(&header, &decoder, draft);
+    check_script(draft);
+    decoder.finish().map_err(|error| match last_count {
         Some(place) if error.kind() == crate::ErrorKind::Invalid => error.at(place),
         _ => error,
     })
 }
 
-fn read_comment(line: &str, at_top: bool, in_data: bool, header: &mut Header, draft: &mut Draft) -> Result<()> {
+/// Keeps the comments and scripts after the `!`, from the `rest` of its line on, until another pattern starts.
+fn read_afterword(number: u64, rest: &str, text: &mut Text, draft: &mut Draft) -> Result<()> {
+    let mut script = Script::default();
+    let mut goes_on = |number: u64, line: &str, draft: &mut Draft| {
+        let is_pattern = line::starts_a_pattern(line);
+        if line.starts_with('#') && !is_pattern {
+            draft.left_out.note_comment(number, line);
+            draft.comment(without_tag(&line[1..]));
+        } else if !is_pattern && script.takes(line) {
+            draft.comment(line);
+        } else {
+            draft.left_out.note(number, line, false);
+        }
+        !is_pattern && !draft.left_out.is_full()
+    };
+    let mut is_open = goes_on(number, rest.trim(), draft);
+    while is_open && let Some(piece) = text.next()? {
+        is_open = goes_on(piece.line, piece.text.trim(), draft);
+    }
+    Ok(())
+}
+
+/// Warns if the rows are not those that the header promised.
+fn check_rows(header: &Header, decoder: &Decoder, draft: &mut Draft) {
+    let Some((width, height)) = header.size else { return };
+    let (column, row) = decoder.position();
+    let rows = row + u64::from(column > 0);
+    if !decoder.closed && rows < height {
+        draft.warn(format!("there is no closing '!', and only {rows} of {height} rows: the file may be cut short"));
+    } else if height > 1 && row == 0 && column > width {
+        draft.warn("the header has several rows, but the cells are one longer row: the '$' signs may have been lost");
+    }
+}
+
+/// Warns if LifeViewer would show other cells than these.
+fn check_script(draft: &mut Draft) {
+    let comments = draft.labels.comments.join(" ");
+    let scripts = comments.split("[[").skip(1).filter_map(|rest| rest.split("]]").next());
+    if let Some(command) = scripts.flat_map(str::split_whitespace).find(|word| EDITING_COMMANDS.contains(word)) {
+        draft.warn(format!("a LifeViewer script adds or removes cells with {command}, which is not run"));
+    }
+}
+
+fn read_comment(piece: &Piece, at_top: bool, in_data: bool, header: &mut Header, draft: &mut Draft) -> Result<()> {
+    let line = piece.text.trim();
+    // Without a blank after it, the tag may be the start of a word.
+    let is_rule = |text: &&str| text.starts_with(' ') || text.parse::<Rule>().is_ok() || line::is_spelled_as_rule(text);
     let is_offset =
         |rest: &str| rest.split_whitespace().count() == 2 && rest.split_whitespace().all(|n| integer(n).is_ok());
     if let Some(fields) = line.strip_prefix("#CXRLE") {
@@ -125,10 +150,10 @@ fn read_comment(line: &str, at_top: bool, in_data: bool, header: &mut Header, dr
         }
     } else if (line.starts_with("#P") || line.starts_with("#R")) && is_offset(&line[2..]) {
         draft.warn("a #P or #R offset in an RLE file is ignored, as in Golly");
-    } else if let Some(rule) = line.strip_prefix("#r ").filter(|_| !in_data) {
+    } else if let Some(rule) = line.strip_prefix("#r").filter(|_| !in_data).filter(is_rule) {
         draft.declare_rule(rule)?;
     } else {
-        draft.tagged_comment(&line[1..]);
+        draft.tagged_comment(piece);
     }
     Ok(())
 }
@@ -191,17 +216,10 @@ fn place(header: &Header, draft: &mut Draft) -> Builder {
 
 /// Writes `#N`, `#O` and `#C` lines.
 pub fn write_labels(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
-    let comments = pattern.comments().iter().map(|comment| ("#C", &**comment));
-    for (tag, text) in pattern
-        .name()
-        .map(|name| ("#N", name))
-        .into_iter()
-        .chain(pattern.author().map(|author| ("#O", author)))
-        .chain(comments)
-    {
-        writeln!(out, "{}", format!("{tag} {text}").trim_end())?;
+    for (tag, text) in [("#N ", pattern.name()), ("#O ", pattern.author())] {
+        text.into_iter().try_for_each(|text| write_comment(tag, "#C ", text, out))?;
     }
-    Ok(())
+    pattern.comments().iter().try_for_each(|comment| write_comment("#C ", "#C ", comment, out))
 }
 
 pub fn write(pattern: &Pattern, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {

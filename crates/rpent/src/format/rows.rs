@@ -7,6 +7,9 @@ use crate::geometry::{Bounds, ones};
 use crate::pattern::Pattern;
 use crate::quadtree::{Builder, LEAF_SIDE, Tree};
 
+/// The bytes of a comment on one line. Golly takes what follows the 10,000th for cells.
+const LONGEST_COMMENT: usize = 8000;
+
 /// Takes cells in reading order, and hands them to a builder a word at a time.
 pub struct RowBuilder {
     builder: Builder,
@@ -73,22 +76,21 @@ impl RowBuilder {
 pub struct Spelling {
     pub dead: u8,
     pub alive: u8,
-    pub comma: bool,
-    /// What goes between two rows.
-    pub between: &'static [u8],
+    pub between_cells: Option<u8>,
+    pub between_rows: &'static [u8],
 }
 
 /// Writes the rows of `region`, which holds every live cell, with nothing after the last.
 pub fn write_rows(tree: &Tree, region: &Bounds, spelling: &Spelling, out: &mut dyn Write) -> Result<()> {
     let rect = Bounds { x: 0.into(), y: 0.into(), ..region.clone() }.to_rect()?;
-    let step = 1 + usize::from(spelling.comma);
+    let step = 1 + usize::from(spelling.between_cells.is_some());
     let mut line: Vec<u8> = crate::memory::zeroed((rect.width as usize * step).saturating_sub(step - 1))?;
-    line.fill(b',');
+    line.fill(spelling.between_cells.unwrap_or(spelling.dead));
     line.iter_mut().step_by(step).for_each(|cell| *cell = spelling.dead);
     let mut written = 0;
     let mut write_until = |end: i64, line: &[u8]| -> Result<()> {
         for y in written..end {
-            out.write_all(if y == 0 { b"" } else { spelling.between })?;
+            out.write_all(if y == 0 { b"" } else { spelling.between_rows })?;
             out.write_all(line)?;
         }
         written = written.max(end);
@@ -114,11 +116,28 @@ pub fn write_rows(tree: &Tree, region: &Bounds, spelling: &Spelling, out: &mut d
 /// Writes the name, author and comments as lines that start with `tag`.
 pub fn write_labels(pattern: &Pattern, tag: &str, out: &mut dyn Write) -> Result<()> {
     let labelled = [("Name: ", pattern.name()), ("Author: ", pattern.author())];
-    let comments = pattern.comments().iter().map(|comment| ("", Some(&**comment)));
-    for (label, text) in labelled.into_iter().chain(comments).filter_map(|(label, text)| Some((label, text?))) {
-        // A reader drops one blank after the tag, so an indented comment needs one more.
-        let gap = if text.starts_with(' ') && !tag.ends_with(' ') { " " } else { "" };
-        writeln!(out, "{}", format!("{tag}{gap}{label}{text}").trim_end())?;
+    for (label, text) in labelled {
+        text.into_iter().try_for_each(|text| write_comment(&format!("{tag}{label}"), tag, text, out))?;
     }
-    Ok(())
+    pattern.comments().iter().try_for_each(|comment| write_comment(tag, tag, comment, out))
+}
+
+/// Writes `text` after `first_tag`. What does not fit on that line goes on after `tag`.
+pub fn write_comment(first_tag: &str, tag: &str, text: &str, out: &mut dyn Write) -> Result<()> {
+    let mut line_tag = first_tag;
+    let mut rest = text;
+    loop {
+        let mut end = rest.floor_char_boundary(LONGEST_COMMENT);
+        if end < rest.len() {
+            end = rest[..end].rfind(' ').map_or(end, |blank| blank + 1);
+        }
+        // A reader drops one blank after the tag, so an indented comment needs one more.
+        let gap = if rest.starts_with(' ') && !line_tag.ends_with(' ') { " " } else { "" };
+        writeln!(out, "{}", format!("{line_tag}{gap}{}", &rest[..end]).trim_end())?;
+        rest = &rest[end..];
+        line_tag = tag;
+        if rest.is_empty() {
+            return Ok(());
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::draft::Draft;
-use super::text::Piece;
+use super::input::Piece;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, bit_range, ones};
 use crate::limits;
@@ -38,8 +38,8 @@ impl Decoder {
         (self.x as u64 + self.used, self.y as u64)
     }
 
-    /// Reads `data`, which is a slice of `piece`.
-    pub fn feed(&mut self, data: &str, piece: &Piece, draft: &mut Draft) -> Result<()> {
+    /// Reads `data`, which is a slice of `piece`, and returns what follows the closing `!`.
+    pub fn feed<'a>(&mut self, data: &'a str, piece: &Piece, draft: &mut Draft) -> Result<&'a str> {
         let mut at = 0;
         while at < data.len() && !self.closed {
             if !self.zero && self.prefix.is_none() {
@@ -50,7 +50,7 @@ impl Decoder {
                 at += tag.len_utf8();
             }
         }
-        Ok(())
+        Ok(&data[at..])
     }
 
     /// Reads digits, `b` and `o` for as long as they fit the word, and returns how many. In a soup

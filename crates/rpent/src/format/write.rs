@@ -2,15 +2,20 @@
 
 use std::io::Write;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
-use super::{csv, json, lif, macrocell, picture, rle};
+use super::rows::write_labels;
+use super::{csv, json, lif, macrocell, npy, picture, pnm, rle};
 use crate::error::{Error, Result};
 use crate::format_name::Format;
 use crate::geometry::Bounds;
 use crate::limits;
 use crate::pattern::Pattern;
+use crate::topology::Edges;
+
+/// Golly cuts a longer row of a picture, and puts the rest on the next.
+const GOLLY_ROW: u32 = 20_000;
 
 /// A pattern that is ready to be written.
 pub struct Plan {
@@ -20,28 +25,37 @@ pub struct Plan {
     region: Bounds,
     /// What an apgcode is written as.
     pub code: String,
+    /// Also write what only rpent reads back, so that a run can go on from the file.
+    pub is_checkpoint: bool,
     pub warnings: Vec<String>,
 }
 
 impl Plan {
     pub fn new(pattern: &Pattern, format: Format) -> Result<Self> {
-        let as_board = matches!(format, Format::Json | Format::Csv);
-        if as_board && pattern.setting.is_inverted() {
+        if format.is_board() && pattern.setting.is_inverted() {
             return Err(Error::unsupported(format!(
                 "under {} the background is alive at this generation, which a board cannot show; write RLE instead",
                 pattern.rule()
             )));
         }
         let was_board = pattern.is_board();
-        let pattern = if as_board { pattern.clone() } else { pattern.off_the_board()? };
-        let region = match format {
+        // A picture that came under its sizes goes back under them.
+        let stays_board = format.is_board() || (format == Format::Plaintext && pattern.format() == format);
+        let pattern = if stays_board { pattern.clone() } else { pattern.off_the_board()? };
+        let mut region = match format {
             Format::Macrocell => Bounds::default(),
-            _ if as_board || (was_board && format == Format::Plaintext) => pattern.board_bounds(),
+            _ if format.is_board() || (was_board && format == Format::Plaintext) => pattern.board_bounds(),
             _ => pattern.bounds().unwrap_or_default(),
         };
-        let mut plan = Self { pattern, format, region, code: String::new(), warnings: Vec::new() };
+        // These have no way to write no cells, so they get one dead cell.
+        if matches!(format, Format::Plaintext | Format::Csv | Format::Pbm | Format::Pgm) {
+            region.width = region.width.max(1u8.into());
+            region.height = region.height.max(1u8.into());
+        }
+        let mut plan =
+            Self { pattern, format, region, code: String::new(), is_checkpoint: false, warnings: Vec::new() };
         plan.check_size()?;
-        plan.note_losses();
+        plan.warnings = [plan.trouble_in_golly(), plan.losses()].into_iter().flatten().collect();
         Ok(plan)
     }
 
@@ -50,8 +64,8 @@ impl Plan {
         let area = width.max(&1u8.into()) * height;
         let bytes = match self.format {
             Format::Macrocell | Format::Apgcode => return Ok(()),
-            Format::Json | Format::Csv => area * 2u8,
-            Format::Plaintext => area,
+            Format::Json | Format::Csv | Format::Pbm => area * 2u8,
+            Format::Plaintext | Format::Pgm | Format::Npy => area,
             // A soup takes a byte and a half for each live cell, and few patterns take less.
             Format::Rle => self.pattern.population() * 3u8 / 2u8,
             Format::Life105 => self.pattern.population() * 2u8,
@@ -61,7 +75,7 @@ impl Plan {
             Format::Life105 | Format::Life106 => self.region.to_rect().is_ok(),
             _ => *width.max(height) <= BigUint::from(limits::COORDINATE as u64),
         };
-        if bytes > super::most_bytes(self.format).into() || !in_reach {
+        if bytes > self.format.most_bytes().into() || !in_reach {
             return Err(Error::too_large(format!(
                 "a pattern of {} live cells in {width}×{height} is too large or too far out for {}; save it as a macrocell file (.mc)",
                 self.pattern.population(),
@@ -71,25 +85,44 @@ impl Plan {
         Ok(())
     }
 
-    fn note_losses(&mut self) {
-        let Self { pattern, format, region, warnings, .. } = self;
+    /// What Golly would misread or refuse.
+    fn trouble_in_golly(&self) -> Option<String> {
+        let Self { pattern, format, region, .. } = self;
+        let (columns, rows) = (region.columns(), region.rows());
+        let sides = [&region.width, &region.height].map(|side| BigInt::from(side.clone()));
+        let mut numbers = [columns.start, rows.start, columns.end - 1, rows.end - 1].into_iter().chain(sides);
+        let [even, odd] = pattern.setting.tables();
+        match format {
+            Format::Rle | Format::Life105 | Format::Life106 if numbers.any(|number| number.to_i32().is_none()) => {
+                Some(format!(
+                    "Golly reads {format} only up to 2^31 from the origin; a macrocell file (.mc) has no such limit"
+                ))
+            }
+            Format::Plaintext if region.width > GOLLY_ROW.into() => {
+                Some(format!("Golly misreads plaintext that is over {GOLLY_ROW} cells wide; RLE has no such limit"))
+            }
+            Format::Macrocell if even != odd => {
+                Some("Golly refuses a macrocell file under a rule with B0 and without S8; it reads RLE".into())
+            }
+            _ => None,
+        }
+    }
+
+    /// What the format does not keep.
+    fn losses(&self) -> Option<String> {
+        let Self { pattern, format, region, .. } = self;
         let setting = &pattern.setting;
-        let as_board = matches!(format, Format::Json | Format::Csv);
-        if *format == Format::Rle && [&region.x, &region.y].iter().any(|at| at.to_i32().is_none()) {
-            warnings
-                .push("Golly reads an RLE position only up to 2^31; a macrocell file (.mc) has no such limit".into());
-        }
         if matches!(format, Format::Rle | Format::Macrocell) || pattern.is_board() {
-            return;
+            return None;
         }
-        let was_board = as_board && setting.frame.as_ref().is_some_and(|frame| frame.of_board);
-        if was_board {
-            warnings.push(format!("the old top-left cell is now at row {}, column {}", -&region.y, -&region.x));
-            return;
+        if format.is_board() && setting.frame.as_ref().is_some_and(|frame| frame.of_board) {
+            let has_moved = !(region.x.is_zero() && region.y.is_zero());
+            return has_moved
+                .then(|| format!("the old top-left cell is now at row {}, column {}", -&region.y, -&region.x));
         }
         // A board has dead edges unless told otherwise, so it does keep such a grid.
         let keeps_grid = setting.rule.topology.is_infinite()
-            || (as_board && pattern.grid().is_some() && setting.rule.topology.edges() == Some(crate::Edges::Dead));
+            || (format.is_board() && pattern.grid().is_some() && setting.rule.topology.edges() == Some(Edges::Dead));
         let mut lost = Vec::new();
         if *format != Format::Life105 && !(setting.rule.is_life() && keeps_grid) {
             lost.push(format!("the rule {}", setting.rule));
@@ -98,25 +131,34 @@ impl Plan {
             lost.push(format!("the position ({}, {})", region.x, region.y));
         }
         let parity_matters = setting.rule.table.has_b0() && setting.is_odd();
-        if parity_matters || (!as_board && *format != Format::Apgcode && !setting.generation.is_zero()) {
+        if parity_matters || (!format.is_board() && *format != Format::Apgcode && !setting.generation.is_zero()) {
             lost.push(format!("the generation {}", setting.generation));
         }
-        if !lost.is_empty() {
-            warnings.push(format!("{format} does not keep {}; RLE and macrocell do", lost.join(" or ")));
+        if *format == Format::Life106 && !setting.labels.is_empty() {
+            lost.push("the name and comments".into());
         }
+        (!lost.is_empty()).then(|| format!("{format} does not keep {}; RLE and macrocell do", lost.join(" or ")))
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
         let Self { pattern, region, .. } = self;
         match self.format {
             Format::Rle => rle::write(pattern, region, out),
-            Format::Plaintext => picture::write(pattern, region, out),
+            Format::Plaintext => picture::write(pattern, region, pattern.is_board(), out),
             Format::Life105 => lif::write_105(pattern, region.to_rect()?, out),
             Format::Life106 => lif::write_106(pattern, region.to_rect()?, out),
-            Format::Macrocell => macrocell::write(pattern, out),
+            Format::Macrocell => macrocell::write(pattern, self.is_checkpoint, out),
             Format::Apgcode => Ok(writeln!(out, "{}", self.code)?),
             Format::Json => json::write(pattern, region, out),
-            Format::Csv => csv::write(pattern, region, out),
+            Format::Csv => {
+                if self.is_checkpoint {
+                    write_labels(pattern, "# ", out)?;
+                }
+                csv::write(pattern, region, out)
+            }
+            Format::Pbm => pnm::write_pbm(pattern, region, out),
+            Format::Pgm => pnm::write_pgm(pattern, region, out),
+            Format::Npy => npy::write(pattern, region, out),
         }
     }
 }

@@ -17,6 +17,7 @@ pub use store::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Store};
 pub use table::{Full, Item};
 
 use crate::error::{Error, Result};
+use crate::geometry::Patch;
 use crate::limits;
 use crate::options::Options;
 use crate::topology::Topology;
@@ -169,6 +170,32 @@ impl Tree {
     }
 
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        self.change_leaf(x, y, |leaf| {
+            let row = &mut leaf.0[y.wrapping_sub(1) as usize % LEAF_SIDE];
+            *row = *row & !(1 << (x & 31)) | u32::from(alive) << (x & 31);
+        })
+    }
+
+    /// Toggles the cells that are live in these patches. If it fails, the cells are as they were.
+    pub fn toggle<'a>(&mut self, mut patches: impl Iterator<Item = Patch<'a>>) -> Result<()> {
+        const SIDE: i64 = LEAF_SIDE as i64;
+        let (root, level) = (self.root, self.level);
+        let toggled = patches.try_for_each(|patch| {
+            Patch { y: patch.y - 1, ..patch }.cut(SIDE, |(column, row), first, rows| {
+                let toggle =
+                    |leaf: &mut Leaf| leaf.0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row ^= bits as u32);
+                self.change_leaf(column * SIDE, row * SIDE + 1, toggle)
+            })
+        });
+        if toggled.is_err() {
+            self.root = root;
+            self.level = level;
+        }
+        toggled
+    }
+
+    /// Replaces the leaf that holds a cell.
+    fn change_leaf(&mut self, x: i64, y: i64, change: impl FnOnce(&mut Leaf)) -> Result<()> {
         let (path, id) = loop {
             match self.path(x, y) {
                 Some(found) => break found,
@@ -176,8 +203,7 @@ impl Tree {
             }
         };
         let mut leaf = *self.store.leaf(id);
-        let row = &mut leaf.0[y.wrapping_sub(1) as usize % LEAF_SIDE];
-        *row = *row & !(1 << (x & 31)) | u32::from(alive) << (x & 31);
+        change(&mut leaf);
         let mut id = self.store.add_leaf(&leaf)?;
         for (mut children, quarter) in path.into_iter().rev() {
             children[quarter] = id;

@@ -23,6 +23,14 @@ pub struct Film {
 }
 
 impl Film {
+    pub fn check(frames: u64, step: &BigUint) -> Result<()> {
+        if !(1..=limits::FRAMES).contains(&frames) || *step == BigUint::ZERO {
+            let most = limits::FRAMES;
+            return Err(Error::invalid(format!("a GIF has from 1 to {most} frames, at least one generation apart")));
+        }
+        Ok(())
+    }
+
     pub fn plan(
         pattern: &Pattern,
         frames: Option<u64>,
@@ -47,12 +55,7 @@ impl Film {
                 .map_or(USUAL_FRAMES, |lifespan| lifespan + 12),
             None => USUAL_FRAMES,
         });
-        if !(1..=limits::FRAMES).contains(&frames) || *step == BigUint::ZERO {
-            return Err(Error::invalid(format!(
-                "a GIF has from 1 to {} frames, at least one generation apart",
-                limits::FRAMES
-            )));
-        }
+        Self::check(frames, step)?;
         Ok(Self { frames, step: step.clone(), velocity })
     }
 
@@ -62,7 +65,7 @@ impl Film {
         pattern: &Pattern,
         options: Options,
         control: &mut Control,
-        mut each: impl FnMut(&Universe, &([BigInt; 2], u64)) -> Result<()>,
+        mut each: impl FnMut(&Universe, &([BigInt; 2], u64), &mut Control) -> Result<()>,
     ) -> Result<()> {
         let mut universe = Universe::with_options(pattern, options)?;
         let ((dx, dy), period) = self.velocity;
@@ -72,7 +75,7 @@ impl Film {
                 advanced.map_err(|error| error.during(format!("drawing generation {}", universe.generation())))?;
             }
             let time = BigInt::from(&self.step * frame);
-            each(&universe, &([&time * dx, time * dy], period))?;
+            each(&universe, &([&time * dx, time * dy], period), control)?;
         }
         Ok(())
     }
@@ -80,7 +83,7 @@ impl Film {
     /// The box that holds every frame, as the camera sees them.
     pub fn bounds(&self, pattern: &Pattern, options: Options, control: &mut Control) -> Result<Option<Bounds>> {
         let mut all: Option<Bounds> = None;
-        self.run(pattern, options, control, |universe, ([dx, dy], period)| {
+        self.run(pattern, options, control, |universe, ([dx, dy], period), _| {
             let seen = |bounds: Bounds, round: fn(&BigInt, &BigInt) -> BigInt| Bounds {
                 x: &bounds.x - round(dx, &(*period).into()),
                 y: &bounds.y - round(dy, &(*period).into()),

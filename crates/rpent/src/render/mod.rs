@@ -17,6 +17,8 @@ use crate::pattern::Pattern;
 use film::Film;
 use view::{Rgb, Spots, View, Wishes};
 
+const PNG_CHUNK: usize = 1 << 16;
+
 /// How to draw a pattern. With no settings, the pattern is framed and scaled to suit it.
 ///
 /// A pattern with more cells than pixels is drawn as density.
@@ -142,35 +144,49 @@ impl Picture {
         View::fit(&region, self.wishes)
     }
 
-    fn still(&self, pattern: &Pattern) -> Result<(View, Spots)> {
+    /// Fails if a setting is out of range, whatever the pattern. Ask this before long work.
+    pub fn check(&self) -> Result<()> {
+        self.wishes.check()?;
+        Film::check(self.frames.unwrap_or(1), &self.step)
+    }
+
+    fn still(&self, pattern: &Pattern, control: &mut Control) -> Result<(View, Spots)> {
         let mut view = self.view(pattern, || Ok(pattern.bounds()))?;
-        let spots = view.spots(pattern, &(Default::default(), 1))?;
+        let spots = view.spots(pattern, &(Default::default(), 1), control)?;
         Ok((view, spots))
     }
 
     /// Draws the pattern as a PNG.
-    pub fn write_png(&self, pattern: &Pattern, mut out: impl Write) -> Result<()> {
-        let (view, spots) = self.still(pattern)?;
-        let pixels = view.paint(spots)?;
+    pub fn write_png(&self, pattern: &Pattern, out: impl Write) -> Result<()> {
+        self.write_png_with(pattern, out, &mut Control::new())
+    }
+
+    /// [`write_png`](Self::write_png) under a [`Control`].
+    pub fn write_png_with(&self, pattern: &Pattern, mut out: impl Write, control: &mut Control) -> Result<()> {
+        let (view, spots) = self.still(pattern, control)?;
+        let pixels = view.paint(spots, control)?;
         let mut encoder = png::Encoder::new(&mut out, view.width as u32, view.height as u32);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(view::palette(self.live, self.dead).concat());
         encoder.set_filter(png::Filter::NoFilter);
-        let written = encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&pixels).and_then(|()| writer.finish()));
-        written.map_err(|error| match error {
-            png::EncodingError::IoError(error) => error,
-            other => io::Error::other(other),
-        })?;
+        let mut writer = encoder.write_header().map_err(png_error)?;
+        let mut rows = writer.stream_writer_with_size(PNG_CHUNK).map_err(png_error)?;
+        control.polling(&mut rows).write_all(&pixels)?;
+        rows.finish().map_err(png_error)?;
+        writer.finish().map_err(png_error)?;
         Ok(out.flush()?)
     }
 
     /// Draws the pattern as an SVG, with its name and comments as text.
     pub fn write_svg(&self, pattern: &Pattern, out: impl Write) -> Result<()> {
-        let (view, spots) = self.still(pattern)?;
+        self.write_svg_with(pattern, out, &mut Control::new())
+    }
+
+    /// [`write_svg`](Self::write_svg) under a [`Control`].
+    pub fn write_svg_with(&self, pattern: &Pattern, out: impl Write, control: &mut Control) -> Result<()> {
+        let (view, spots) = self.still(pattern, control)?;
         let mut out = BufWriter::new(out);
-        svg::write(pattern, &view, &spots, &view::palette(self.live, self.dead), &mut out)?;
+        svg::write(pattern, &view, &spots, &view::palette(self.live, self.dead), &mut out, control)?;
         Ok(out.flush()?)
     }
 
@@ -187,12 +203,43 @@ impl Picture {
         let palette = view::palette(self.live, self.dead).concat();
         let mut encoder = gif::Encoder::new(BufWriter::new(out), width, height, &palette).map_err(gif_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
-        film.run(pattern, self.options, control, |universe, camera| {
-            let spots = view.spots(&universe.to_pattern()?, camera)?;
-            let frame = gif::Frame { width, height, delay, buffer: view.paint(spots)?.into(), ..gif::Frame::default() };
-            encoder.write_frame(&frame).map_err(gif_error)
+        film.run(pattern, self.options, control, |universe, camera, control| {
+            let spots = view.spots(&universe.to_pattern()?, camera, control)?;
+            let buffer = compressed(&view.paint(spots, control)?, control)?.into();
+            let frame = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
+            encoder.write_lzw_pre_encoded_frame(&frame).map_err(gif_error)
         })?;
         Ok(encoder.into_inner().map_err(gif_error)?.flush()?)
+    }
+}
+
+/// A GIF frame's data: the bits in a colour number, and then LZW. The `gif` crate would do this in
+/// one call, which could not be stopped.
+fn compressed(pixels: &[u8], control: &mut Control) -> Result<Vec<u8>> {
+    let colour_bits = view::LIVE.ilog2() as u8 + 1;
+    let mut data = vec![colour_bits];
+    let mut lzw = weezl::encode::Encoder::new(weezl::BitOrder::Lsb, colour_bits);
+    let mut buffer = [0; 1 << 12];
+    let mut taken = 0;
+    loop {
+        control.poll()?;
+        let part = &pixels[taken..pixels.len().min(taken + view::PIXELS_PER_POLL)];
+        if part.is_empty() {
+            lzw.finish();
+        }
+        let step = lzw.encode_bytes(part, &mut buffer);
+        taken += step.consumed_in;
+        data.extend(&buffer[..step.consumed_out]);
+        if matches!(step.status.map_err(io::Error::other)?, weezl::LzwStatus::Done) {
+            return Ok(data);
+        }
+    }
+}
+
+fn png_error(error: png::EncodingError) -> Error {
+    match error {
+        png::EncodingError::IoError(error) => error.into(),
+        other => io::Error::other(other).into(),
     }
 }
 

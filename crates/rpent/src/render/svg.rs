@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::view::{DEAD, LINE, Rgb, Spots, View};
+use super::view::{DEAD, LINE, Rgb, Spots, View, poll_at_row};
+use crate::control::Control;
 use crate::error::Result;
 use crate::pattern::Pattern;
 
@@ -11,7 +12,14 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-pub fn write(pattern: &Pattern, view: &View, spots: &Spots, palette: &[Rgb], out: &mut dyn Write) -> Result<()> {
+pub fn write(
+    pattern: &Pattern,
+    view: &View,
+    spots: &Spots,
+    palette: &[Rgb],
+    out: &mut dyn Write,
+    control: &mut Control,
+) -> Result<()> {
     let View { width, height, spot, .. } = *view;
     let hex = |colour: u8| format!("#{}", palette[usize::from(colour)].map(|part| format!("{part:02x}")).concat());
     writeln!(
@@ -30,6 +38,7 @@ pub fn write(pattern: &Pattern, view: &View, spots: &Spots, palette: &[Rgb], out
     for colour in (1..palette.len() as u8).filter(|colour| spots.colours.contains(colour)) {
         write!(out, r#"<path fill="{}" transform="scale({spot})" d=""#, hex(colour))?;
         for (y, row) in spots.colours.chunks(spots.columns).enumerate() {
+            poll_at_row(y, spots.columns, control)?;
             let mut x = 0;
             for run in row.chunk_by(|a, b| a == b) {
                 if run[0] == colour {

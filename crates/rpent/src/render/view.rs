@@ -6,6 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 use crate::pattern::Pattern;
@@ -17,6 +18,9 @@ pub const LINE: u8 = 1;
 pub const OUTSIDE: u8 = 2;
 const FAINTEST: u8 = 10;
 pub const LIVE: u8 = 31;
+
+/// The pixels worked out between two polls.
+pub const PIXELS_PER_POLL: usize = 1 << 21;
 
 pub type Rgb = [u8; 3];
 
@@ -38,6 +42,26 @@ pub struct Wishes {
     pub size: Option<(u32, u32)>,
     pub cell: Option<u32>,
     pub grid_lines: Option<bool>,
+}
+
+impl Wishes {
+    pub fn check(self) -> Result<()> {
+        let (width, height) = self.size.unwrap_or((1, 1));
+        if width.min(height) == 0 || self.cell.is_some_and(|cell| cell == 0 || cell > 1024) {
+            return Err(Error::invalid("a picture's sides must not be 0, and a cell has from 1 to 1024 pixels"));
+        }
+        check_sides(width.into(), height.into())
+    }
+}
+
+fn check_sides(width: u64, height: u64) -> Result<()> {
+    let most = limits::PICTURE_SIDE;
+    if width.max(height) > most.into() {
+        return Err(Error::too_large(format!(
+            "a picture's side is at most {most} pixels, and this would be {width}×{height}"
+        )));
+    }
+    Ok(())
 }
 
 /// A picture is a lattice of *spots*: cells when it is magnified, squares of cells when it is not.
@@ -66,12 +90,9 @@ impl View {
         // Without a size, small things are magnified towards the first and large ones kept within the second.
         const COMFORTABLE: u64 = 720;
         const LARGEST: u32 = 1280;
-        let most = u64::from(limits::PICTURE_SIDE);
         let room = wishes.size.unwrap_or(if wishes.cell.is_some() { (u32::MAX, u32::MAX) } else { (LARGEST, LARGEST) });
         let room = (u64::from(room.0), u64::from(room.1));
-        if room.0.min(room.1) == 0 || wishes.cell.is_some_and(|cell| cell == 0 || cell > 1024) {
-            return Err(Error::invalid("a picture's sides must not be 0, and a cell has from 1 to 1024 pixels"));
-        }
+        wishes.check()?;
         // The first spot and the number of spots. Rows are counted from 1, as the tree has them.
         let span = |start: BigInt, len: &BigUint, zoom: u32| {
             let last: BigInt = (&start + BigInt::from(len.max(&1u8.into()).clone()) - 1) >> zoom;
@@ -93,11 +114,7 @@ impl View {
         // A long thin pattern still gets a picture that can be seen.
         let natural = |used: u64| used.saturating_add(lines.into()).max(if zoom > 0 { 32 } else { 1 });
         let (width, height) = if wishes.size.is_some() { room } else { (natural(used_x), natural(used_y)) };
-        if width.max(height) > most {
-            return Err(Error::too_large(format!(
-                "a picture's side is at most {most} pixels, and this would be {width}×{height}"
-            )));
-        }
+        check_sides(width, height)?;
         let centred = |first: BigInt, used: u64, side: u64| first * spot - (BigInt::from(side) - used) / 2;
         let corner = (centred(left, used_x, width), centred(top, used_y, height));
         Ok(Self {
@@ -112,7 +129,7 @@ impl View {
     }
 
     /// The spots of a frame whose camera has moved by `moved.0 / moved.1` cells.
-    pub fn spots(&mut self, pattern: &Pattern, moved: &([BigInt; 2], u64)) -> Result<Spots> {
+    pub fn spots(&mut self, pattern: &Pattern, moved: &([BigInt; 2], u64), control: &mut Control) -> Result<Spots> {
         let split = |corner: &BigInt, cells: &BigInt| {
             let pixels = (cells * self.spot).div_floor(&moved.1.into()) >> self.zoom;
             let (first, cut) = (corner + pixels).div_mod_floor(&self.spot.into());
@@ -130,9 +147,18 @@ impl View {
         };
         let (across, down) = (within(live.columns(), &x, columns), within(live.rows(), &y, rows));
         let corner = |first: &BigInt, spots: usize| first + (BigInt::from(spots) << self.zoom);
-        let shares =
-            pattern.density(&corner(&x, across.start), &corner(&y, down.start), self.zoom, across.len(), down.len())?;
-        let full = *self.full.get_or_insert_with(|| shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max));
+        let strip_rows = PIXELS_PER_POLL / across.len().max(1);
+        let mut strips = Vec::new();
+        let mut densest = f32::MIN_POSITIVE;
+        for top in down.clone().step_by(strip_rows) {
+            control.poll()?;
+            let height = strip_rows.min(down.end - top);
+            let shares =
+                pattern.density(&corner(&x, across.start), &corner(&y, top), self.zoom, across.len(), height)?;
+            densest = shares.iter().copied().fold(densest, f32::max);
+            strips.push(shares);
+        }
+        let full = *self.full.get_or_insert(densest);
         // A square root keeps thin streams visible beside dense machinery.
         let shade = |&share: &f32| {
             if share > 0.0 {
@@ -142,7 +168,8 @@ impl View {
             }
         };
         let mut colours: Vec<u8> = memory::zeroed(columns * rows)?;
-        for (row, shares) in down.zip(shares.chunks(across.len().max(1))) {
+        for (row, shares) in down.zip(strips.iter().flat_map(|shares| shares.chunks(across.len().max(1)))) {
+            poll_at_row(row, columns, control)?;
             colours[row * columns + across.start..]
                 .iter_mut()
                 .zip(shares)
@@ -151,21 +178,25 @@ impl View {
 
         let topology = pattern.setting.topology();
         if let (false, Some(x), Some(y), ..32) = (topology.is_infinite(), x.to_i32(), y.to_i32(), self.zoom) {
-            for (i, colour) in colours.iter_mut().enumerate().filter(|(_, colour)| **colour == DEAD) {
-                let at = |start: i32, spot: usize| i64::from(start) + ((spot as i64) << self.zoom);
-                *colour = if topology.contains(at(x, i % columns), at(y, i / columns)) { DEAD } else { OUTSIDE };
+            let at = |start: i32, spot: usize| i64::from(start) + ((spot as i64) << self.zoom);
+            for (row, colours) in colours.chunks_mut(columns).enumerate() {
+                poll_at_row(row, columns, control)?;
+                for (column, colour) in colours.iter_mut().enumerate().filter(|(_, colour)| **colour == DEAD) {
+                    *colour = if topology.contains(at(x, column), at(y, row)) { DEAD } else { OUTSIDE };
+                }
             }
         }
         Ok(Spots { colours, columns, cut: (cut_x, cut_y) })
     }
 
     /// A colour number for each pixel, row after row.
-    pub fn paint(&self, spots: Spots) -> Result<Vec<u8>> {
+    pub fn paint(&self, spots: Spots, control: &mut Control) -> Result<Vec<u8>> {
         if self.spot == 1 {
             return Ok(spots.colours);
         }
         let mut pixels = memory::allocate(self.width * self.height)?;
         for y in spots.cut.1..spots.cut.1 + self.height {
+            poll_at_row(y, self.width, control)?;
             let row = &spots.colours[y / self.spot * spots.columns..];
             pixels.extend((spots.cut.0..spots.cut.0 + self.width).map(|x| match row[x / self.spot] {
                 colour if colour != OUTSIDE && self.lines && (x % self.spot == 0 || y % self.spot == 0) => LINE,
@@ -174,4 +205,9 @@ impl View {
         }
         Ok(pixels)
     }
+}
+
+/// Polls at some of the rows of a picture this wide.
+pub fn poll_at_row(row: usize, width: usize, control: &mut Control) -> Result<()> {
+    if (row + 1).is_multiple_of(PIXELS_PER_POLL / width.max(1)) { control.poll() } else { Ok(()) }
 }

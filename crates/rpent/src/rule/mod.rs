@@ -4,6 +4,7 @@ mod counts;
 pub(crate) mod table;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use crate::error::{Error, Result, did_you_mean, quoted};
@@ -47,18 +48,40 @@ const NAMES: [(&str, &str); 20] = [
 /// assert!("345/2/4".parse::<Rule>().is_err());
 /// # Ok::<(), rpent::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Rule {
     pub(crate) table: Table,
     pub(crate) topology: Topology,
     /// The canonical spelling, without the grid.
     name: String,
+    /// It was given as a History or Super rule. That says how to read a file, and nothing more.
+    pub(crate) has_markings: bool,
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        // The table follows from the name.
+        self.name == other.name && self.topology == other.topology
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.name, &self.topology).hash(state);
+    }
 }
 
 impl Rule {
     /// Conway's rule, B3/S23, on the infinite plane.
     pub fn life() -> Self {
-        Self { table: Table::from_counts(Counts::LIFE), topology: Topology::INFINITE, name: "B3/S23".into() }
+        Self {
+            table: Table::from_counts(Counts::LIFE),
+            topology: Topology::INFINITE,
+            name: "B3/S23".into(),
+            has_markings: false,
+        }
     }
 
     /// Whether this is Conway's rule, on whatever grid.
@@ -66,8 +89,20 @@ impl Rule {
         self.table.counts() == Some(Counts::LIFE)
     }
 
+    /// The cells that count as neighbours, as bits of a neighbourhood.
+    pub(crate) fn neighbours(&self) -> usize {
+        use cell::{E, MOORE, N, NE, NW, S, SW, W};
+        let map_len = self.name.strip_prefix("MAP").map(str::len);
+        match (map_len, self.name.as_bytes()) {
+            (Some(6), _) | (None, [.., b'V']) => N | W | E | S,
+            (Some(22), _) | (None, [.., b'H']) => MOORE - NE - SW,
+            (None, [b'W', ..]) => NW | N | NE,
+            _ => MOORE,
+        }
+    }
+
     /// Whether `text` names a History or Super rule, whose extra states are only markings.
-    pub(crate) fn has_markings(text: &str) -> bool {
+    pub(crate) fn names_markings(text: &str) -> bool {
         without_markings(&text.split(':').next().unwrap_or(text).trim().to_ascii_lowercase()).is_some()
     }
 }
@@ -103,7 +138,7 @@ impl FromStr for Rule {
         let parsed = || {
             let (table, name) = parse_body(body)?;
             let topology = grid.map_or(Ok(Topology::INFINITE), Topology::parse).map_err(Error::invalid)?;
-            Ok(Self { table, topology, name })
+            Ok(Self { table, topology, name, has_markings: Self::names_markings(text) })
         };
         parsed().map_err(|error: Error| error.during(format!("rule {}", quoted(text.trim()))))
     }
@@ -130,6 +165,9 @@ fn parse_body(text: &str) -> Result<(Table, String)> {
     if lower.matches('/').count() == 2 || numbered('g') {
         return Err(generations());
     }
+    if is_isotropic_hexagonal(lower) {
+        return Err(Error::unsupported("isotropic hexagonal rules are not supported"));
+    }
     let is_word = lower.chars().take(3).filter(char::is_ascii_alphabetic).count() == 3;
     counts::parse(lower).map_err(|fault| match is_word {
         true => Error::unsupported(format!(
@@ -138,6 +176,12 @@ fn parse_body(text: &str) -> Result<(Table, String)> {
         )),
         false => Error::invalid(fault),
     })
+}
+
+/// Such a rule has the letters of ortho, meta and para after its counts, as in `B2o/S2m34H`.
+fn is_isotropic_hexagonal(lower: &str) -> bool {
+    let is_qualified = |pair: &[u8]| matches!(pair, [b'2'..=b'4' | b'-', b'o' | b'm' | b'p']);
+    lower.ends_with('h') && lower.as_bytes().windows(2).any(is_qualified)
 }
 
 fn generations() -> Error {

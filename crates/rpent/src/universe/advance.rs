@@ -5,6 +5,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::Universe;
 use super::cycle::CycleFinder;
+use super::laps::Laps;
 use super::policy::{self, Ledger};
 use super::state::State;
 use crate::control::Control;
@@ -32,6 +33,7 @@ const MOST_BOUNDED_STEPS: u32 = 1024;
 struct Run {
     remaining: BigUint,
     cycles: Option<CycleFinder>,
+    laps: Laps,
     /// An engine ran out of memory, so the other one must finish the run or fail.
     last_resort: bool,
     /// HashLife's steps on a bounded grid, since it last had the cells.
@@ -44,11 +46,18 @@ fn as_f64(number: &BigUint) -> f64 {
 
 impl Universe {
     pub(super) fn run(&mut self, generations: BigUint, control: &mut Control) -> Result<()> {
-        let mut run = Run { remaining: generations.clone(), cycles: None, last_resort: false, bounded_steps: 0 };
+        let mut run = Run {
+            remaining: generations.clone(),
+            cycles: None,
+            laps: Laps::default(),
+            last_resort: false,
+            bounded_steps: 0,
+        };
         while !run.remaining.is_zero() {
             self.start(control)?;
             control.record(|progress| {
-                (progress.done, progress.total) = (&generations - &run.remaining, generations.clone());
+                (progress.done, progress.total) =
+                    (&generations - &run.remaining - run.laps.set_aside(), generations.clone());
                 // Near the edges of a bounded grid, HashLife's steps stop growing.
                 progress.engine = if self.state.engine() == Engine::HashLife && self.is_bounded() {
                     Engine::Tiles
@@ -66,7 +75,17 @@ impl Universe {
                     (run.last_resort, run.cycles) = (true, None);
                     self.move_for_memory(control).ok_or(error)?;
                 }
+                // The tiles reach only as far as machine integers do.
+                Err(error) if error.kind() == ErrorKind::TooLarge && self.can_leave_tiles() => {
+                    run.last_resort = true;
+                    run.cycles = None;
+                    self.move_to(Engine::HashLife, control)?;
+                }
                 stepped => stepped?,
+            }
+            if run.remaining.is_zero() {
+                let whole_cycles = run.laps.finish_lap(&self.state, &mut run.remaining)?;
+                self.pass(&mut run, whole_cycles);
             }
         }
         Ok(())
@@ -74,6 +93,10 @@ impl Universe {
 
     fn is_automatic(&self) -> bool {
         self.options.engine == Engine::Auto
+    }
+
+    fn can_leave_tiles(&self) -> bool {
+        self.is_automatic() && !self.is_bounded() && self.state.engine() == Engine::Tiles
     }
 
     fn is_bounded(&self) -> bool {
@@ -151,7 +174,7 @@ impl Universe {
         let next = match engine {
             Engine::Dense => {
                 let mut dense = Dense::new(topology, self.kernel.clone(), limit)?;
-                self.state.visit(Rect::ALL, &mut |patch| poll().and_then(|()| dense.add_patch(patch)))?;
+                self.state.visit(Rect::ALL, &mut |patch| poll().and_then(|()| dense.toggle(patch)))?;
                 // Counting what is occupied costs as much as tens of generations.
                 self.ledger.next_review =
                     self.ledger.flat_work.saturating_add(Dense::work_for(topology, &self.kernel).saturating_mul(2048));
@@ -274,7 +297,8 @@ impl Universe {
             if clearance < CLEARANCE {
                 self.ledger = Ledger::NEW;
             }
-            return self.move_to(self.flat_engine_for(self.state.occupied(), 0.0).unwrap_or(Engine::Tiles), control);
+            self.move_to(self.flat_engine_for(self.state.occupied(), 0.0).unwrap_or(Engine::Tiles), control)?;
+            return run.laps.arrive(&self.state, &mut run.remaining);
         }
         // The low bits of the count go first, so steps grow. Under B0 every longer step must start
         // from an even generation, so a single one is taken only to get there, or at the very end.

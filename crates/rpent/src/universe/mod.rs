@@ -2,6 +2,8 @@
 
 mod advance;
 mod cycle;
+mod edit;
+mod laps;
 mod policy;
 mod state;
 #[cfg(test)]
@@ -162,9 +164,7 @@ impl Universe {
     /// Makes a cell alive or dead. It must be on the grid, and within 2^61 of the origin.
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
         Rect::new(x, y, 1, 1).checked()?;
-        if !self.topology().contains(x, y) {
-            return Err(Error::invalid(format!("the cell ({x}, {y}) is outside the grid")));
-        }
+        self.check_on_grid(x, y)?;
         self.start(&mut Control::new())?;
         match &mut self.state {
             State::Dense(dense) => dense.set(x, y, alive),
@@ -191,15 +191,7 @@ impl Universe {
 
     /// Copies `rect` into `cells` as 0 and 1, row after row.
     pub fn copy_to<T: Cell>(&self, rect: Rect, cells: &mut [T]) -> Result<()> {
-        let rect = rect.checked()?;
-        if rect.width.checked_mul(rect.height) != Some(cells.len() as u64) {
-            return Err(Error::invalid(format!(
-                "{} cells do not make a {}×{} rectangle",
-                cells.len(),
-                rect.width,
-                rect.height
-            )));
-        }
+        let rect = sized_for(rect, cells.len())?;
         cells.fill(T::from_byte(0));
         self.state.visit(rect, &mut |patch| {
             for (x, y) in patch.cells_in(rect) {
@@ -231,6 +223,15 @@ impl Universe {
         }
         self.run(generations, control)
     }
+}
+
+/// `rect`, if it is in reach and has this many cells.
+fn sized_for(rect: Rect, cells: usize) -> Result<Rect> {
+    let rect = rect.checked()?;
+    if rect.width.checked_mul(rect.height) != Some(cells as u64) {
+        return Err(Error::invalid(format!("{cells} cells do not make a {}×{} rectangle", rect.width, rect.height)));
+    }
+    Ok(rect)
 }
 
 impl fmt::Debug for Universe {

@@ -186,20 +186,24 @@ fn switches_and_random_steps_change_nothing() {
 
 #[test]
 fn collecting_many_times_a_step_changes_nothing() {
-    let start = pattern(&Dice::new(9).soup(0..100, 0..100), "B3/S23");
-    let run = |options: Options| {
-        let mut universe = Universe::with_options(&start, options).unwrap();
-        universe.advance(5000).unwrap();
-        universe
-    };
-    let expected = live(&run(Options::new().engine(Engine::Tiles)));
     let bytes =
         |universe: &Universe| if let State::HashLife(hashlife) = &universe.state { hashlife.bytes() } else { 0 };
-    let roomy = bytes(&run(Options::new().engine(Engine::HashLife)));
-    for limit in [roomy / 10, roomy / 20] {
-        let cramped = run(Options::new().engine(Engine::HashLife).max_memory(limit));
-        assert!((1..=limit).contains(&bytes(&cramped)));
-        assert_eq!(live(&cramped), expected);
+    // Under B0 the odd count leaves a single step, which has a memo of its own.
+    let rules = ["B3/S23", "B36/S23", "B0123478/S01234678", "B017/S01", "B3-k/S23"];
+    for rule in rules {
+        let start = pattern(&Dice::new(9).soup(0..100, 0..100), rule);
+        let run = |options: Options| {
+            let mut universe = Universe::with_options(&start, options).unwrap();
+            [1, 4000, 1000].into_iter().for_each(|generations| universe.advance(generations).expect(rule));
+            universe
+        };
+        let expected = run(Options::new().engine(Engine::Tiles)).to_pattern().unwrap();
+        let roomy = bytes(&run(Options::new().engine(Engine::HashLife)));
+        for limit in [roomy / 10, roomy / 20] {
+            let cramped = run(Options::new().engine(Engine::HashLife).max_memory(limit));
+            assert!((1..=limit).contains(&bytes(&cramped)), "{rule}");
+            assert_eq!(cramped.to_pattern().unwrap(), expected);
+        }
     }
 }
 

@@ -150,6 +150,8 @@ fn twenty_thousand_soups_give_the_known_shares() {
     census.count(0..20_000).unwrap();
     let total: u64 = census.objects().iter().map(|object| object.count).sum();
     let known = [("xs4_33", 30.8), ("xp2_7", 28.8), ("xs6_696", 16.4), ("xq4_153", 8.8), ("xs7_2596", 4.9)];
+    assert_eq!(census.soups(), 20_000);
+    assert!(census.objects().len() > known.len() && census.longest_lived().len() == 10);
     for (object, (code, share)) in census.objects().iter().zip(known) {
         assert!(
             object.apgcode == code && (100.0 * object.count as f64 / total as f64 - share).abs() < 0.5,

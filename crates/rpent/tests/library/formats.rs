@@ -39,7 +39,7 @@ fn every_format_keeps_what_it_can() {
                 _ => (0, 0),
             };
             assert_eq!(cells(&back).iter().map(|(x, y)| (x + dx, y + dy)).collect::<Cells>(), live, "{format}");
-            if !back.is_board() {
+            if !back.is_board() && format != Format::Life106 {
                 assert_eq!((back.name(), back.comments()), (pattern.name(), pattern.comments()), "{format}");
             }
             if let Format::Rle | Format::Macrocell | Format::Life105 = format {

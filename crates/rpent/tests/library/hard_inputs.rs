@@ -2,22 +2,9 @@
 
 use std::io::Read;
 
-use rpent::{BigUint, ErrorKind, Format, Options, Pattern, Reader, Rect, Universe};
+use rpent::{BigUint, ErrorKind, Format, Options, Reader, Rect, Universe};
 
-use crate::support::{GLIDER, after, cells, gzip, parse, summary};
-
-#[track_caller]
-fn refused(text: impl AsRef<[u8]>, cause: &str) {
-    let error = Reader::new().read(text.as_ref()).expect_err("this should be refused").to_string();
-    assert!(error.contains(cause), "{error:?} should mention {cause:?}");
-}
-
-#[track_caller]
-fn warned(text: &str, warning: &str) -> Pattern {
-    let pattern = parse(text);
-    assert!(pattern.warnings().iter().any(|given| given.contains(warning)), "{:?}", pattern.warnings());
-    pattern
-}
+use crate::support::{GLIDER, after, cells, gzip, parse, refused, summary, warned};
 
 /// A macrocell file of this level, with one picture repeated everywhere or held in one corner.
 fn tower(picture: &str, level: u32, everywhere: bool) -> String {
@@ -189,7 +176,7 @@ mod text {
         refused(",A,B\n0,1,1\n1,1,1", "index");
         warned("\t1\n\t1", "tabs");
         warned("* *\n* *", "every second column");
-        assert_eq!(parse("#O.\n.O.").population(), 3u8.into());
+        assert_eq!(warned("#O.\n.O.", "two live marks").population(), 3u8.into());
         refused("0,1\n1\n", "row 1");
         refused("#DIV/0!,1\n0,1\n", "row 0, column 0");
         warned("0,1,\n0,1,\n", "end of a row");

@@ -3,9 +3,12 @@
 mod analysis;
 mod arrays;
 mod bgolly;
+mod faults;
 mod formats;
 mod hard_inputs;
+mod pastes;
 mod pictures;
 mod released;
 mod runs;
 mod support;
+mod wrapped;

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use rpent::{Pattern, Universe};
+use rpent::{Pattern, Reader, Universe};
 
 pub type Cells = BTreeSet<(i64, i64)>;
 
@@ -47,4 +47,17 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     std::io::Write::write_all(&mut encoder, bytes).unwrap();
     encoder.finish().unwrap()
+}
+
+#[track_caller]
+pub fn refused(text: impl AsRef<[u8]>, cause: &str) {
+    let error = Reader::new().read(text.as_ref()).expect_err("this should be refused").to_string();
+    assert!(error.contains(cause), "{error:?} should mention {cause:?}");
+}
+
+#[track_caller]
+pub fn warned(text: &str, warning: &str) -> Pattern {
+    let pattern = parse(text);
+    assert!(pattern.warnings().iter().any(|given| given.contains(warning)), "{:?}", pattern.warnings());
+    pattern
 }

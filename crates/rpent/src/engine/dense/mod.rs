@@ -83,9 +83,10 @@ impl Dense {
         self.words[word] = self.words[word] & !(1 << bit) | u64::from(alive) << bit;
     }
 
-    /// Adds a patch whose live cells are on the board.
-    pub fn add_patch(&mut self, patch: Patch) -> Result<()> {
-        Patch { x: patch.x - self.rect.x, y: patch.y - self.rect.y, ..patch }.add_to_rows(&mut self.words, self.stride)
+    /// Toggles the cells that are live in a patch, which must be on the board.
+    pub fn toggle(&mut self, patch: Patch) -> Result<()> {
+        Patch { x: patch.x - self.rect.x, y: patch.y - self.rect.y, ..patch }
+            .toggle_in_rows(&mut self.words, self.stride)
     }
 
     pub fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {

@@ -43,6 +43,8 @@ pub struct Field {
     pub kinds: Vec<Kind>,
     pub moods: Vec<Mood>,
     pub edge_tiles: usize,
+    /// The tiles from which a cell could leave the reach of machine integers.
+    pub outermost_tiles: usize,
     numbers: HashMap<Place, u32>,
     free: Vec<u32>,
     most_tiles: usize,
@@ -56,6 +58,15 @@ pub fn locate(x: i64, y: i64) -> (Place, usize, usize) {
 
 pub fn square((column, row): Place) -> Rect {
     Rect::new(column * SIDE as i64 - OFFSET, row * SIDE as i64 - OFFSET, SIDE as u64, SIDE as u64)
+}
+
+fn is_outermost(place: Place) -> bool {
+    square(place).grown(HALO as u64).checked().is_err()
+}
+
+/// Cuts a patch along the tiles' borders, as [`Patch::cut`] does.
+pub fn cut(patch: Patch, put: impl FnMut(Place, usize, &mut dyn Iterator<Item = u64>) -> Result<()>) -> Result<()> {
+    Patch { x: patch.x + OFFSET, y: patch.y + OFFSET, ..patch }.cut(SIDE as i64, put)
 }
 
 impl Field {
@@ -72,6 +83,7 @@ impl Field {
             kinds: vec![Kind::Free],
             moods: vec![Mood::default()],
             edge_tiles: 0,
+            outermost_tiles: 0,
             numbers: HashMap::default(),
             free: Vec::new(),
             most_tiles: (limit / Self::BYTES_PER_TILE).min(u32::MAX as usize),
@@ -87,6 +99,7 @@ impl Field {
         self.kinds.truncate(1);
         self.moods.truncate(1);
         self.edge_tiles = 0;
+        self.outermost_tiles = 0;
         self.numbers.clear();
         self.free.clear();
     }
@@ -115,6 +128,7 @@ impl Field {
         self.places[tile] = place;
         self.kinds[tile] = if self.topology.holds(square.grown(HALO as u64)) { Kind::Inner } else { Kind::Edge };
         self.edge_tiles += usize::from(self.kinds[tile] == Kind::Edge);
+        self.outermost_tiles += usize::from(is_outermost(place));
         for (link, (dx, dy)) in cell::offsets().enumerate() {
             let neighbour = if link == ITSELF { tile } else { self.number((place.0 + dx, place.1 + dy)) };
             self.links[tile][link] = neighbour as u32;
@@ -143,22 +157,26 @@ impl Field {
 
     /// Frees the tiles that are empty in both planes and between them, unless they are `wanted`.
     pub fn sweep(&mut self, wanted: impl Fn(usize) -> bool) {
+        let is_empty = |rows: &Rows| rows.0.iter().fold(0, |used, row| used | row) == 0;
         // From the end, so that the lowest numbers are used again first.
         for tile in (1..self.current.len()).rev() {
-            let in_use = |rows: &Rows| rows.0.iter().fold(0, |used, row| used | row) != 0;
-            if self.kinds[tile] == Kind::Free
-                || self.moods[tile].touch != [0; 2]
-                || wanted(tile)
-                || in_use(&self.current[tile])
-                || in_use(&self.previous[tile])
-            {
+            let is_blank = |tile: usize| is_empty(&self.current[tile]) && is_empty(&self.previous[tile]);
+            if self.kinds[tile] == Kind::Free || wanted(tile) || !is_blank(tile) {
+                continue;
+            }
+            // A touch may stand for cells that come and go within each step. With nothing in sight to
+            // make them, it is only left over from a ship that has passed.
+            let is_alone = || self.links[tile].iter().all(|&near| is_blank(near as usize) && !wanted(near as usize));
+            if self.moods[tile].touch != [0; 2] && !is_alone() {
                 continue;
             }
             for (link, neighbour) in self.links[tile].into_iter().enumerate() {
                 self.links[neighbour as usize][8 - link] = 0;
             }
             self.edge_tiles -= usize::from(self.kinds[tile] == Kind::Edge);
+            self.outermost_tiles -= usize::from(is_outermost(self.places[tile]));
             self.kinds[tile] = Kind::Free;
+            self.moods[tile] = Mood::default();
             self.numbers.remove(&self.places[tile]);
             self.free.push(tile as u32);
         }
@@ -171,7 +189,7 @@ impl Field {
 
     /// Adds a patch whose live cells are on the grid.
     pub fn add_patch(&mut self, patch: Patch) -> Result<()> {
-        Patch { x: patch.x + OFFSET, y: patch.y + OFFSET, ..patch }.cut(SIDE as i64, |place, first, rows| {
+        cut(patch, |place, first, rows| {
             let tile = self.obtain(place)?;
             self.current[tile].0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row |= bits << HALO);
             Ok(())

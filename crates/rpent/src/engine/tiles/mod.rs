@@ -97,16 +97,52 @@ impl Tiles {
         }
         let (place, row, bit) = field::locate(x, y);
         let tile = self.field.obtain(place)?;
-        self.field.current[tile].0[row] ^= 1 << bit;
+        self.toggle_rows(tile, row, &mut std::iter::once(1 << bit));
+        Ok(())
+    }
+
+    /// Toggles the cells that are live in these patches, which must be on the grid. If it fails, the
+    /// cells are as they were.
+    pub fn toggle<'a>(&mut self, patches: impl Iterator<Item = Patch<'a>> + Clone) -> Result<()> {
+        // Only making a tile can fail, so all are made first.
+        let made =
+            patches.clone().try_for_each(|patch| field::cut(patch, |place, _, _| self.field.obtain(place).map(drop)));
+        if made.is_err() {
+            self.free_empty_tiles();
+            return made;
+        }
+        patches.into_iter().try_for_each(|patch| {
+            field::cut(patch, |place, first, rows| {
+                self.toggle_rows(self.field.number(place), first, &mut rows.map(|bits| bits << HALO));
+                Ok(())
+            })
+        })
+    }
+
+    /// Toggles cells in a tile's rows, from the `first`.
+    #[inline]
+    fn toggle_rows(&mut self, tile: usize, first: usize, rows: &mut impl Iterator<Item = u64>) {
         if self.edited.len() > self.field.len() {
             self.stride = 0;
         }
-        if self.stride != 0 {
-            let mut changed = Rows::EMPTY;
-            changed.0[row] = 1 << bit;
-            self.note_edit(tile, &changed);
+        let cells = &mut self.field.current[tile].0[first..];
+        if self.stride == 0 {
+            return cells.iter_mut().zip(rows).for_each(|(row, bits)| *row ^= bits);
         }
-        Ok(())
+        let mut changed = Rows::EMPTY;
+        for ((row, change), bits) in cells.iter_mut().zip(&mut changed.0[first..]).zip(rows) {
+            *row ^= bits;
+            *change = bits;
+        }
+        self.note_edit(tile, &changed);
+    }
+
+    /// Gives back all the room that it can, at the price of waking every tile.
+    fn free_empty_tiles(&mut self) {
+        self.stride = 0;
+        self.field.previous.fill(Rows::EMPTY);
+        self.field.moods.fill(Mood::default());
+        self.field.sweep(|_| false);
     }
 
     pub fn add_patch(&mut self, patch: Patch) -> Result<()> {
@@ -154,7 +190,7 @@ impl Tiles {
                 Ok(Some(stepped)) => return Ok(stepped),
                 Ok(None) => self.stride = 0,
                 Err(error) => {
-                    self.stride = 0;
+                    self.free_empty_tiles();
                     return Err(error);
                 }
             }
@@ -163,6 +199,10 @@ impl Tiles {
 
     /// Gives up, with `None`, if the pattern reaches an edge at a stride that is too long for it.
     fn try_step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Option<Stepped>> {
+        if self.field.outermost_tiles > 0 {
+            let reach = self.bounds().unwrap_or_default().grown(self.stride.into());
+            reach.checked().map_err(|error| error.during("the tile engine"))?;
+        }
         while let Some(place) = self.across.pop() {
             insert(&mut self.awake, self.field.obtain(place)?);
         }

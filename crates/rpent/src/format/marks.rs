@@ -1,0 +1,103 @@
+//! The marks that pictures are drawn in, and which of them mean alive.
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meaning {
+    Dead,
+    Live,
+    /// Dead beside a live mark, and alive beside a dead one.
+    Either,
+}
+
+#[inline]
+pub fn meaning(mark: char) -> Option<Meaning> {
+    match mark {
+        '.' | '_' | '-' | '·' | '∙' | '□' | '◻' | '☐' | '○' | '◦' | '░' => Some(Meaning::Dead),
+        'O' | 'o' | '*' | '#' | 'X' | 'x' | '@' | '+' | '1' => Some(Meaning::Live),
+        '█' | '▓' | '■' | '◼' | '▪' | '●' | '•' | '🟥'..='🟫' => Some(Meaning::Live),
+        '0' | '▒' | '⬜' | '⬛' | '⚪' | '⚫' => Some(Meaning::Either),
+        _ => None,
+    }
+}
+
+/// The different marks in some rows. A capital is the same mark as its small letter.
+#[derive(Clone, Default)]
+pub struct Alphabet(Vec<char>);
+
+impl Alphabet {
+    pub fn of<'a>(rows: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut alphabet = Self::default();
+        rows.into_iter().flat_map(str::chars).for_each(|mark| alphabet.add(mark));
+        alphabet
+    }
+
+    /// Anything that is not a mark is passed over.
+    #[inline]
+    pub fn add(&mut self, mark: char) {
+        if !self.has(mark) && meaning(mark).is_some() {
+            self.0.push(mark);
+        }
+    }
+
+    #[inline]
+    pub fn has(&self, mark: char) -> bool {
+        self.0.iter().any(|known| known.eq_ignore_ascii_case(&mark))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn with_meaning(&self, wanted: Meaning) -> Vec<char> {
+        self.0.iter().copied().filter(|&mark| meaning(mark) == Some(wanted)).collect()
+    }
+
+    pub fn has_live_mark(&self) -> bool {
+        !self.with_meaning(Meaning::Live).is_empty()
+    }
+
+    /// Whether a mark is a dead cell in this alphabet.
+    #[inline]
+    pub fn is_dead(&self, mark: char) -> bool {
+        match meaning(mark) {
+            Some(Meaning::Either) => self.0.iter().any(|&other| meaning(other) == Some(Meaning::Live)),
+            other => other == Some(Meaning::Dead),
+        }
+    }
+
+    /// Whether dead cells are drawn. If not, they are blanks.
+    pub fn has_dead_mark(&self) -> bool {
+        self.0.iter().any(|&mark| self.is_dead(mark))
+    }
+
+    /// Refuses marks that have two readings, and gives a warning for those that leave some doubt.
+    pub fn check(&self) -> Result<Option<String>> {
+        let dead = self.with_meaning(Meaning::Dead);
+        let live = self.with_meaning(Meaning::Live);
+        let either = self.with_meaning(Meaning::Either);
+        let two_readings = |a: char, b: char| {
+            Err(Error::invalid(format!(
+                "this picture has two marks, '{a}' and '{b}', and either could be alive or mean dead; \
+                 draw dead cells as '.' and live ones as 'O'"
+            )))
+        };
+        Ok(match (&dead[..], &live[..], &either[..]) {
+            (_, _, &[a, b, ..]) | ([], &[a, b, ..], []) | ([_, ..], &[a, ..], &[b]) => return two_readings(a, b),
+            (_, &[a @ ('O' | 'o')], &['0']) => return two_readings(a, '0'),
+            (_, [a, b, ..], _) => Some(format!(
+                "this picture has three marks or more, and its two live marks '{a}' and '{b}' were both read \
+                 as alive; either could mean dead, or be a frame"
+            )),
+            ([a, b, ..], _, _) => Some(format!(
+                "this picture's marks '{a}' and '{b}' were both read as dead cells; either could be a frame or \
+                 a dividing line"
+            )),
+            (_, [mark], ['0']) => Some(format!("'0' was read as a dead cell, and '{mark}' as a live one")),
+            (_, [], [mark @ ('0' | '⬜' | '⬛' | '⚪' | '⚫')]) => {
+                Some(format!("'{mark}' was read as a live cell"))
+            }
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,267 @@
+//! Finds the block of rows that makes a picture or a table.
+//!
+//! The surest row is the *anchor*. The block is the anchor with the rows, comments and blank lines
+//! round it, less any line at its top or bottom that only decorates it.
+
+use std::ops::Range;
+
+use super::sizes::{Sizes, row_width};
+use super::{Found, Kind, hashes};
+use crate::error::Result;
+use crate::format::input::Piece;
+use crate::format::line::{self, Header};
+use crate::format::marks::Alphabet;
+use crate::format::picture;
+
+const SHORTEST_BANNER: usize = 3;
+
+/// How sure it is that a line is a row of cells, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Certainty {
+    /// Mostly cells, but with a slip.
+    Flawed,
+    /// One mark over and over, which may be a rule under a title.
+    Plain,
+    Mixed,
+    /// Another row is directly below, or sizes are above.
+    Supported,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Table,
+    Picture,
+}
+
+pub struct Block {
+    form: Form,
+    /// Its lines in the head.
+    lines: Range<usize>,
+    /// It runs to the end of the head, and on from there.
+    is_open_ended: bool,
+    sizes: Option<Sizes>,
+    /// No line of it is a faultless row.
+    pub is_doubtful: bool,
+}
+
+pub fn find(head: &[Piece], is_whole: bool) -> Option<Block> {
+    let (anchor, certainty) = surest_row(head)?;
+    let sizes = Sizes::at_start_of(&head[anchor..]);
+    let top = sizes.as_ref().map(|sizes| anchor + sizes.lines);
+    let anchor =
+        top.and_then(|top| (top..head.len()).find(|&i| !line::is_comment(head[i].text.trim()))).unwrap_or(anchor);
+
+    let as_picture = extent(head, anchor, top, Form::Picture);
+    let form = form_of(head[anchor].text.trim(), &head[as_picture.clone()]);
+    let mut lines = if form == Form::Picture { as_picture } else { extent(head, anchor, top, form) };
+    if let Some(end) = sizes.as_ref().and_then(|sizes| end_by_sizes(head, anchor..lines.end, sizes)) {
+        lines.end = end;
+    }
+    let is_open_ended = !is_whole && lines.end == head.len();
+    Some(Block { form, lines, is_open_ended, sizes, is_doubtful: certainty == Certainty::Flawed })
+}
+
+/// The first of the surest rows. One in a block of code comes before any outside.
+fn surest_row(head: &[Piece]) -> Option<(usize, Certainty)> {
+    let has_code = head.iter().any(|piece| piece.section.is_code);
+    let mut best = None;
+    for (index, piece) in head.iter().enumerate() {
+        let Some(certainty) = certainty(&head[index..]) else { continue };
+        let rank = (piece.section.is_code && certainty > Certainty::Flawed, certainty);
+        if best.is_none_or(|(_, best_rank)| rank > best_rank) {
+            best = Some((index, rank));
+        }
+        if rank == (has_code, Certainty::Supported) {
+            break;
+        }
+    }
+    best.map(|(index, (_, certainty))| (index, certainty))
+}
+
+fn certainty(lines: &[Piece]) -> Option<Certainty> {
+    let text = lines[0].text.trim();
+    let below = lines.get(1).filter(|below| below.blanks_above == 0).map_or("", |below| below.text.trim());
+    if Sizes::at_start_of(lines).is_some() {
+        return Some(Certainty::Supported);
+    }
+    if let Some(width) = line::table_width(text) {
+        return Some(match line::table_width(below) {
+            Some(_) => Certainty::Supported,
+            None if width > 1 => Certainty::Mixed,
+            None => Certainty::Plain,
+        });
+    }
+    if line::picture_width(text).is_none() {
+        let is_flawed = !line::is_comment(text) && (line::is_mostly_marks(text) || line::is_mostly_numbers(text));
+        return is_flawed.then_some(Certainty::Flawed);
+    }
+    let is_drawn_below = !below.is_empty() && line::picture_width(below).is_some();
+    let is_mixed = Alphabet::of([text]).len() > 1;
+    Some(match text.starts_with('#') {
+        // Between two comments or above one, it is only part of a banner.
+        true if line::is_comment(below) && !is_mixed => return None,
+        true if is_mixed && text.len() > "#O".len() => Certainty::Mixed,
+        false if is_drawn_below && Alphabet::of([text, below]).len() > 1 => Certainty::Supported,
+        false if is_mixed => Certainty::Mixed,
+        _ => Certainty::Plain,
+    })
+}
+
+/// Rows of digits are a table, unless they are rows of a picture in which a digit is one of the marks.
+fn form_of(anchor: &str, as_picture: &[Piece]) -> Form {
+    let rows = || as_picture.iter().map(|piece| piece.text.trim()).filter(|text| line::picture_width(text).is_some());
+    let mixes_in_a_digit =
+        |text: &str| text.contains(['0', '1']) && !line::is_table_comment(text) && !line::is_mostly_numbers(text);
+    let has_both_digits = || ['0', '1'].iter().all(|&digit| rows().any(|text| text.contains(digit)));
+    let is_numeric = line::table_width(anchor).is_some()
+        || (line::picture_width(anchor).is_none() && line::is_mostly_numbers(anchor));
+    if is_numeric && (has_both_digits() || !rows().any(mixes_in_a_digit)) { Form::Table } else { Form::Picture }
+}
+
+/// The anchor and the lines round it that belong with it. `top` is the first, if that is known.
+fn extent(head: &[Piece], anchor: usize, top: Option<usize>, form: Form) -> Range<usize> {
+    let alphabet = Alphabet::of([head[anchor].text]);
+    let belongs = |piece: &Piece| {
+        let text = piece.text.trim();
+        let is_row = match form {
+            Form::Table => line::is_mostly_numbers(text),
+            Form::Picture => line::picture_width(text).is_some() || line::is_mostly_marks(text),
+        };
+        piece.section == head[anchor].section && (text.starts_with(['#', '!']) || is_row)
+    };
+    // Whatever has the shape of the row directly above is a row gone wrong, and not the end.
+    let is_shaped_alike = |above: &Piece, piece: &Piece| {
+        let (above, text) = (above.text.trim(), piece.text.trim());
+        let first_word = text.split_whitespace().next().unwrap_or(text);
+        let is_alike = match form {
+            Form::Table if line::is_packed(above) => first_word.len() == above.len() && first_word.contains(['0', '1']),
+            Form::Table => text.starts_with(['0', '1']) || has_same_separators(above, text),
+            Form::Picture => {
+                let is_dead = |mark: char| alphabet.has(mark) && alphabet.is_dead(mark);
+                first_word.chars().count() == above.chars().count() && first_word.contains(is_dead)
+            }
+        };
+        is_alike && piece.blanks_above == 0 && piece.section == head[anchor].section
+    };
+    let start = top.unwrap_or_else(|| (0..anchor).rev().take_while(|&i| belongs(&head[i])).last().unwrap_or(anchor));
+    let is_past = |&i: &usize| !belongs(&head[i]) && !is_shaped_alike(&head[i - 1], &head[i]);
+    start..(anchor + 1..head.len()).find(is_past).unwrap_or(head.len())
+}
+
+fn has_same_separators(a: &str, b: &str) -> bool {
+    let count = |text: &str| text.matches(line::SEPARATORS).count();
+    count(a) > 0 && count(a) == count(b)
+}
+
+/// Where the rows that the sizes call for end, if what follows them is set apart or is not a row.
+fn end_by_sizes(head: &[Piece], lines: Range<usize>, sizes: &Sizes) -> Option<usize> {
+    let width = row_width(head.get(lines.start))?;
+    let height = usize::try_from(sizes.height_for(width)?).ok()?;
+    let next = lines.filter(|&i| !line::is_comment(head[i].text.trim())).nth(height)?;
+    (head[next].blanks_above > 0 || row_width(head.get(next)) != Some(width)).then_some(next)
+}
+
+impl Block {
+    pub fn first_line(&self, head: &[Piece]) -> u64 {
+        head[self.lines.start].line
+    }
+
+    pub fn found(self, head: &[Piece]) -> Result<Found> {
+        let lines = &head[self.lines.clone()];
+        if let Some(found) = self.as_life_file(head) {
+            return Ok(found);
+        }
+        let mut warnings = Vec::new();
+        let is_comment = match self.form {
+            Form::Table => hashes::in_table(lines, &mut warnings),
+            Form::Picture => hashes::in_picture(lines, &mut warnings),
+        };
+        let mut rows: Vec<usize> = self.lines.clone().filter(|&i| !is_comment[i - self.lines.start]).collect();
+        if self.sizes.is_none() {
+            self.trim_decoration(head, &mut rows);
+        }
+        let (Some(&first), Some(&last)) = (rows.first(), rows.last()) else {
+            return Err(lines[0].error(lines[0].text.trim(), "the input has comments, but no cells"));
+        };
+        let kind = match self.form {
+            Form::Table => {
+                refuse_index_column(head[..first].last())?;
+                Kind::Table
+            }
+            Form::Picture => {
+                let rows: Vec<Piece> = rows.iter().map(|&i| head[i]).collect();
+                // Under sizes, the board starts with its first row, whatever stands above them.
+                let above = if self.sizes.is_some() { &[] } else { &head[..first] };
+                Kind::Picture(picture::Layout::of(above, &rows, &mut warnings)?)
+            }
+        };
+        let mut found = Found::at(kind, head, first);
+        let comments = lines.iter().zip(&is_comment).filter(|(_, is_comment)| **is_comment);
+        found.span.comments.extend(comments.map(|(piece, _)| piece.line));
+        found.span.comments.sort_unstable();
+        if !self.is_open_ended {
+            let comments_below = (last + 1..self.lines.end).take_while(|&i| is_comment[i - self.lines.start]);
+            found.span.last = Some(head[comments_below.last().unwrap_or(last)].line);
+        }
+        Ok(Found { sizes: self.sizes, warnings, ..found })
+    }
+
+    /// Xlife's files have no header. `#P` places a picture, and `#A` or `#R` starts a list of cells.
+    fn as_life_file(&self, head: &[Piece]) -> Option<Found> {
+        let section = head[self.lines.start].section;
+        let lines = || self.lines.clone().map(|i| head[i].text.trim());
+        let first_row = self.lines.clone().find(|&i| !head[i].text.trim().starts_with(['#', '!']))?;
+        let above = || head[..first_row].iter().filter(|piece| piece.section == section).map(|piece| piece.text.trim());
+        if self.form == Form::Picture && above().chain(lines()).any(|text| line::block_corner(text).is_some()) {
+            return Some(Found::at(Kind::Headed(Header::Life105), head, first_row));
+        }
+        let tag = above().next_back().filter(|text| matches!(*text, "#A" | "#R"))?;
+        line::coordinates(head[first_row].text)?;
+        let warning = format!("after Xlife's {tag} these lines are coordinates, and were not read as rows");
+        Some(Found { warnings: vec![warning], ..Found::at(Kind::Headed(Header::Life106), head, first_row) })
+    }
+
+    /// Takes rules and banners off the top and the bottom of a picture, and empty rows off a table.
+    fn trim_decoration(&self, head: &[Piece], rows: &mut Vec<usize>) {
+        let text = |i: usize| head[i].text.trim();
+        let is_plain = |&i: &usize| match self.form {
+            Form::Table => line::fields(text(i)).next().is_none(),
+            Form::Picture => Alphabet::of([text(i)]).len() == 1 && line::picture_width(text(i)).is_some(),
+        };
+        let Some(first) = rows.iter().position(|i| !is_plain(i)) else { return };
+        let last = rows.iter().rposition(|i| !is_plain(i)).unwrap_or(first);
+        let alphabet = Alphabet::of(rows[first..=last].iter().map(|&i| text(i)));
+        let width = rows[first..=last].iter().map(|&i| text(i).chars().count()).max();
+        let has_dead_cell = || rows.iter().flat_map(|&i| line::fields(text(i))).any(|it| line::cell(it) == Some(false));
+        // In a table that has no zeros, an empty cell may be a dead one.
+        let spells_dead_cells = self.form == Form::Table && has_dead_cell();
+        let is_plaintext = head[..rows[0]].iter().any(|piece| piece.text.trim().starts_with('!'));
+        let is_decoration = |i: usize| match self.form {
+            Form::Table => is_plain(&i) && spells_dead_cells,
+            Form::Picture => {
+                let is_foreign = !text(i).contains(|mark| alphabet.has(mark));
+                // Some pictures do use a second live mark, so such a line must also look like a banner.
+                let len = text(i).chars().count();
+                let is_banner =
+                    text(i).starts_with('#') || (len >= SHORTEST_BANNER && Some(len) != width && !is_plaintext);
+                let could_be_row = Alphabet::of([text(i)]).has_live_mark() && !is_banner;
+                is_plain(&i) && is_foreign && !could_be_row
+            }
+        };
+        let start = (0..first).rev().find(|&at| is_decoration(rows[at])).map_or(0, |at| at + 1);
+        let end = (last + 1..rows.len()).find(|&at| !self.is_open_ended && is_decoration(rows[at]));
+        rows.truncate(end.unwrap_or(rows.len()));
+        rows.drain(..start);
+    }
+}
+
+/// pandas leaves the name of its index column empty.
+fn refuse_index_column(above: Option<&Piece>) -> Result<()> {
+    match above.filter(|names| names.text.trim().starts_with([',', ';']) && line::fields(names.text).next().is_some()) {
+        Some(names) => Err(names.error(
+            names.text.trim(),
+            "the first column has no name, so it seems to be an index; save the table without it",
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,93 @@
+//! Replacing a whole rectangle of cells, all or nothing.
+
+use super::Universe;
+use super::state::State;
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::geometry::{Patch, Rect};
+use crate::grid::{self, Cell};
+use crate::memory;
+
+/// The rows of a patch of changes.
+const BAND: usize = 32;
+/// The columns compared between two polls, which is a whole number of patches.
+const STRETCH: usize = 1 << 14;
+
+/// The cells to change in 64 columns of a band.
+struct Change {
+    x: i64,
+    y: i64,
+    rows: [u64; BAND],
+}
+
+impl Universe {
+    /// Replaces the cells of `rect` with these, which are 0 and 1, row after row. If it fails or is
+    /// stopped, no cell has changed.
+    ///
+    /// ```
+    /// use rpent::{Control, Rect, Rule, Universe};
+    ///
+    /// let mut universe = Universe::new(&Rule::life());
+    /// universe.copy_from(Rect::new(-1, 5, 3, 2), &[0u8, 1, 0, 1, 1, 1], &mut Control::new())?;
+    /// assert!(universe.get(0, 5) && !universe.get(1, 5));
+    /// # Ok::<(), rpent::Error>(())
+    /// ```
+    pub fn copy_from<T: Cell>(&mut self, rect: Rect, cells: &[T], control: &mut Control) -> Result<()> {
+        let rect = super::sized_for(rect, cells.len())?;
+        if cells.is_empty() {
+            return Ok(());
+        }
+        for (x, y) in [(rect.x, rect.y), (rect.columns().end - 1, rect.rows().end - 1)] {
+            self.check_on_grid(x, y)?;
+        }
+        self.start(control)?;
+        let changes = self.changes(rect, cells, control)?;
+        let patches = changes.iter().map(|change| Patch { x: change.x, y: change.y, rows: &change.rows });
+        match &mut self.state {
+            State::Dense(dense) => patches.clone().try_for_each(|patch| dense.toggle(patch)),
+            State::Tiles(tiles) => tiles.toggle(patches),
+            State::HashLife(hashlife) => hashlife.edit(|tree| tree.toggle(patches.clone())),
+            State::Loaded(_) => Ok(()),
+        }
+    }
+
+    pub(super) fn check_on_grid(&self, x: i64, y: i64) -> Result<()> {
+        match self.topology().contains(x, y) {
+            true => Ok(()),
+            false => Err(Error::invalid(format!("the cell ({x}, {y}) is outside the grid"))),
+        }
+    }
+
+    /// Where `cells` differ from those in `rect`.
+    fn changes<T: Cell>(&self, rect: Rect, cells: &[T], control: &mut Control) -> Result<Vec<Change>> {
+        let width = rect.width as usize;
+        let mut changes = Vec::new();
+        for (top, band) in (0..).step_by(BAND).zip(cells.chunks(BAND.saturating_mul(width))) {
+            (top..).zip(band.chunks(width)).try_for_each(|(y, row)| grid::check_row(row, y, width))?;
+            for left in (0..width).step_by(STRETCH) {
+                control.poll()?;
+                let columns = left..width.min(left + STRETCH);
+                let (x, y) = (rect.x + left as i64, rect.y + top as i64);
+                let part = Rect::new(x, y, columns.len() as u64, (band.len() / width) as u64);
+                let mut words = vec![[0; BAND]; columns.len().div_ceil(64)];
+                for (y, row) in band.chunks(width).enumerate() {
+                    for (rows, cells) in words.iter_mut().zip(row[columns.clone()].chunks(64)) {
+                        rows[y] = grid::packed(cells);
+                    }
+                }
+                self.state.visit(part, &mut |patch| {
+                    for (column, row) in patch.cells_in(part).map(|cell| ((cell.0 - x) as usize, (cell.1 - y) as usize))
+                    {
+                        words[column / 64][row] ^= 1 << (column % 64);
+                    }
+                    Ok(())
+                })?;
+                let needed = changes.len() + words.len();
+                memory::reserve(&mut changes, needed, usize::MAX)?;
+                let all = (x..).step_by(64).zip(words).map(|(x, rows)| Change { x, y, rows });
+                changes.extend(all.filter(|change| change.rows != [0; BAND]));
+            }
+        }
+        Ok(changes)
+    }
+}
