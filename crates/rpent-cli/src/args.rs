@@ -9,7 +9,7 @@ use rpent::{BigUint, Engine, Format, Options};
 #[derive(Args)]
 pub struct Input {
     /// A file; `-` or nothing for standard input; a built-in name (see `rpent patterns`); an
-    /// apgcode; or RLE or JSON text
+    /// apgcode; or a pasted pattern or board
     #[arg(value_name = "INPUT")]
     pub source: Option<PathBuf>,
 
@@ -42,15 +42,16 @@ pub enum EdgeChoice {
     Infinite,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 enum EngineChoice {
+    #[default]
     Auto,
     Dense,
     Tiles,
     Hashlife,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Resources")]
 pub struct Limits {
     /// The algorithm; the result is the same on each
@@ -75,6 +76,14 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub fn forces_engine(&self) -> bool {
+        self.engine != EngineChoice::Auto
+    }
+
+    pub fn forces_tiles(&self) -> bool {
+        self.engine == EngineChoice::Tiles
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::new().engine(match self.engine {
             EngineChoice::Auto => Engine::Auto,
@@ -95,16 +104,10 @@ pub struct Destination {
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
-    /// rle, plaintext, life105, life106, macrocell, apgcode, json or csv [default: by FILE's
-    /// extension, else the input's]
+    /// rle, plaintext, life105, life106, macrocell, apgcode, json, csv, pbm, pgm or npy [default: by
+    /// FILE's extension, else the input's]
     #[arg(long)]
     pub format: Option<Format>,
-}
-
-impl Destination {
-    pub fn format_for(&self, own: Format) -> Format {
-        self.format.unwrap_or_else(|| self.output.as_ref().map_or(own, |path| own.for_path(path)))
-    }
 }
 
 fn parse_memory(text: &str) -> Result<usize, String> {

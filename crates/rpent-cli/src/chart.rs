@@ -1,5 +1,6 @@
 //! A line chart of population against generation, as SVG or as text.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use num_traits::ToPrimitive;
@@ -25,11 +26,52 @@ fn log10(number: &BigUint) -> f64 {
     (number >> dropped).to_f64().unwrap_or(1.0).max(1.0).log10() + dropped as f64 * 2f64.log10()
 }
 
+/// The points of a line. Of many samples that would share a column of pixels, it keeps the extremes.
+pub struct Series {
+    points: Vec<(f64, f64)>,
+    log: bool,
+    samples_per_column: usize,
+    column: Vec<(f64, f64)>,
+}
+
+impl Series {
+    const COLUMNS: usize = 4000;
+
+    /// `steps` is about how many samples there will be.
+    pub fn new(log: bool, steps: u32) -> Self {
+        let samples_per_column = (steps as usize).div_ceil(Self::COLUMNS);
+        // Logarithmic samples are few, however many were asked for.
+        Self {
+            points: Vec::new(),
+            log,
+            samples_per_column: if log { 1 } else { samples_per_column },
+            column: Vec::new(),
+        }
+    }
+
+    pub fn push(&mut self, generation: &BigUint, population: &BigUint) {
+        let value =
+            |number: &BigUint| if self.log { log10(number) } else { number.to_f64().unwrap_or(f64::MAX).min(1e303) };
+        self.column.push((value(generation), value(population)));
+        if self.column.len() == self.samples_per_column {
+            self.end_column();
+        }
+    }
+
+    fn end_column(&mut self) {
+        let by_population = |&a: &usize, &b: &usize| self.column[a].1.total_cmp(&self.column[b].1);
+        let all = 0..self.column.len();
+        let kept = [all.clone().min(), all.clone().min_by(by_population), all.clone().max_by(by_population), all.max()];
+        let kept: BTreeSet<usize> = kept.into_iter().flatten().collect();
+        self.points.extend(kept.into_iter().map(|i| self.column[i]));
+        self.column.clear();
+    }
+}
+
 impl Chart {
-    pub fn new(title: &str, samples: &[(BigUint, BigUint)], log: bool) -> Self {
-        let value = |number: &BigUint| if log { log10(number) } else { number.to_f64().unwrap_or(f64::MAX).min(1e303) };
-        let points: Vec<_> =
-            samples.iter().map(|(generation, population)| (value(generation), value(population))).collect();
+    pub fn new(title: &str, mut series: Series) -> Self {
+        series.end_column();
+        let Series { points, log, .. } = series;
         let (first, last) = (points.first().map_or(0.0, |point| point.0), points.last().map_or(1.0, |point| point.0));
         let highest = points.iter().map(|point| point.1).fold(1.0, f64::max);
         // A round top, which four divides.

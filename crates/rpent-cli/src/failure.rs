@@ -29,9 +29,12 @@ pub fn warn_all(warnings: &[String]) {
     warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
 }
 
-/// `text` with nothing that a terminal would act on.
+/// `text` with nothing that a terminal or an XML parser would act on.
 pub fn printable(text: impl Display) -> String {
-    text.to_string().chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
+    let is_active = |c: char| {
+        c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.to_string().replace(is_active, "\u{fffd}")
 }
 
 impl Failure {
@@ -56,9 +59,15 @@ impl Failure {
 
     /// A run that went no further than `generation`.
     pub fn at_generation(error: Error, generation: &BigUint) -> Self {
-        let message = format!("error: stopped at generation {generation}: {error}");
-        let failure = Self::from(error);
-        if failure.is_stop() { Self { message, ..failure } } else { failure }
+        Self::from(error).stopped_at(generation)
+    }
+
+    /// Adds how far the run came, if it was stopped.
+    pub fn stopped_at(mut self, generation: &BigUint) -> Self {
+        if self.is_stop() {
+            self.message = self.message.replacen("error: ", &format!("error: stopped at generation {generation}: "), 1);
+        }
+        self
     }
 
     pub fn is_stop(&self) -> bool {

@@ -2,12 +2,15 @@
 
 mod args;
 mod chart;
+mod checkpoint;
 mod commands;
 mod failure;
 mod output;
 mod progress;
 mod session;
+mod signals;
 mod viewer;
+mod watchdog;
 
 use std::process::ExitCode;
 

@@ -2,48 +2,43 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use rpent::{CancelHandle, Control, Edges, Options, Pattern, Reader, Rule, Universe};
+use rpent::{Control, Edges, Options, Pattern, Reader, Rule, Universe};
 
 use crate::args::{EdgeChoice, Input, Limits, Space};
 use crate::failure::{BAD_INPUT, Failure, INTERRUPTED, LIMIT_REACHED, Outcome, say, warn_all};
 use crate::progress::Meter;
+use crate::signals;
+use crate::watchdog::Watchdog;
+
+/// How long a read or a write may go on once the command should have stopped.
+pub const GRACE: Duration = Duration::from_millis(100);
 
 pub struct Session {
     pub options: Options,
-    pub cancel: CancelHandle,
-    deadline: Option<Instant>,
-    /// The input is being read. That may block, and there is nothing yet to lose by exiting.
-    reading: Arc<AtomicBool>,
+    pub watchdog: Watchdog,
 }
 
 impl Session {
     pub fn start(limits: &Limits) -> Self {
-        let (cancel, reading) = (CancelHandle::new(), Arc::new(AtomicBool::new(false)));
-        let (handle, is_reading) = (cancel.clone(), reading.clone());
-        // Without a handler a signal simply ends the process, and no file is harmed by that.
-        let _ = ctrlc::set_handler(move || {
-            if is_reading.load(Ordering::SeqCst) {
-                say("error: interrupted while reading the input");
-                std::process::exit(INTERRUPTED.into());
-            }
-            handle.cancel();
-        });
         let deadline = limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        Self { options: limits.options(), cancel, deadline, reading }
+        Self { options: limits.options(), watchdog: Watchdog { cancel: signals::listen(), deadline } }
+    }
+
+    /// The signals and the time limit.
+    pub fn quiet_control(&self) -> Control<'static> {
+        let control = Control::new().cancel_on(&self.watchdog.cancel);
+        match self.watchdog.deadline {
+            Some(deadline) => control.timeout(deadline.saturating_duration_since(Instant::now())),
+            None => control,
+        }
     }
 
     /// The signals and the time limit, with a progress bar that counts in `unit`.
     pub fn control(&self, unit: &'static str) -> Control<'static> {
-        let mut meter = Meter::new(unit, self.deadline.is_none());
-        let control = Control::new().cancel_on(&self.cancel).on_progress(move |progress| meter.update(progress));
-        match self.deadline {
-            Some(deadline) => control.timeout(deadline.saturating_duration_since(Instant::now())),
-            None => control,
-        }
+        let mut meter = Meter::new(unit, self.watchdog.deadline.is_none());
+        self.quiet_control().on_progress(move |progress| meter.update(progress))
     }
 
     pub fn load(&self, input: &Input) -> Outcome<Pattern> {
@@ -57,19 +52,12 @@ impl Session {
         if source.is_none() && io::stdin().is_terminal() {
             say("Paste a pattern or a board, then press Ctrl-D on a new line.");
         }
-        self.reading.store(true, Ordering::SeqCst);
-        if let Some(deadline) = self.deadline {
-            let reading = self.reading.clone();
-            let _ = std::thread::Builder::new().spawn(move || {
-                std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
-                if reading.load(Ordering::SeqCst) {
-                    say("error: the time limit was reached while reading the input, before its first generation");
-                    std::process::exit(LIMIT_REACHED.into());
-                }
-            });
+        let read = || source.map_or_else(|| reader.read(io::stdin().lock()), |path| reader.load(path));
+        let pattern = self.watchdog.watch("reading the input", GRACE, read);
+        // Ctrl-C also ends whatever was writing to the pipe, and so cuts the input short.
+        if self.watchdog.cancel.is_cancelled() {
+            return Err(Failure::new(INTERRUPTED, "interrupted while reading the input"));
         }
-        let pattern = source.map_or_else(|| reader.read(io::stdin().lock()), |path| reader.load(path));
-        self.reading.store(false, Ordering::SeqCst);
         let pattern = pattern.map_err(|error| match error.kind() {
             rpent::ErrorKind::OutOfMemory => {
                 Failure::new(LIMIT_REACHED, "the input does not fit in the memory limit (--max-memory)")

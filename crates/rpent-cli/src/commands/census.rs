@@ -5,10 +5,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use encoding_rs_io::DecodeReaderBytes;
 use rpent::{Rule, Symmetry};
 
 use crate::args::{Limits, parse_u64};
-use crate::failure::{BAD_INPUT, BAD_USAGE, Failure, Outcome, printable};
+use crate::failure::{BAD_INPUT, BAD_USAGE, Failure, Outcome, printable, say};
 use crate::output;
 use crate::session::{Session, seed_or_fresh};
 
@@ -50,22 +51,26 @@ pub struct Census {
 
 impl Census {
     pub fn execute(self) -> Outcome {
-        let show = |census: &rpent::Census| output::print(if self.json { census.to_json() } else { table(census) });
+        let report = |census: &rpent::Census| if self.json { census.to_json() } else { table(census) };
+        if self.limits.forces_engine() && !self.limits.forces_tiles() {
+            say("warning: a census always runs on the tiles, so --engine is ignored");
+        }
         if let [first, others @ ..] = &self.merge[..] {
             let mut census = read(first)?;
             for path in others {
                 census.merge(&read(path)?).map_err(|error| in_file(path, error))?;
             }
-            return show(&census);
+            return output::print(report(&census));
         }
         let end = self
             .start
             .checked_add(self.soups.unwrap_or(0))
             .ok_or_else(|| Failure::new(BAD_USAGE, "soups are numbered below 2^64"))?;
         let session = Session::start(&self.limits);
-        let mut census = rpent::Census::new(seed_or_fresh(self.seed)?, &self.rule.parse()?, self.symmetry)?;
+        let rule = self.rule.parse()?;
+        let mut census = rpent::Census::new(seed_or_fresh(self.seed)?, &rule, self.symmetry)?;
         let counted = census.count_with(self.start..end, session.options, &mut session.control("soups"));
-        show(&census)?;
+        session.print(report(&census))?;
         counted.map_err(|error| {
             let next = self.start + census.soups();
             let message = format!(
@@ -85,8 +90,11 @@ fn in_file(path: &Path, error: impl std::fmt::Display) -> Failure {
 fn read(path: &Path) -> Outcome<rpent::Census> {
     let mut text = String::new();
     File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE).read_to_string(&mut text))
+        .and_then(|file| DecodeReaderBytes::new(file).take(LARGEST_FILE + 1).read_to_string(&mut text))
         .map_err(|error| in_file(path, error))?;
+    if text.len() as u64 > LARGEST_FILE {
+        return Err(in_file(path, format_args!("a census file may have at most {} MiB", LARGEST_FILE >> 20)));
+    }
     rpent::Census::from_json(&text).map_err(|error| in_file(path, error))
 }
 

@@ -3,8 +3,7 @@
 use clap::Args;
 
 use crate::args::{Input, parse_u64};
-use crate::failure::Outcome;
-use crate::output;
+use crate::failure::{Outcome, say};
 use crate::session::Session;
 
 #[derive(Args)]
@@ -13,7 +12,7 @@ pub struct Identify {
     #[arg(long)]
     json: bool,
 
-    /// The generations to look ahead [default: 100000, or fewer if they would take long]
+    /// The generations to look ahead, up to 2^30 [default: 100000, or fewer if they would take long]
     #[arg(long, value_name = "N", value_parser = parse_u64)]
     limit: Option<u64>,
 
@@ -25,7 +24,11 @@ impl Identify {
     pub fn execute(self) -> Outcome {
         let session = Session::start(&self.input.limits);
         let pattern = session.advanced(&self.input)?.to_pattern()?;
+        let limits = &self.input.limits;
+        if limits.forces_engine() && !(limits.forces_tiles() && pattern.grid().is_none()) {
+            say("warning: the search picks its own engine, so --engine applies only to -g");
+        }
         let identity = pattern.identify_with(self.limit, session.options, &mut session.control("generations"))?;
-        output::print(if self.json { identity.to_json() } else { identity.describe(pattern.rule()) })
+        session.print(if self.json { identity.to_json() } else { identity.describe(pattern.rule()) })
     }
 }

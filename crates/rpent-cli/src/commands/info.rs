@@ -5,7 +5,6 @@ use serde_json::json;
 
 use crate::args::Input;
 use crate::failure::Outcome;
-use crate::output;
 use crate::session::Session;
 
 #[derive(Args)]
@@ -32,9 +31,8 @@ impl Info {
 
         if self.json {
             let bounds = bounds.map(|[x, y, width, height]| json!({"x": x, "y": y, "width": width, "height": height}));
-            return output::print(
-                json!({"rule": rule, "generation": generation, "population": population, "bounds": bounds}),
-            );
+            return session
+                .print(json!({"rule": rule, "generation": generation, "population": population, "bounds": bounds}));
         }
         let lines = [
             ("name", pattern.name().map(String::from)),
@@ -48,7 +46,7 @@ impl Info {
                 Some(bounds.map_or("none".into(), |[x, y, width, height]| format!("{width} x {height} at ({x}, {y})"))),
             ),
         ];
-        output::print(
+        session.print(
             lines
                 .into_iter()
                 .filter_map(|(label, value)| Some(format!("{label:12}{}", value?)))

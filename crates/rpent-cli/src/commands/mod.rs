@@ -10,7 +10,7 @@ mod soup;
 mod view;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use rpent::{CancelHandle, Pattern};
+use rpent::Pattern;
 
 use crate::failure::Outcome;
 use crate::output;
@@ -79,7 +79,7 @@ impl Command {
                 clap_complete::generate(shell, &mut Cli::command(), "rpent", &mut script);
                 output::print(String::from_utf8_lossy(&script).trim_end())
             }
-            Self::Man => output::write(None, &CancelHandle::new(), |out| Ok(write_manual(out)?)),
+            Self::Man => Ok(output::to_stdout(|out| Ok(write_manual(out)?))?),
         }
     }
 }

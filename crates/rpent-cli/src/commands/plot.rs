@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use num_traits::{FromPrimitive, ToPrimitive};
-use rpent::{BigUint, Universe};
+use rpent::{BigUint, Pattern, Universe};
 
 use crate::args::Input;
-use crate::chart::Chart;
+use crate::chart::{Chart, Series};
 use crate::failure::{BAD_USAGE, Failure, Outcome, printable};
-use crate::output;
+use crate::output::{self, Output};
 use crate::session::Session;
 
 #[derive(Args)]
@@ -30,21 +30,30 @@ pub struct Plot {
     input: Input,
 }
 
+/// The generations to sample, counted from the start. They are made as they are needed, since there may be millions.
+type Times<'a> = Box<dyn Iterator<Item = BigUint> + 'a>;
+
+/// The binary digits that a logarithmic time is rounded to, so that HashLife takes each in a few steps.
+const LOG_DIGITS: u64 = 4;
+
 /// Equal steps, and a shorter last one if need be. Engines are fastest when the step stays the same.
-fn evenly(span: &BigUint, points: u32) -> Vec<BigUint> {
-    let step = (span + points - 1u8) / points;
-    (0..=points).map(|i| (&step * i).min(span.clone())).collect()
+fn evenly<'a>(span: &'a BigUint, step: &'a BigUint) -> Times<'a> {
+    let next = move |time: &BigUint| (time < span).then(|| (time + step).min(span.clone()));
+    Box::new(std::iter::successors(Some(BigUint::ZERO), next))
 }
 
-/// Equal ratios, rounded to four binary digits so that HashLife takes each in a few steps.
-fn logarithmically(span: &BigUint, points: u32) -> Vec<BigUint> {
+/// Equal ratios, as nearly as the rounding allows.
+fn logarithmically(span: &BigUint, points: u32) -> Times<'static> {
+    // With this many, every rounded time is already among them.
+    let points = u64::from(points).min(span.bits() << LOG_DIGITS);
     let end = span.to_f64().unwrap_or(f64::MAX);
-    let between =
-        (0..points).filter_map(|i| BigUint::from_f64(end.powf(f64::from(i) / f64::from(points)))).map(|time| {
-            let dropped = time.bits().saturating_sub(4);
-            (time >> dropped << dropped).min(span.clone())
-        });
-    [BigUint::ZERO].into_iter().chain(between).chain([span.clone()]).collect()
+    let between = (0..points).filter_map(|i| BigUint::from_f64(end.powf(i as f64 / points as f64))).map(|time| {
+        let dropped = time.bits().saturating_sub(LOG_DIGITS);
+        (time >> dropped << dropped).min(span.clone())
+    });
+    let mut times: Vec<BigUint> = [BigUint::ZERO].into_iter().chain(between).chain([span.clone()]).collect();
+    times.dedup();
+    Box::new(times.into_iter())
 }
 
 impl Plot {
@@ -56,44 +65,48 @@ impl Plot {
         if kind.as_ref().is_some_and(|kind| kind != "svg" && kind != "csv") {
             return Err(Failure::new(BAD_USAGE, "-o must end in .svg or .csv"));
         }
+        let output = Output::check(self.output.as_deref())?;
         let session = Session::start(&self.input.limits);
         let pattern = session.load(&self.input)?;
-        let mut times = if self.log {
-            logarithmically(&span, self.points.unwrap_or(200))
-        } else {
-            evenly(&span, self.points.unwrap_or(2000))
-        };
-        times.dedup();
+        // A last generation with too many digits is refused now, and not at the last sample.
+        pattern.clone().with_generation(pattern.generation() + &span)?;
+        let points = self.points.unwrap_or(if self.log { 200 } else { 2000 });
+        let step = (&span + points - 1u8) / points;
+        let mut times = if self.log { logarithmically(&span, points) } else { evenly(&span, &step) };
 
         let mut universe = Universe::with_options(&pattern, session.options)?;
-        let mut control = session.control("generations to the next sample");
-        let mut samples = Vec::new();
-        for time in times {
-            let advanced = universe.advance_with(pattern.generation() + time - universe.generation(), &mut control);
-            advanced.map_err(|error| Failure::at_generation(error, universe.generation()))?;
-            samples.push((universe.generation().clone(), universe.population()));
-        }
-        drop(control);
-
-        let file_name = self.input.source.as_ref().filter(|path| path.exists()).and_then(|path| path.file_name());
-        let title = pattern
-            .name()
-            .map(String::from)
-            .or(file_name.map(|name| printable(name.display())))
-            .unwrap_or("pattern".into());
-        // Equal steps can hide an oscillation, so the chart says how long they are.
-        let step = &samples[1].0 - &samples[0].0;
-        let title = if self.log || step == 1u8.into() { title } else { format!("{title} (every {step} generations)") };
-        let chart = || Chart::new(&title, &samples, self.log);
-        output::write(self.output.as_deref(), &session.cancel, |out| match kind.as_deref() {
-            Some("csv") => {
+        let mut sample = |take: &mut dyn FnMut(&BigUint, BigUint) -> rpent::Result<()>| {
+            let mut control = session.control("generations to the next sample");
+            times.try_for_each(|time| {
+                universe.advance_with(pattern.generation() + time - universe.generation(), &mut control)?;
+                take(universe.generation(), universe.population())
+            })
+        };
+        if kind.as_deref() == Some("csv") {
+            let written = output.write(&session, |out| {
                 writeln!(out, "generation,population")?;
-                Ok(samples
-                    .iter()
-                    .try_for_each(|(generation, population)| writeln!(out, "{generation},{population}"))?)
-            }
-            Some(_) => Ok(out.write_all(chart().svg()?.as_bytes())?),
-            None => Ok(out.write_all(chart().text().as_bytes())?),
+                sample(&mut |generation, population| Ok(writeln!(out, "{generation},{population}")?))
+            });
+            return written.map_err(|failure| failure.stopped_at(universe.generation()));
+        }
+        let mut series = Series::new(self.log, (&span / &step).to_u32().unwrap_or(points));
+        let sampled = sample(&mut |generation, population| {
+            series.push(generation, &population);
+            Ok(())
+        });
+        sampled.map_err(|error| Failure::at_generation(error, universe.generation()))?;
+        let chart = Chart::new(&self.title(&pattern, &step), series);
+        output.write(&session, |out| {
+            let text = if kind.is_some() { chart.svg()? } else { chart.text() };
+            Ok(out.write_all(text.as_bytes())?)
         })
+    }
+
+    fn title(&self, pattern: &Pattern, step: &BigUint) -> String {
+        let file_name = self.input.source.as_ref().filter(|path| path.exists()).and_then(|path| path.file_name());
+        let name = pattern.name().map(String::from).or(file_name.map(|name| printable(name.display())));
+        let name = name.unwrap_or("pattern".into());
+        // Equal steps can hide an oscillation, so the chart says how long they are.
+        if self.log || *step == 1u8.into() { name } else { format!("{name} (every {step} generations)") }
     }
 }

@@ -8,7 +8,7 @@ use rpent::{BigInt, BigUint, Bounds, Picture};
 
 use crate::args::{Input, parse_duration, parse_sides, parse_u64};
 use crate::failure::{BAD_USAGE, Failure, Outcome};
-use crate::output;
+use crate::output::{self, Output};
 use crate::session::Session;
 
 #[derive(Args)]
@@ -93,11 +93,8 @@ impl Render {
                 "--frames, --step and --delay are for a .gif; -g picks the generation of a still picture",
             ));
         }
+        let output = Output::check(Some(&self.output))?;
         let session = Session::start(&self.input.limits);
-        let mut pattern = session.load(&self.input)?;
-        if self.input.generations.is_some() {
-            pattern = session.advance(&pattern, &self.input)?.to_pattern()?;
-        }
         let rgb = |color: csscolorparser::Color| std::array::from_fn(|i| color.to_rgba8()[i]);
         let mut picture = Picture::new().options(session.options);
         picture = with(picture, self.frames, Picture::frames);
@@ -109,9 +106,15 @@ impl Render {
         picture = with(picture, self.live.map(rgb), Picture::live_color);
         picture = with(picture, self.dead.map(rgb), Picture::dead_color);
         picture = with(picture, self.no_grid.then_some(false), Picture::grid_lines);
-        output::write(Some(&self.output), &session.cancel, |out| match &*kind {
-            "png" => picture.write_png(&pattern, out),
-            "svg" => picture.write_svg(&pattern, out),
+        picture.check()?;
+
+        let mut pattern = session.load(&self.input)?;
+        if self.input.generations.is_some() {
+            pattern = session.advance(&pattern, &self.input)?.to_pattern()?;
+        }
+        output.write(&session, |out| match &*kind {
+            "png" => picture.write_png_with(&pattern, out, &mut session.quiet_control()),
+            "svg" => picture.write_svg_with(&pattern, out, &mut session.quiet_control()),
             _ => picture.write_gif(&pattern, out, &mut session.control("generations to the next frame")),
         })
     }

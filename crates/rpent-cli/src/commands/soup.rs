@@ -1,18 +1,17 @@
 //! `rpent soup`
 
 use clap::Args;
-use rpent::{CancelHandle, Format, Symmetry};
+use rpent::{Control, Format, Rule, Symmetry, Universe};
 
-use crate::args::{Destination, Space, parse_sides, parse_u64};
+use crate::args::{Destination, Limits, Space, parse_sides, parse_u64};
 use crate::failure::{Outcome, warn_all};
-use crate::output;
-use crate::session::seed_or_fresh;
+use crate::session::{GRACE, Session, seed_or_fresh};
 
 #[derive(Args)]
 pub struct Soup {
-    /// The size in cells
-    #[arg(long, value_name = "WxH", value_parser = parse_sides, default_value = "16x16")]
-    size: (u32, u32),
+    /// The size in cells [default: 16x16, or the rule's grid if that is smaller]
+    #[arg(long, value_name = "WxH", value_parser = parse_sides)]
+    size: Option<(u32, u32)>,
 
     /// The chance that a cell is alive: 0.3 or 30%
     #[arg(long, value_name = "P", value_parser = parse_density, default_value = "0.5")]
@@ -48,15 +47,29 @@ fn parse_density(text: &str) -> Result<f64, String> {
 
 impl Soup {
     pub fn execute(self) -> Outcome {
-        let soup =
-            rpent::Soup::new(seed_or_fresh(self.seed)?).index(self.index).density(self.density).symmetry(self.symmetry);
-        let soup = soup.size(self.size.0.into(), self.size.1.into());
-        let as_board = matches!(self.destination.format_for(Format::Rle), Format::Json | Format::Csv);
-        let mut pattern = if as_board { soup.board()? } else { soup.pattern()? };
-        if let Some(rule) = self.space.rule()? {
-            pattern = pattern.with_rule(&rule)?;
-            warn_all(pattern.warnings());
-        }
-        output::write_pattern(&self.space.apply_edges(pattern)?, &self.destination, &CancelHandle::new())
+        let output = self.destination.check()?;
+        let format = self.destination.format_for(Format::Rle);
+        let rule = self.space.rule()?.unwrap_or_default();
+        let (width, height) = match self.size {
+            Some((width, height)) => (width.into(), height.into()),
+            None => usual_size(&rule)?,
+        };
+        let session = Session::start(&Limits::default());
+        let soup = rpent::Soup::new(seed_or_fresh(self.seed)?).index(self.index).size(width, height);
+        let soup = soup.density(self.density).symmetry(self.symmetry);
+        let make = || match format.is_board() {
+            true => soup.board()?.with_rule(&rule),
+            false => soup.pattern_with(&rule, &mut Control::new()),
+        };
+        let pattern = session.watchdog.watch("making the soup", GRACE, make)?;
+        warn_all(pattern.warnings());
+        output.write_pattern(&session, &self.space.apply_edges(pattern)?, format)
     }
+}
+
+/// The size of a census's soups, or of the rule's grid where that is smaller.
+fn usual_size(rule: &Rule) -> Outcome<(u64, u64)> {
+    const SIDE: u64 = 16;
+    let grid = Universe::new(rule).to_pattern()?.grid();
+    Ok(grid.map_or((SIDE, SIDE), |grid| (grid.width.min(SIDE), grid.height.min(SIDE))))
 }

@@ -154,6 +154,7 @@ impl App {
                 Mode::GoTo(typed) | Mode::Save(typed) => typed.extend(text.chars().filter(|c| !c.is_control())),
                 _ => match text.parse::<Pattern>().or_else(|error| Pattern::builtin(text.trim()).map_err(|_| error)) {
                     Ok(pattern) => {
+                        self.message = pattern.warnings().join("; ");
                         self.edit(self.camera.cursor().map(|(x, y)| Command::Paste(Box::new(pattern), x, y)))
                     }
                     Err(error) => self.message = format!("cannot paste: {error}"),

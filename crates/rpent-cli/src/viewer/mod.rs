@@ -4,21 +4,24 @@ mod app;
 mod camera;
 mod draw;
 mod history;
+mod input;
 mod simulation;
 #[cfg(test)]
 mod tests;
 
-use std::io;
+use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::time::Duration;
 
-use ratatui::crossterm::event::{
-    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
-};
+use ratatui::crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use ratatui::crossterm::{cursor, execute};
 use rpent::{CancelHandle, Options, Pattern};
 
 use crate::failure::{BAD_INPUT, Failure, INTERRUPTED, Outcome};
 use app::App;
+
+/// How long to wait for a key before looking for a new frame.
+const IDLE_WAIT: Duration = Duration::from_millis(10);
 
 /// Puts the terminal back as it was, however the viewer ends.
 struct Restorer;
@@ -34,11 +37,14 @@ pub fn run(pattern: Pattern, options: Options, playing: bool, terminated: &Cance
     let mut app = App::new(pattern, options, playing)?;
     let _restorer = Restorer;
     // This also installs a hook that leaves the alternate screen before a panic is printed.
-    let mut terminal = ratatui::try_init()?;
+    // Dropping it would print, and so panic, if the terminal has closed. The restorer does its work.
+    let mut terminal = ManuallyDrop::new(ratatui::try_init()?);
     execute!(io::stdout(), EnableMouseCapture, EnableBracketedPaste)?;
+    let bursts = input::spawn()?;
     let mut stale = true;
     while !app.quit {
-        if terminated.is_cancelled() {
+        // Where SIGHUP is ignored or never sent, only this shows that the terminal has closed.
+        if terminated.is_cancelled() || !io::stdout().is_terminal() {
             return Err(Failure::new(
                 INTERRUPTED,
                 format!("interrupted at generation {}", app.shown.pattern.generation()),
@@ -48,9 +54,12 @@ pub fn run(pattern: Pattern, options: Options, playing: bool, terminated: &Cance
         if std::mem::take(&mut stale) {
             terminal.draw(|frame| draw::draw(&mut app, frame))?;
         }
-        let mut wait = Duration::from_millis(10);
-        while !app.quit && event::poll(std::mem::take(&mut wait))? {
-            app.handle(event::read()?);
+        for burst in bursts.recv_timeout(IDLE_WAIT).into_iter().chain(bursts.try_iter()) {
+            for event in burst? {
+                if !app.quit {
+                    app.handle(event);
+                }
+            }
             stale = true;
         }
     }

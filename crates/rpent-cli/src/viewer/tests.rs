@@ -2,11 +2,14 @@
 
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use rpent::{Options, Pattern, Universe};
 
 use super::app::App;
 use super::draw::draw;
+use super::input::as_paste;
 
 struct Viewer {
     app: App,
@@ -128,4 +131,25 @@ fn survives_any_size_of_screen() {
         ["f", "F", "?", "x--", "n"].into_iter().for_each(|keys| drop(viewer.keys(keys)));
     }
     assert!(viewer.screen().contains("gen 4  pop 3"));
+}
+
+#[test]
+fn a_paste_that_arrives_as_keys_is_not_run_as_commands() {
+    let burst = |text: &str| {
+        let code = |key| if key == '\r' { KeyCode::Enter } else { KeyCode::Char(key) };
+        // Windows reports each release too.
+        let kinds = [KeyEventKind::Press, KeyEventKind::Release];
+        let events = |key| kinds.map(|kind| Event::Key(KeyEvent::new_with_kind(code(key), KeyModifiers::NONE, kind)));
+        as_paste(text.chars().flat_map(events).collect())
+    };
+    for paste in
+        ["#C quite small\rx = 3, y = 3, rule = B3/S23\rbo$2bo$3o!\r", ".O.\r..O\rOOO", "[[0,1,0],[0,0,1],[1,1,1]]"]
+    {
+        let mut viewer = Viewer::open("x = 0, y = 0\n!");
+        burst(paste).into_iter().for_each(|event| viewer.app.handle(event));
+        assert!(viewer.settle().contains("gen 0  pop 5") && !viewer.app.quit, "{paste}");
+    }
+    for keys in ["nnnn", "g1104\r", "....", "]]]", "---", "+++", "1000\r", "sout.rle\r"] {
+        assert_eq!(burst(keys).len(), 2 * keys.len(), "{keys}");
+    }
 }

@@ -3,6 +3,7 @@
 
 mod released;
 mod shell;
+mod stopping;
 
 use std::path::Path;
 use std::time::Duration;
@@ -63,7 +64,7 @@ fn errors_name_the_cause_and_the_place() {
     shell.fails("rpent info", 1, "empty");
     shell.fails("rpent run glider -g 1.5", 2, "whole number");
     shell.fails("rpent run glider --engine dense", 1, "finite boards");
-    shell.fails("rpent run gosper-gun -g 1e18 -o big.rle", 1, ".mc");
+    shell.fails("rpent run gosper-gun -g 1e18", 1, ".mc");
     shell.fails("rpent run gosper-gun --until-settled", 3, "never settles");
     shell.fails("rpent render glider -o glider.jpg", 2, ".png");
     shell.fails("rpent view glider", 1, "needs a terminal");
@@ -146,4 +147,32 @@ fn a_replaced_file_keeps_its_permissions_and_links() {
 fn a_name_stays_text_in_a_chart() {
     let svg = Shell::new().output("printf '#N <script>&\\n3o!' | rpent plot -g 9 -o chart.svg; cat chart.svg");
     assert!(svg.contains("&lt;script&gt;&amp;") && svg.contains("generation") && svg.contains("population"));
+    let svg = Shell::new().output("echo 3o! > 'a\u{ffff}.rle'; rpent plot a*.rle -g 9 -o chart.svg; cat chart.svg");
+    assert!(svg.contains("a\u{fffd}.rle") && !svg.contains('\u{ffff}'));
+}
+
+#[test]
+fn a_soup_is_made_to_fit_its_grid() {
+    let shell = Shell::new();
+    for grid in ["T16,16", "T20,20", "K8*,12", "T0,16"] {
+        assert_eq!(shell.run(&format!("rpent soup --seed 1 --rule B3/S23:{grid}")).err, "", "{grid}");
+    }
+    assert!(shell.output("rpent soup --seed 1 --rule B3/S23:T16,16 | rpent info").contains("population  113"));
+}
+
+#[test]
+fn an_engine_that_cannot_be_honoured_brings_a_warning() {
+    let shell = Shell::new();
+    shell.fails("rpent census --soups 1 --seed 1 --engine dense", 0, "warning: a census always runs on the tiles");
+    shell.fails("rpent identify glider --engine hashlife", 0, "warning: the search picks its own engine");
+    assert_eq!(shell.run("rpent census --soups 1 --seed 1 --engine tiles").err, "");
+}
+
+/// The example is a file in the library's crate, which runs it as a test.
+#[test]
+fn the_readmes_rust_is_the_example_that_is_tested() {
+    let read = |path: &str| std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
+    let example = read("../rpent/examples/first_steps.rs");
+    let (_, code) = example.split_once("\n\n").unwrap();
+    assert!(read("../../README.md").contains(&format!("```rust\n{code}```")));
 }
