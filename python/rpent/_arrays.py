@@ -5,11 +5,12 @@ from typing import Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _native, _windows
 from ._cells import as_array, check, flat_bytes, natural
+from ._windows import DEAD, LIFE, Default, Edges
 
 
-def _batch(boards: NDArray[Any], rule: str, edges: Literal["dead", "wrap"], threads: int | None) -> _native.Batch:
+def _batch(boards: NDArray[Any], rule: str, edges: Edges, threads: int | None) -> _native.Batch:
     if boards.ndim < 2:
         raise ValueError(f"expected a board (H, W) or a batch (..., H, W), not shape {boards.shape}")
     # Boards without cells are a batch of no boards.
@@ -24,6 +25,15 @@ def _batch(boards: NDArray[Any], rule: str, edges: Literal["dead", "wrap"], thre
     raise fault
 
 
+def _batch_of(
+    array: ArrayLike, boards: NDArray[Any], rule: str, edges: Edges, threads: int | None
+) -> _native.Batch | _windows.Windows:
+    """What advances `boards`, which is `array` as NumPy sees it."""
+    if _windows.holds_universe(array, boards.ndim):
+        return _windows.Windows(array, boards.ndim, rule, edges, threads)
+    return _batch(boards, rule, edges, threads)
+
+
 def _as_dtype(cells: NDArray[np.uint8], dtype: np.dtype[Any]) -> NDArray[Any]:
     return cells.view(dtype) if dtype.kind in "biu" and dtype.itemsize == 1 else cells.astype(dtype)
 
@@ -31,8 +41,8 @@ def _as_dtype(cells: NDArray[np.uint8], dtype: np.dtype[Any]) -> NDArray[Any]:
 def step(
     array: ArrayLike,
     generations: SupportsIndex = 1,
-    rule: str = "B3/S23",
-    edges: Literal["dead", "wrap"] = "dead",
+    rule: str = LIFE,
+    edges: Literal["dead", "wrap"] | Default = DEAD,
     out: NDArray[Any] | None = None,
     *,
     threads: int | None = None,
@@ -41,12 +51,15 @@ def step(
 
     Cells are 0 or 1; anything else raises a ValueError that names the cell. `out` receives the
     result, and may be `array` itself. It is not touched if the call fails or is interrupted.
+
+    A `Universe` keeps its own rule and edges unless others are given, and is not changed.
     """
     boards = as_array(array)
     if out is not None and not (isinstance(out, np.ndarray) and out.shape == boards.shape and out.flags.writeable):
         raise ValueError(f"out must be a writable array of shape {boards.shape}")
-    batch = _batch(boards, rule, edges, threads)
-    batch.advance(natural(generations, "generations"))
+    span = natural(generations, "generations")
+    batch = _batch_of(array, boards, rule, edges, threads)
+    batch.advance(span)
     cells = np.empty(boards.shape, np.uint8)
     batch.record_cells(cells.reshape(-1), 1, 0)
     if out is None:
@@ -65,15 +78,15 @@ def _states(generations: SupportsIndex, every: SupportsIndex) -> int:
 def trajectory(
     array: ArrayLike,
     generations: SupportsIndex,
-    rule: str = "B3/S23",
-    edges: Literal["dead", "wrap"] = "dead",
+    rule: str = LIFE,
+    edges: Literal["dead", "wrap"] | Default = DEAD,
     *,
     every: SupportsIndex = 1,
     threads: int | None = None,
 ) -> NDArray[Any]:
     """Every state from the first to the last, along a new first axis: `(generations / every + 1, ..., H, W)`."""
     boards, states = as_array(array), _states(generations, every)
-    batch = _batch(boards, rule, edges, threads)
+    batch = _batch_of(array, boards, rule, edges, threads)
     cells = np.empty((states, *boards.shape), np.uint8)
     batch.record_cells(cells.reshape(-1), states, natural(every, "every"))
     return _as_dtype(cells, boards.dtype)
@@ -82,15 +95,15 @@ def trajectory(
 def populations(
     array: ArrayLike,
     generations: SupportsIndex,
-    rule: str = "B3/S23",
-    edges: Literal["dead", "wrap"] = "dead",
+    rule: str = LIFE,
+    edges: Literal["dead", "wrap"] | Default = DEAD,
     *,
     every: SupportsIndex = 1,
     threads: int | None = None,
 ) -> NDArray[np.int64]:
     """The live cells of each board in each state of its `trajectory`: `(generations / every + 1, ...)`."""
     boards, states = as_array(array), _states(generations, every)
-    batch = _batch(boards, rule, edges, threads)
+    batch = _batch_of(array, boards, rule, edges, threads)
     counts = np.zeros((states, *boards.shape[:-2]), np.int64)
     batch.record_populations(counts.reshape(-1), states, natural(every, "every"))
     return counts

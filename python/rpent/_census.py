@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 import secrets
+import sys
 from typing import TYPE_CHECKING
 
 from . import _native
 from ._cells import natural
 
 if TYPE_CHECKING:
-    from distributed import Client
+    from distributed import Client, Future
+
+_BAR_WIDTH = 40
 
 
 class Census:
@@ -79,21 +82,39 @@ def census(
     """Runs `soups` random soups, numbered from `start`, to stability, and counts what they leave.
 
     It runs on local threads or, given a `dask.distributed` client, on that cluster, with a
-    `progress` bar. The result is the same either way. Without a `seed` a fresh one is drawn.
+    `progress` bar on standard error. The result is the same either way. Without a `seed` a fresh one is drawn.
     """
     seed = secrets.randbits(64) if seed is None else natural(seed, "seed", 64)
     every = range(natural(start, "start"), natural(start + natural(soups, "soups"), "start + soups", 63))
     if client is None:
         return Census(_native.count_soups(every.start, every.stop, seed, rule, symmetry, threads))
 
-    import distributed
-
     # A bad rule or symmetry should fail here, and not once for each task.
     nothing = _native.count_soups(0, 0, seed, rule, symmetry, 1)
     # Tasks are short enough to lose with a worker, and few enough for the scheduler.
     size = max(min(len(every) // 64, 100_000), len(every) // 20_000, 100)
     ranges = [every[first : first + size] for first in range(0, len(every), size)]
-    futures = client.map(_count_on_worker, ranges, seed=seed, rule=rule, symmetry=symmetry)
-    if progress and futures:
-        distributed.progress(futures, notebook=False)
-    return Census(_native.merge_censuses(nothing, client.gather(futures)))
+    futures = client.map(_count_on_worker, ranges, seed=seed, rule=rule, symmetry=symmetry, pure=False)
+    try:
+        parts = _gather(futures, progress)
+    except BaseException:
+        # After Ctrl-C the traceback still holds the futures, and so would keep their tasks.
+        client.cancel(futures)
+        raise
+    return Census(_native.merge_censuses(nothing, parts))
+
+
+def _gather(futures: list[Future[str]], progress: bool) -> list[str]:
+    """The results as they come. Progress goes to standard error, so that it stays out of a pipe."""
+    import distributed
+
+    parts: list[str] = []
+    shown = None
+    for _, part in distributed.as_completed(futures, with_results=True):
+        parts.append(part)
+        percent = 100 * len(parts) // len(futures)
+        if progress and percent != shown:
+            bar = "#" * (_BAR_WIDTH * percent // 100)
+            print(f"\r[{bar:{_BAR_WIDTH}}] {percent}%", end="\n" if percent == 100 else "", file=sys.stderr, flush=True)
+            shown = percent
+    return parts

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import operator
 import os
+import threading
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, SupportsIndex, overload
 
@@ -16,6 +18,7 @@ from ._cells import as_array, flat_bytes, natural
 
 _PICKLE_VERSION = 1
 _Index = SupportsIndex | slice
+_Colour = str | tuple[int, int, int]
 
 
 class Bounds(NamedTuple):
@@ -32,17 +35,37 @@ def _warn(messages: list[str]) -> None:
         warnings.warn(message, stacklevel=3)
 
 
+def _integers(values: Iterable[SupportsIndex] | None) -> tuple[int, ...] | None:
+    """Any sequence of integers, such as a list or an array, as a tuple."""
+    return None if values is None else tuple(map(operator.index, values))
+
+
+def _derived_settings(source: Universe, rule: str | None, edges: str | None) -> dict[str, str | None]:
+    """The rule and edges of a universe that is made from another. A rule without a grid keeps the other's."""
+    # A pattern has its edges in its rule, but only its settings tell a board's.
+    old = source._settings if source._native.is_board() else {"rule": source.rule, "edges": None}
+    if rule is None:
+        rule = old["rule"]
+    elif ":" in rule:
+        return {"rule": rule, "edges": edges}
+    else:
+        rule += "".join((old["rule"] or "").partition(":")[1:])
+    return {"rule": rule, "edges": edges or old["edges"]}
+
+
 class Universe:
     """A pattern on the infinite plane or a bounded grid, or a board.
 
-    `source` is a path, a built-in name, the text or bytes of a file in any format, or an array of 0
-    and 1. An array is a board with dead edges unless `edges` says otherwise. With no source the
-    universe is empty. `max_memory` is in bytes.
+    `source` is a path, a built-in name, the text or bytes of a file in any format, an array of 0
+    and 1, or another universe, whose rule, edges and generation are kept. An array is a board with
+    dead edges unless `edges` says otherwise. With no source the universe is empty. `max_memory` is
+    in bytes.
 
     x grows rightwards and y downwards. Indexing is in NumPy's order, `universe[y, x]`, but by
     coordinates: a negative index is a place, and does not count from the end.
 
-    Universes are equal if they have the same cells in the same places and evolve alike.
+    Universes are equal if they have the same cells in the same places and evolve alike. Threads may
+    share one, and then take turns.
     """
 
     def __init__(
@@ -55,11 +78,22 @@ class Universe:
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> None:
-        self._settings = {"rule": rule, "edges": edges, "engine": engine, "threads": threads, "max_memory": max_memory}
+        self._lock = threading.RLock()
+        self._settings: dict[str, Any] = {
+            "rule": rule,
+            "edges": edges,
+            "engine": engine,
+            "threads": threads,
+            "max_memory": max_memory,
+        }
         if source is None:
             source = b"x = 0, y = 0\n!"
         if isinstance(source, str | bytes | os.PathLike):
             self._native = _native.Universe(source, self._settings, None)
+        elif isinstance(source, Universe):
+            with source._lock:
+                self._settings.update(_derived_settings(source, rule, edges))
+                self._native = _native.Universe(source._native, self._settings, None)
         else:
             board = as_array(source)
             if board.ndim != 2:
@@ -70,22 +104,26 @@ class Universe:
     @property
     def rule(self) -> str:
         """The rule, in Golly's canonical form."""
-        return self._native.rule()
+        with self._lock:
+            return self._native.rule()
 
     @property
     def generation(self) -> int:
         """The generation reached."""
-        return self._native.generation()
+        with self._lock:
+            return self._native.generation()
 
     @property
     def population(self) -> int:
         """The number of live cells."""
-        return self._native.population()
+        with self._lock:
+            return self._native.population()
 
     @property
     def bounds(self) -> Bounds | None:
         """The smallest rectangle that holds every live cell, if there is one."""
-        bounds = self._native.bounds()
+        with self._lock:
+            bounds = self._native.bounds()
         return bounds and Bounds(*bounds)
 
     def advance(self, generations: SupportsIndex = 1, *, timeout: float | None = None) -> Universe:
@@ -93,7 +131,8 @@ class Universe:
 
         After a KeyboardInterrupt, TimeoutError or MemoryError it is still valid, at its `generation`.
         """
-        self._native.advance(natural(generations, "generations"), timeout)
+        with self._lock:
+            self._native.advance(natural(generations, "generations"), timeout)
         return self
 
     def _extent(self) -> Bounds:
@@ -101,12 +140,15 @@ class Universe:
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
         """The cells of `(x, y, width, height)`: by default the whole board or grid, or else the `bounds`."""
-        x, y, width, height = map(operator.index, region or self._extent())
-        cells = np.empty((height, width), np.uint8)
-        self._native.copy_to(x, y, width, height, cells.reshape(-1))
+        with self._lock:
+            x, y, width, height = map(operator.index, self._extent() if region is None else region)
+            cells = np.empty((height, width), np.uint8)
+            self._native.copy_to(x, y, width, height, cells.reshape(-1))
         return cells
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a universe packs its cells into bits, so an array of them is always a copy")
         return np.asarray(self.to_numpy(), dtype=dtype)
 
     def _region(self, key: tuple[_Index, _Index]) -> Bounds:
@@ -131,32 +173,39 @@ class Universe:
     @overload
     def __getitem__(self, key: tuple[_Index, _Index]) -> NDArray[np.uint8]: ...
     def __getitem__(self, key: tuple[_Index, _Index]) -> int | NDArray[np.uint8]:
-        cells = self.to_numpy(self._region(key))[tuple(slice(None) if isinstance(i, slice) else 0 for i in key)]
+        with self._lock:
+            cells = self.to_numpy(self._region(key))
+        cells = cells[tuple(slice(None) if isinstance(i, slice) else 0 for i in key)]
         return cells if cells.ndim else int(cells)
 
     def __setitem__(self, key: tuple[_Index, _Index], cells: ArrayLike) -> None:
-        x, y, width, height = self._region(key)
-        shape = [side for side, index in zip((height, width), key, strict=True) if isinstance(index, slice)]
-        if max(abs(x), abs(y)) >> 61:
-            raise ValueError("only cells within 2**61 of the origin can be set")
-        self._native.set(x, y, width, flat_bytes(np.broadcast_to(as_array(cells), shape)))
+        """Sets all of these cells or, if it raises, none."""
+        with self._lock:
+            x, y, width, height = self._region(key)
+            shape = [side for side, index in zip((height, width), key, strict=True) if isinstance(index, slice)]
+            if max(abs(x), abs(y)) >> 61:
+                raise ValueError("only cells within 2**61 of the origin can be set")
+            self._native.copy_from(x, y, width, height, flat_bytes(np.broadcast_to(as_array(cells), shape)))
 
     def to_text(self, format: str = "rle") -> str:
-        """The cells as rle, plaintext, life105, life106, macrocell, apgcode, json or csv."""
-        text, lost = self._native.to_text(format)
+        """The cells as rle, plaintext, life105, life106, macrocell, apgcode, json, csv or pbm."""
+        with self._lock:
+            text, lost = self._native.to_text(format)
         _warn(lost)
         return text
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Writes a file, whole or not at all. The format is by default that of the extension; `.gz` compresses."""
-        _warn(self._native.save(path, format))
+        with self._lock:
+            _warn(self._native.save(path, format))
 
     def identify(self, limit: int | None = None) -> _identity.Identity:
         """Says what the pattern is or what becomes of it, looking `limit` generations ahead.
 
         By default it looks 100,000 ahead, or fewer if they would take more than some seconds.
         """
-        return _identity.from_native(*self._native.identify(limit and natural(limit, "limit", 64)))
+        with self._lock:
+            return _identity.from_native(*self._native.identify(limit and natural(limit, "limit", 64)))
 
     def render(
         self,
@@ -166,8 +215,8 @@ class Universe:
         size: tuple[int, int] | None = None,
         cell: int | None = None,
         region: tuple[int, int, int, int] | None = None,
-        live: tuple[int, int, int] | None = None,
-        dead: tuple[int, int, int] | None = None,
+        live: _Colour | None = None,
+        dead: _Colour | None = None,
         frames: int | None = None,
         step: int = 1,
         delay: float | None = None,
@@ -175,12 +224,17 @@ class Universe:
         """Draws a picture, saves it if there is a `path`, and returns its bytes.
 
         The format is by default that of the extension, or PNG. `size` and `cell` are in pixels,
-        `region` is `(x, y, width, height)`, and colours are `(red, green, blue)`. A GIF has `frames`
-        that are `step` generations and `delay` seconds apart.
+        `region` is `(x, y, width, height)`, and colours are CSS names or `(red, green, blue)`. A GIF
+        has `frames` that are `step` generations and `delay` seconds apart.
         """
         kind = format or (Path(path).suffix[1:].lower() if path else "png")
-        layout = {"size": size, "cell": cell, "region": region, "live": live, "dead": dead}
-        return self._native.render(kind, {**layout, "frames": frames, "step": step, "delay": delay}, path)
+        layout = {"size": _integers(size), "cell": cell, "region": _integers(region)}
+        colours = {
+            name: one if isinstance(one, str) else _integers(one) for name, one in [("live", live), ("dead", dead)]
+        }
+        film = {"frames": frames, "step": step, "delay": delay}
+        with self._lock:
+            return self._native.render(kind, {**layout, **colours, **film}, path)
 
     def _repr_png_(self) -> bytes:
         return self.render()
@@ -191,24 +245,32 @@ class Universe:
     def copy(self) -> Universe:
         """An independent universe in the same state."""
         twin = object.__new__(type(self))
-        twin._settings, twin._native = self._settings, self._native.copy()
+        twin._lock = threading.RLock()
+        with self._lock:
+            twin._settings, twin._native = self._settings, self._native.copy()
         return twin
 
     __copy__ = copy
 
     def __eq__(self, other: object) -> bool:
-        return self._native.equals(other._native) if isinstance(other, Universe) else NotImplemented
+        if not isinstance(other, Universe):
+            return NotImplemented
+        # Always in the same order, so that two threads cannot each wait for the other.
+        first, second = sorted([self, other], key=id)
+        with first._lock, second._lock:
+            return self._native.equals(other._native)
 
     def __getstate__(self) -> tuple[int, bytes, dict[str, Any], int]:
         # A macrocell file holds the rule and the grid; a board's file holds neither.
-        is_board = self._native.is_board()
-        settings = self._settings if is_board else {**self._settings, "rule": None, "edges": None}
-        text, _ = self._native.to_text("json" if is_board else "macrocell")
-        return _PICKLE_VERSION, text.encode(), settings, self.generation
+        with self._lock:
+            is_board = self._native.is_board()
+            settings = self._settings if is_board else {**self._settings, "rule": None, "edges": None}
+            return _PICKLE_VERSION, self._native.checkpoint(), settings, self.generation
 
     def __setstate__(self, state: tuple[int, bytes, dict[str, Any], int]) -> None:
         if state[0] > _PICKLE_VERSION:
             raise ValueError("this universe was pickled by a newer rpent")
+        self._lock = threading.RLock()
         _, text, self._settings, generation = state
         self._native = _native.Universe(text, self._settings, generation)
 
@@ -229,4 +291,4 @@ def soup(
 ) -> Universe:
     """A random pattern of `(width, height)`, the same on every machine. By default it is soup `index` of a `census`."""
     text = _native.soup(natural(seed, "seed", 64), natural(index, "index", 64), *size, density, symmetry)
-    return Universe(text.encode(), rule=rule)
+    return Universe(text, rule=rule)

@@ -95,3 +95,24 @@ def test_a_bad_cell_is_named(dtype, value):
 def test_bad_arguments(arguments, message):
     with pytest.raises(ValueError, match=message):
         rpent.step(*arguments)
+
+
+def test_a_universe_keeps_its_rule_and_edges():
+    board = np.random.default_rng(3).integers(0, 2, (6, 9))
+    expected = rpent.trajectory(board, 4, "B2/S", "wrap")
+    for universe in [rpent.Universe(board, rule="B2/S", edges="wrap"), rpent.Universe(board, rule="B2/S:T9,6")]:
+        assert np.array_equal(rpent.step(universe, 4), expected[-1])
+        assert np.array_equal(rpent.trajectory(universe, 4), expected)
+        assert np.array_equal(rpent.populations(universe, 4, every=2), expected[::2].sum(axis=(1, 2)))
+        assert np.array_equal(rpent.step([universe, board], 4), [expected[-1], rpent.step(board, 4)])
+        assert np.array_equal(rpent.step(universe, 4, "B3/S23"), rpent.step(board, 4, edges="wrap"))
+        assert np.array_equal(rpent.step(universe, 4, edges="dead"), rpent.step(board, 4, "B2/S"))
+        assert universe.generation == 0
+
+
+def test_a_universe_on_the_plane_gets_no_edges():
+    blinker = rpent.Universe("3o!")
+    assert rpent.step(blinker, 2).tolist() == [[1, 1, 1]]
+    assert rpent.populations(blinker, 2).tolist() == [3, 3, 3]
+    with pytest.warns(UserWarning, match="have left"):
+        assert rpent.step(blinker).tolist() == [[0, 1, 0]]

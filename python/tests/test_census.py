@@ -1,4 +1,5 @@
 import pickle
+import signal
 import threading
 import time
 
@@ -43,3 +44,26 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_census():
     assert unfinished, "the worker should have been ended part-way"
     assert spread == rpent.census(soups, seed=9)
     assert spread.soups == soups
+
+
+def test_a_cluster_keeps_standard_output_clean_and_drops_its_tasks_on_ctrl_c(capsys):
+    settings = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **settings) as cluster, Client(cluster) as client:
+        rpent.census(300, seed=1, client=client)
+        printed = capsys.readouterr()
+        assert printed.out == "" and "100%" in printed.err
+
+        def interrupt():
+            while not any(task.state == "queued" for task in list(cluster.scheduler.tasks.values())):
+                time.sleep(0.01)
+            time.sleep(0.5)
+            signal.raise_signal(signal.SIGINT)
+
+        threading.Thread(target=interrupt, daemon=True).start()
+        # The traceback stays alive in `raised`, as it does in a notebook.
+        with pytest.raises(KeyboardInterrupt) as raised:
+            rpent.census(500_000, seed=1, client=client)
+        deadline = time.monotonic() + 10
+        while cluster.scheduler.tasks and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert raised.traceback and not cluster.scheduler.tasks

@@ -1,8 +1,12 @@
 import copy
+import errno
 import io
+import json
+import multiprocessing
 import pickle
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -99,3 +103,108 @@ def test_long_calls_release_the_gil_and_honour_ctrl_c(endless):
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         endless()
+
+
+def test_a_universe_made_from_another_keeps_its_rule_edges_and_generation():
+    sources = [
+        rpent.Universe("glider", rule="B36/S23"),
+        rpent.Universe("glider", rule="B36/S23:K9*,8"),
+        rpent.Universe(GLIDER, rule="B36/S23", edges="wrap"),
+        rpent.Universe(GLIDER, rule="B36/S23:K3*,3"),
+    ]
+    for source in sources:
+        twin = rpent.Universe(source.advance(3))
+        assert (twin, twin.generation, twin.rule) == (source, 3, source.rule)
+        changed = rpent.Universe(source, rule="Seeds")
+        assert changed.rule == source.rule.replace("B36/S23", "B2/S")
+        assert rpent.Universe(changed, rule="B36/S23") == source
+        assert pickle.loads(pickle.dumps(changed)) == changed
+
+
+def test_a_pickle_keeps_the_board_that_a_pattern_once_was():
+    blinker = [[0, 0, 0, 0, 0], [0, 1, 1, 1, 0], [0, 0, 0, 0, 0]]
+    twin = pickle.loads(pickle.dumps(rpent.Universe(blinker, edges="infinite")))
+    assert json.loads(twin.advance(2).to_text("json")) == blinker
+    assert "#C mine" in pickle.loads(pickle.dumps(rpent.Universe("# mine\n0,1\n1,1"))).to_text()
+
+
+@pytest.mark.parametrize("engine", ["auto", "tiles", "hashlife"])
+def test_an_assignment_that_runs_out_of_memory_changes_nothing(engine):
+    universe = rpent.Universe("glider", engine=engine, max_memory=1 << 18).advance(4)
+    with pytest.raises(MemoryError):
+        universe[0:2000, 0:2000] = np.random.default_rng(1).integers(0, 2, (2000, 2000))
+    assert universe == rpent.Universe("glider").advance(4)
+    assert universe.advance(400) == rpent.Universe("glider").advance(404)
+
+
+def test_a_forked_child_can_go_on_with_its_parents_universe():
+    universe = rpent.Universe(rpent.soup(1, size=(3000, 3000)), threads=2).advance(100)
+    child = multiprocessing.get_context("fork").Process(target=universe.advance, args=(100,), daemon=True)
+    child.start()
+    child.join(60)
+    child.kill()
+    assert child.exitcode == 0
+
+
+def test_threads_take_turns():
+    shared = rpent.soup(1, size=(500, 500))
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(lambda _: shared.advance(100).population, range(20)))
+    assert shared == rpent.soup(1, size=(500, 500)).advance(2000)
+
+
+def test_numpy_and_os_conventions(tmp_path):
+    glider = rpent.Universe("glider")
+    with pytest.raises(ValueError, match="copy"):
+        np.asarray(glider, copy=False)
+    assert glider.to_numpy(np.array([0, 0, 3, 3])).tolist() == GLIDER
+    by_name = glider.render(live="teal", dead="#fff", region=np.array([0, 0, 3, 3]), size=[30, 30])
+    assert by_name == glider.render(live=(0, 128, 128), dead=np.full(3, 255), region=(0, 0, 3, 3), size=(30, 30))
+    with pytest.raises(ValueError, match="colour"):
+        glider.render(live="tael")
+    missing = tmp_path / "nowhere" / "glider.png"
+    for attempt in [rpent.Universe, glider.save, glider.render]:
+        with pytest.raises(FileNotFoundError) as raised:
+            attempt(missing)
+        assert (raised.value.errno, raised.value.filename) == (errno.ENOENT, str(missing))
+    with pytest.raises(IsADirectoryError) as raised:
+        rpent.Universe(tmp_path)
+    assert raised.value.errno == errno.EISDIR
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint16", ">i4", "int64", "float16", ">f4", "float64"])
+def test_numpy_and_pillow_agree_on_files(dtype, tmp_path):
+    board = np.random.default_rng(2).integers(0, 2, (7, 70))
+    for array in [board.astype(dtype), np.asfortranarray(board.astype(dtype))]:
+        np.save(tmp_path / "theirs.npy", array)
+        np.savez_compressed(tmp_path / "theirs.npz", array)
+        for source in [tmp_path / "theirs.npy", tmp_path / "theirs.npz", str(array), repr(array), str(array.tolist())]:
+            assert rpent.Universe(source) == rpent.Universe(board)
+    for extension, read in [("npy", np.load), ("pgm", Image.open), ("pbm", lambda path: ~np.array(Image.open(path)))]:
+        rpent.Universe(board).save(tmp_path / f"ours.{extension}")
+        assert np.array_equal(np.array(read(tmp_path / f"ours.{extension}")) > 0, board)
+    Image.fromarray(board == 0).save(tmp_path / "theirs.pbm")
+    assert rpent.Universe(tmp_path / "theirs.pbm") == rpent.Universe(board)
+
+
+@pytest.fixture(scope="module")
+def large():
+    return rpent.soup(1, size=(6000, 6000))
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda universe: universe.save("large.rle.gz"),
+        lambda universe: universe.identify(10**6),
+        lambda universe: universe.render("large.png", size=(8192, 8192)),
+        lambda universe: universe.render("large.gif", size=(8192, 8192), frames=50),
+        lambda universe: universe.to_text("apgcode"),
+    ],
+)
+def test_ctrl_c_stops_work_on_a_large_universe_and_leaves_no_file(work, large, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        work(large)
+    assert not list(tmp_path.iterdir())

@@ -1,9 +1,10 @@
 //! Errors, signals and settings, between Python and Rust.
 
 use std::io;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::{PyMemoryError, PyTimeoutError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 use rpent::{CancelHandle, Control, Edges, Engine, Error, ErrorKind, Options};
 
@@ -12,11 +13,24 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub fn raise(error: Error) -> PyErr {
     match (error.kind(), error.io_kind()) {
+        // Given a number, `OSError` picks its own subclass. On Windows the number is not an `errno`.
+        _ if cfg!(unix) && error.raw_os_error().is_some() => {
+            PyOSError::new_err((error.raw_os_error(), error.to_string()))
+        }
         (_, Some(kind)) => io::Error::new(kind, error.to_string()).into(),
         (ErrorKind::OutOfMemory, _) => PyMemoryError::new_err(error.to_string()),
         (ErrorKind::TimedOut, _) => PyTimeoutError::new_err(error.to_string()),
         _ => PyValueError::new_err(error.to_string()),
     }
+}
+
+/// Gives an `OSError` the name of its file.
+pub fn about_file(py: Python, error: PyErr, path: &Path) -> PyErr {
+    if error.is_instance_of::<PyOSError>(py) && cfg!(unix) {
+        // The first error matters more than any in describing it.
+        let _ = error.value(py).setattr("filename", path.as_os_str());
+    }
+    error
 }
 
 /// Runs `work` without the GIL. Ctrl-C stops it, as does a `timeout` in seconds.

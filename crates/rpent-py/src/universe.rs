@@ -6,9 +6,9 @@ use std::time::Duration;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use rpent::{BigInt, BigUint, Bounds, Format, Options, Pattern, Picture, Reader, Rule, Soup};
+use rpent::{BigInt, BigUint, Bounds, Format, Options, Pattern, Picture, Reader, Rect, Rule, Soup};
 
-use crate::bridge::{self, detached, raise};
+use crate::bridge::{self, about_file, detached, raise};
 
 type Corners = (BigInt, BigInt, BigUint, BigUint);
 
@@ -22,6 +22,7 @@ enum Source<'py> {
     Board(PyReadonlyArray1<'py, u8>, usize, usize),
     /// A file's contents.
     Contents(Bound<'py, pyo3::types::PyBytes>),
+    Universe(PyRef<'py, Universe>),
     /// A path, a name, or text.
     Named(PathBuf),
 }
@@ -37,13 +38,31 @@ struct Settings {
 }
 
 #[derive(FromPyObject)]
+enum Colour {
+    Css(String),
+    Rgb([u8; 3]),
+}
+
+impl Colour {
+    fn rgb(self) -> PyResult<[u8; 3]> {
+        match self {
+            Self::Rgb(rgb) => Ok(rgb),
+            Self::Css(name) => match csscolorparser::parse(&name) {
+                Ok(colour) => Ok(std::array::from_fn(|i| colour.to_rgba8()[i])),
+                Err(error) => Err(PyValueError::new_err(format!("{name:?} is not a CSS colour: {error}"))),
+            },
+        }
+    }
+}
+
+#[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Drawing {
     size: Option<(u32, u32)>,
     cell: Option<u32>,
     region: Option<Corners>,
-    live: Option<[u8; 3]>,
-    dead: Option<[u8; 3]>,
+    live: Option<Colour>,
+    dead: Option<Colour>,
     frames: Option<u64>,
     step: BigUint,
     delay: Option<f64>,
@@ -91,7 +110,11 @@ impl Universe {
                 let contents = contents.as_bytes();
                 detached(py, None, |control| reader.read_with(contents, control))
             }
-            Source::Named(path) => detached(py, None, |control| reader.load_with(path, control)),
+            Source::Universe(other) => {
+                other.with_pattern(py, |pattern, _| rule.iter().try_fold(pattern, Pattern::with_rule))
+            }
+            Source::Named(path) => detached(py, None, |control| reader.load_with(path, control))
+                .map_err(|error| about_file(py, error, path)),
         }?;
         let pattern = match settings.edges.as_deref() {
             Some("infinite") => pattern.without_edges(),
@@ -138,17 +161,18 @@ impl Universe {
         self.blank.is_board()
     }
 
-    /// Sets the cell (`x`, `y`) and those after it, from rows of this width.
-    fn set(&mut self, py: Python, x: i64, y: i64, width: usize, cells: PyReadonlyArray1<u8>) -> PyResult<()> {
-        let (cells, width) = (cells.as_slice()?, width.max(1));
-        let place = |i: usize| (x.saturating_add((i % width) as i64), y.saturating_add((i / width) as i64));
-        detached(py, None, |_| {
-            // Trying both far corners first means that a refusal changes nothing.
-            for (x, y) in [0, cells.len().saturating_sub(1)].map(place).into_iter().filter(|_| !cells.is_empty()) {
-                self.universe.set(x, y, self.universe.get(x, y))?;
-            }
-            cells.iter().enumerate().try_for_each(|(i, &cell)| self.universe.set(place(i).0, place(i).1, cell == 1))
-        })
+    /// Replaces the cells of a rectangle, all or none.
+    fn copy_from(
+        &mut self,
+        py: Python,
+        x: i64,
+        y: i64,
+        width: u64,
+        height: u64,
+        cells: PyReadonlyArray1<u8>,
+    ) -> PyResult<()> {
+        let cells = cells.as_slice()?;
+        detached(py, None, |control| self.universe.copy_from(Rect::new(x, y, width, height), cells, control))
     }
 
     fn copy_to(
@@ -173,18 +197,30 @@ impl Universe {
 
     /// The text, and warnings about what it does not keep.
     fn to_text(&self, py: Python, format: &str) -> PyResult<(String, Vec<String>)> {
-        self.with_pattern(py, |pattern, _| {
+        let format: Format = format.parse().map_err(raise)?;
+        if !format.is_text() {
+            return Err(PyValueError::new_err(format!("{format} is not text; save it to a file")));
+        }
+        self.with_pattern(py, |pattern, control| {
             let mut text = Vec::new();
-            let warnings = pattern.write(format.parse()?, &mut text)?;
-            Ok((String::from_utf8_lossy(&text).into_owned(), warnings))
+            let warnings = pattern.write_with(format, &mut text, control)?;
+            Ok((String::from_utf8(text).map_err(std::io::Error::other)?, warnings))
+        })
+    }
+
+    /// A file that holds all but a board's rule, edges and generation.
+    fn checkpoint(&self, py: Python) -> PyResult<Vec<u8>> {
+        self.with_pattern(py, |pattern, control| {
+            let mut bytes = Vec::new();
+            pattern.write_checkpoint(&mut bytes, control)?;
+            Ok(bytes)
         })
     }
 
     fn save(&self, py: Python, path: PathBuf, format: Option<&str>) -> PyResult<Vec<String>> {
-        self.with_pattern(py, |pattern, _| match format {
-            Some(format) => pattern.save_as(path, format.parse()?),
-            None => pattern.save(path),
-        })
+        let format = format.map_or(Ok(self.blank.format().for_path(&path)), str::parse).map_err(raise)?;
+        let saved = self.with_pattern(py, |pattern, control| pattern.save_with(&path, format, control));
+        saved.map_err(|error| about_file(py, error, &path))
     }
 
     /// The answer as JSON and in words.
@@ -208,24 +244,26 @@ impl Universe {
             .into_iter()
             .map(|(x, y, width, height)| Bounds::new(x, y, width, height))
             .fold(picture, Picture::region);
-        picture = drawing.live.into_iter().fold(picture, Picture::live_color);
-        picture = drawing.dead.into_iter().fold(picture, Picture::dead_color);
+        picture = drawing.live.map(Colour::rgb).transpose()?.into_iter().fold(picture, Picture::live_color);
+        picture = drawing.dead.map(Colour::rgb).transpose()?.into_iter().fold(picture, Picture::dead_color);
         picture = drawing.frames.into_iter().fold(picture, Picture::frames);
         picture = drawing
             .delay
             .into_iter()
             .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default())
             .fold(picture, Picture::delay);
-        self.with_pattern(py, |pattern, control| {
+        let drawn = self.with_pattern(py, |pattern, control| {
+            path.iter().try_for_each(rpent::check_writable)?;
             let mut bytes = Vec::new();
             match kind {
-                "png" => picture.write_png(&pattern, &mut bytes),
-                "svg" => picture.write_svg(&pattern, &mut bytes),
+                "png" => picture.write_png_with(&pattern, &mut bytes, control),
+                "svg" => picture.write_svg_with(&pattern, &mut bytes, control),
                 _ => picture.write_gif(&pattern, &mut bytes, control),
             }?;
             path.iter().try_for_each(|path| rpent::write_file(path, |out| Ok(out.write_all(&bytes)?)))?;
             Ok(bytes)
-        })
+        });
+        drawn.map_err(|error| path.iter().fold(error, |error, path| about_file(py, error, path)))
     }
 }
 
@@ -244,14 +282,11 @@ pub fn soup(
     height: u64,
     density: f64,
     symmetry: &str,
-) -> PyResult<String> {
-    detached(py, None, |_| {
-        Soup::new(seed)
-            .index(index)
-            .size(width, height)
-            .density(density)
-            .symmetry(symmetry.parse()?)
-            .pattern()?
-            .to_text(Format::Rle)
+) -> PyResult<Vec<u8>> {
+    detached(py, None, |control| {
+        let soup = Soup::new(seed).index(index).size(width, height).density(density).symmetry(symmetry.parse()?);
+        let mut text = Vec::new();
+        soup.pattern_with(&Rule::life(), control)?.write_with(Format::Rle, &mut text, control)?;
+        Ok(text)
     })
 }

@@ -1,0 +1,75 @@
+"""Universes that are passed where arrays are expected. They keep their rules and edges."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._universe import Universe
+
+
+class Default(str):
+    """A default that can be told from the same value given on purpose."""
+
+
+LIFE = Default("B3/S23")
+DEAD = Default("dead")
+Edges = Literal["dead", "wrap"] | Default
+
+
+def _boards(array: Any, dimensions: int) -> Iterator[Any]:
+    """The boards in nested lists of them."""
+    if dimensions <= 2:
+        yield array
+    else:
+        for item in array:
+            yield from _boards(item, dimensions - 1)
+
+
+def holds_universe(array: object, dimensions: int) -> bool:
+    if dimensions > 2 and isinstance(array, Sequence):
+        return any(holds_universe(item, dimensions - 1) for item in array)
+    return isinstance(array, Universe)
+
+
+class Windows:
+    """Copies of universes, each seen through the rectangle that it first covered. It stands in for a batch."""
+
+    def __init__(self, array: object, dimensions: int, rule: str, edges: Edges, threads: int | None):
+        self._universes = [_copy(board, rule, edges, threads) for board in _boards(array, dimensions)]
+        self._regions = [universe._extent() for universe in self._universes]
+
+    def advance(self, generations: int) -> None:
+        for universe in self._universes:
+            universe.advance(generations)
+
+    def _states(self, states: int, every: int) -> Iterator[int]:
+        for state in range(states):
+            self.advance(every if state else 0)
+            yield state
+
+    def record_cells(self, out: NDArray[np.uint8], states: int, every: int) -> None:
+        has_left = False
+        frames = out.reshape(states, len(self._universes), out.size // (states * len(self._universes)))
+        for state in self._states(states, every):
+            for frame, universe, region in zip(frames[state], self._universes, self._regions, strict=True):
+                frame[:] = universe.to_numpy(region).reshape(-1)
+                has_left = has_left or np.count_nonzero(frame) != universe.population
+        if has_left:
+            warnings.warn("live cells have left the array's rectangle; Universe.advance keeps them all", stacklevel=3)
+
+    def record_populations(self, out: NDArray[np.int64], states: int, every: int) -> None:
+        for state in self._states(states, every):
+            out.reshape(states, -1)[state] = [universe.population for universe in self._universes]
+
+
+def _copy(board: Any, rule: str, edges: Edges, threads: int | None) -> Universe:
+    if not isinstance(board, Universe):
+        own_edges: Any = None if ":" in rule else edges  # A grid in the rule overrides `edges`.
+        return Universe(board, rule=rule, edges=own_edges, threads=threads)
+    if edges is DEAD:
+        return Universe(board, rule=None if rule is LIFE else rule, threads=threads)
+    # Edges given on purpose go round the cells that the array shows.
+    return _copy(board.to_numpy(), board.rule.partition(":")[0] if rule is LIFE else rule, edges, threads)
