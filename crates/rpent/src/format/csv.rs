@@ -33,7 +33,11 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         if line::is_packed(cells) {
             cells.bytes().try_for_each(|digit| rows.push(digit == b'1'))?;
         } else if !cells.is_empty() || piece.starts_line {
-            cells.split(separators).try_for_each(|field| push_field(field, &piece, &mut rows))?;
+            let mut rest = cells;
+            if separators == [','] {
+                rows.push_plain_cells(&mut rest)?;
+            }
+            rest.split(separators).try_for_each(|field| push_field(field, &piece, &mut rows))?;
         }
         if piece.ends_line {
             rows.end_board_row().map_err(|error| error.at(piece.place_of(cells)))?;

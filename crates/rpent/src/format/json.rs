@@ -40,9 +40,11 @@ pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) 
             }
         }
         last_line = piece.line;
-        while !board.is_closed
-            && let Some((token, word)) = tokenizer.next(&mut rest)
-        {
+        while !board.is_closed {
+            if board.row_closer.is_some() && !tokenizer.is_in_comment() {
+                board.needs_item |= board.rows.push_plain_cells(&mut rest)?;
+            }
+            let Some((token, word)) = tokenizer.next(&mut rest) else { break };
             board.take(token, word).map_err(|error| error.at(piece.place_of(word)))?;
         }
         if board.is_closed {

@@ -135,6 +135,9 @@ pub struct Apgcode<'a> {
 
 /// An apgcode that is alone on its line, or with a rule, or in a Catagolue address.
 pub fn apgcode(line: &str) -> Option<Apgcode<'_>> {
+    if !line.contains('_') {
+        return None;
+    }
     if let Some((_, address)) = line.split_once("/object").filter(|(site, _)| site.contains("catagolue")) {
         let address = address.split([' ', '#', ')', '>', ']', '[']).next()?;
         let mut parts = address.split(['/', '?', '&']).filter(|part| !part.is_empty());
@@ -176,6 +179,9 @@ pub fn named_rule(line: &str) -> Option<&str> {
 
 /// The marks in a row of a picture, if it has nothing else but blanks.
 pub fn picture_width(line: &str) -> Option<usize> {
+    if line.bytes().fold(true, |plain, byte| plain & matches!(byte, b'.' | b'O')) {
+        return Some(line.len());
+    }
     line.chars().filter(|c| !c.is_whitespace()).try_fold(0, |width, c| meaning(c).map(|_| width + 1))
 }
 
@@ -233,6 +239,9 @@ pub fn table_width(line: &str) -> Option<usize> {
 
 /// Whether a line is mostly numbers. It is then a row, perhaps with a slip in it, and not a title.
 pub fn is_mostly_numbers(line: &str) -> bool {
+    if line.bytes().all(|byte| matches!(byte, b'0' | b'1' | b',' | b' ')) {
+        return true;
+    }
     let count = fields(line).count();
     let numbers = fields(line).filter(|field| number(field).is_some()).count();
     let starts_as_row = fields(line).next().is_none_or(|first| matches!(first, "0" | "1") || first.starts_with('#'));

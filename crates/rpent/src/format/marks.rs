@@ -22,22 +22,20 @@ pub fn meaning(mark: char) -> Option<Meaning> {
 }
 
 /// The different marks in some rows. A capital is the same mark as its small letter.
-#[derive(Clone, Default)]
 pub struct Alphabet(Vec<char>);
 
 impl Alphabet {
-    pub fn of<'a>(rows: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut alphabet = Self::default();
-        rows.into_iter().flat_map(str::chars).for_each(|mark| alphabet.add(mark));
-        alphabet
-    }
-
     /// Anything that is not a mark is passed over.
-    #[inline]
-    pub fn add(&mut self, mark: char) {
-        if !self.has(mark) && meaning(mark).is_some() {
-            self.0.push(mark);
+    pub fn of<'a>(rows: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut alphabet = Self(Vec::new());
+        let mut seen_ascii = [false; 128];
+        for mark in rows.into_iter().flat_map(str::chars) {
+            let is_repeat = seen_ascii.get_mut(mark as usize).is_some_and(|seen| std::mem::replace(seen, true));
+            if !is_repeat && !alphabet.has(mark) && meaning(mark).is_some() {
+                alphabet.0.push(mark);
+            }
         }
+        alphabet
     }
 
     #[inline]

@@ -69,7 +69,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
             read_afterword(number, &rest, text, draft)?;
             break;
         }
-        if line.ends_with(|c: char| c.is_ascii_digit()) {
+        if line.as_bytes().last().is_some_and(u8::is_ascii_digit) {
             last_count = Some(piece.place_of(&line[line.len() - 1..]));
         }
     }

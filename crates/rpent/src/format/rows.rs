@@ -39,6 +39,19 @@ impl RowBuilder {
         if self.x.is_multiple_of(64) { self.flush() } else { Ok(()) }
     }
 
+    /// Takes cells that are a digit and a comma, as nearly all in a large board are, off the front of
+    /// `text`. It says whether there were any.
+    pub fn push_plain_cells(&mut self, text: &mut &str) -> Result<bool> {
+        let mut rest = text.as_bytes();
+        while let [digit @ (b'0' | b'1'), b',', after @ ..] = rest.trim_ascii_start() {
+            self.push(*digit == b'1')?;
+            rest = after;
+        }
+        let taken = text.len() - rest.len();
+        *text = &text[taken..];
+        Ok(taken > 0)
+    }
+
     fn flush(&mut self) -> Result<()> {
         self.builder.add_word(
             self.left + (self.x.saturating_sub(1) / 64 * 64) as i64,

@@ -9,6 +9,32 @@ use crate::geometry::{Bounds, bit_range, ones};
 use crate::limits;
 use crate::quadtree::{Builder, LEAF_SIDE, Tree};
 
+/// The cells that a word takes before it is handed on. It is all ones, so that one test bounds two numbers.
+const LONGEST_PLAIN: u64 = 63;
+
+/// What a byte does to the count and the cells, as numbers, so that reading it takes no branch.
+#[derive(Clone, Copy)]
+struct Effect {
+    count_factor: u8,
+    digit: u8,
+    /// All ones for a tag, which uses up the count.
+    run_mask: u8,
+    is_live: bool,
+}
+
+static EFFECTS: [Effect; 256] = {
+    const NONE: Effect = Effect { count_factor: 0, digit: 0, run_mask: 0, is_live: false };
+    let mut effects = [NONE; 256];
+    effects[b'b' as usize] = Effect { run_mask: u8::MAX, ..NONE };
+    effects[b'o' as usize] = Effect { run_mask: u8::MAX, is_live: true, ..NONE };
+    let mut digit = 0;
+    while digit < 10 {
+        effects[(b'0' + digit) as usize] = Effect { count_factor: 10, digit, ..NONE };
+        digit += 1;
+    }
+    effects
+};
+
 /// Reads runs into a builder, from its origin.
 pub struct Decoder {
     pub builder: Builder,
@@ -42,7 +68,7 @@ impl Decoder {
     pub fn feed<'a>(&mut self, data: &'a str, piece: &Piece, draft: &mut Draft) -> Result<&'a str> {
         let mut at = 0;
         while at < data.len() && !self.closed {
-            if !self.zero && self.prefix.is_none() {
+            if !self.zero && self.prefix.is_none() && self.count <= LONGEST_PLAIN {
                 at += self.plain_runs(&data.as_bytes()[at..]);
             }
             if let Some(tag) = data[at..].chars().next() {
@@ -60,16 +86,17 @@ impl Decoder {
         let (mut word, mut used, mut count) = (self.word, self.used, self.count);
         let mut taken = 0;
         for &byte in bytes {
-            let digit = u64::from(byte.wrapping_sub(b'0'));
-            let (is_digit, is_live) = (digit < 10, byte == b'o');
-            let run = std::hint::select_unpredictable(is_digit, 0, count.max(1));
-            let known = is_digit | is_live | (byte == b'b');
-            if !known | (used + run > 63) | (count > 63) | (count | digit == 0) {
+            let effect = EFFECTS[usize::from(byte)];
+            let run = count.max(1) & u64::from(effect.run_mask);
+            let next_count = count * u64::from(effect.count_factor) + u64::from(effect.digit);
+            // With no run and no count, the byte is a leading zero or an unknown tag.
+            if ((used + run) | next_count > LONGEST_PLAIN) | (run | next_count == 0) {
                 break;
             }
-            word |= ((u64::from(is_live) << run) - u64::from(is_live)) << used;
+            let live = u64::from(effect.is_live);
+            word |= ((live << run) - live) << used;
             used += run;
-            count = std::hint::select_unpredictable(is_digit, count * 10 + digit, 0);
+            count = next_count;
             taken += 1;
         }
         (self.word, self.used, self.count) = (word, used, count);

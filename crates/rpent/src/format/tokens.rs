@@ -21,6 +21,10 @@ impl Tokenizer {
         self.in_line_comment = false;
     }
 
+    pub fn is_in_comment(&self) -> bool {
+        self.in_line_comment || self.in_block_comment
+    }
+
     /// Takes the next token off the front of `text`, and gives it with its own text.
     #[inline]
     pub fn next<'a>(&mut self, text: &mut &'a str) -> Option<(Token, &'a str)> {

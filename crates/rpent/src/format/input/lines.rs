@@ -1,6 +1,7 @@
 //! Turns bytes into lines of text. Encodings and line endings go no further.
 
 use std::io::Read;
+use std::ops::Range;
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -25,9 +26,39 @@ pub struct Position {
     pub ends_line: bool,
 }
 
+/// Bytes that have been read. Checking them all at once spares a large file the cleaning of each line.
+enum Buffer {
+    Ascii(String),
+    Other(Vec<u8>),
+}
+
+impl Buffer {
+    fn of(bytes: Vec<u8>) -> Self {
+        if !bytes.is_ascii() || memchr::memchr(CONTROL_Z as u8, &bytes).is_some() {
+            return Self::Other(bytes);
+        }
+        String::from_utf8(bytes).map_or_else(|error| Self::Other(error.into_bytes()), Self::Ascii)
+    }
+
+    #[inline]
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Ascii(text) => text.as_bytes(),
+            Self::Other(bytes) => bytes,
+        }
+    }
+
+    fn take(&mut self) -> Vec<u8> {
+        match self {
+            Self::Ascii(text) => std::mem::take(text).into_bytes(),
+            Self::Other(bytes) => std::mem::take(bytes),
+        }
+    }
+}
+
 pub struct Lines<'a> {
     input: Box<dyn Read + 'a>,
-    buffer: Vec<u8>,
+    buffer: Buffer,
     /// The part of `buffer` that has not been handed out.
     start: usize,
     at_end: bool,
@@ -35,8 +66,9 @@ pub struct Lines<'a> {
     pub most_bytes: u64,
     line: u64,
     before: u64,
-    /// The piece that [`advance`](Self::advance) last found, without its line ending.
-    pub text: String,
+    /// The piece that was last found, and its text if the buffer is not ASCII.
+    piece: Range<usize>,
+    cleaned: String,
 }
 
 impl<'a> Lines<'a> {
@@ -51,27 +83,41 @@ impl<'a> Lines<'a> {
         let decoded = DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).build(input);
         Ok(Self {
             input: Box::new(decoded),
-            buffer: Vec::new(),
+            buffer: Buffer::Other(Vec::new()),
             start: 0,
             at_end: false,
             bytes_read: 0,
             most_bytes: limits::TEXT_BYTES,
             line: 1,
             before: 0,
-            text: String::new(),
+            piece: 0..0,
+            cleaned: String::new(),
         })
     }
 
     /// The bytes that have been handed out.
     pub fn consumed(&self) -> u64 {
-        self.bytes_read - (self.buffer.len() - self.start) as u64
+        self.bytes_read - (self.buffer.bytes().len() - self.start) as u64
+    }
+
+    /// The piece that [`advance`](Self::advance) last found, without its line ending.
+    #[inline]
+    pub fn text(&self) -> &str {
+        match &self.buffer {
+            Buffer::Ascii(text) => &text[self.piece.clone()],
+            Buffer::Other(_) => &self.cleaned,
+        }
     }
 
     /// Moves on to the next piece, if there is one.
+    #[inline]
     pub fn advance(&mut self) -> Result<Option<Position>> {
         let Some((len, ending)) = self.measure()? else { return Ok(None) };
         let position = Position { line: self.line, before: self.before, ends_line: ending.is_some() };
-        clean(&self.buffer[self.start..self.start + len], &mut self.text);
+        self.piece = self.start..self.start + len;
+        if let Buffer::Other(bytes) = &self.buffer {
+            clean(&bytes[self.piece.clone()], &mut self.cleaned);
+        }
         self.start += len + ending.unwrap_or(0);
         if position.ends_line {
             self.line += 1;
@@ -83,9 +129,10 @@ impl<'a> Lines<'a> {
     }
 
     /// The next piece's length, and that of its line ending.
+    #[inline]
     fn measure(&mut self) -> Result<Option<(usize, Option<usize>)>> {
         loop {
-            let rest = &self.buffer[self.start..];
+            let rest = &self.buffer.bytes()[self.start..];
             match memchr::memchr2(b'\n', b'\r', rest) {
                 Some(len) if self.at_end || len + 2 < rest.len() => {
                     let ending = match rest[len..] {
@@ -112,8 +159,10 @@ impl<'a> Lines<'a> {
     }
 
     fn refill(&mut self) -> Result<()> {
-        self.buffer.drain(..std::mem::take(&mut self.start));
-        let read = self.input.by_ref().take(PIECE as u64).read_to_end(&mut self.buffer)?;
+        let mut bytes = self.buffer.take();
+        bytes.drain(..std::mem::take(&mut self.start));
+        let read = self.input.by_ref().take(PIECE as u64).read_to_end(&mut bytes)?;
+        self.buffer = Buffer::of(bytes);
         self.at_end = read < PIECE;
         self.bytes_read += read as u64;
         if self.bytes_read > self.most_bytes || self.line > limits::INPUT_LINES {

@@ -33,7 +33,7 @@ impl Markup {
         }
         // Nearly every line of a large file takes this way out.
         let is_plain = memchr::memchr3(b'`', b']', b'>', piece.as_bytes()).is_none()
-            && !piece.trim_ascii_start().starts_with(['C', 'c', '~']);
+            && !matches!(piece.trim_ascii_start().as_bytes(), [b'C' | b'c' | b'~', ..]);
         if is_plain {
             return (piece, self.section);
         }

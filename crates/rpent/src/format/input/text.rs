@@ -110,7 +110,7 @@ impl<'a> Text<'a> {
             if stored.range.is_empty() && stored.piece.starts_line {
                 continue;
             }
-            let content = &text.lines.text[stored.range];
+            let content = &text.lines.text()[stored.range];
             let range = text.head_text.len()..text.head_text.len() + content.len();
             text.head_text.push_str(content);
             text.head.push(Stored { range, in_head: true, ..stored });
@@ -158,7 +158,7 @@ impl<'a> Text<'a> {
 
     #[inline]
     fn piece(&self, stored: &Stored) -> Piece<'_> {
-        let store = if stored.in_head { &self.head_text } else { &self.lines.text };
+        let store = if stored.in_head { &self.head_text } else { self.lines.text() };
         Piece { text: &store[stored.range.clone()], ..stored.piece }
     }
 
@@ -183,7 +183,7 @@ impl<'a> Text<'a> {
     #[inline]
     fn read_piece(&mut self) -> Result<Option<Stored>> {
         let Some(at) = self.lines.advance()? else { return Ok(None) };
-        let whole = &self.lines.text;
+        let whole = self.lines.text();
         let starts_line = at.before == 0;
         let (content, section) = self.markup.strip(whole, starts_line, at.ends_line);
         let start = offset_in(whole, content);

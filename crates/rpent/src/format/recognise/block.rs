@@ -51,9 +51,8 @@ pub fn find(head: &[Piece], is_whole: bool) -> Option<Block> {
     let anchor =
         top.and_then(|top| (top..head.len()).find(|&i| !line::is_comment(head[i].text.trim()))).unwrap_or(anchor);
 
-    let as_picture = extent(head, anchor, top, Form::Picture);
-    let form = form_of(head[anchor].text.trim(), &head[as_picture.clone()]);
-    let mut lines = if form == Form::Picture { as_picture } else { extent(head, anchor, top, form) };
+    let form = form_of(head, anchor, top);
+    let mut lines = extent(head, anchor, top, form);
     if let Some(end) = sizes.as_ref().and_then(|sizes| end_by_sizes(head, anchor..lines.end, sizes)) {
         lines.end = end;
     }
@@ -108,14 +107,19 @@ fn certainty(lines: &[Piece]) -> Option<Certainty> {
 }
 
 /// Rows of digits are a table, unless they are rows of a picture in which a digit is one of the marks.
-fn form_of(anchor: &str, as_picture: &[Piece]) -> Form {
-    let rows = || as_picture.iter().map(|piece| piece.text.trim()).filter(|text| line::picture_width(text).is_some());
+fn form_of(head: &[Piece], anchor: usize, top: Option<usize>) -> Form {
+    let text = head[anchor].text.trim();
+    match (line::table_width(text), line::picture_width(text)) {
+        (_, None) if line::is_mostly_numbers(text) => return Form::Table,
+        (Some(_), Some(_)) => {}
+        _ => return Form::Picture,
+    }
+    let as_picture = head[extent(head, anchor, top, Form::Picture)].iter().map(|piece| piece.text.trim());
+    let mut rows = as_picture.filter(|text| line::picture_width(text).is_some());
+    let has_both_digits = ['0', '1'].iter().all(|&digit| rows.clone().any(|text| text.contains(digit)));
     let mixes_in_a_digit =
-        |text: &str| text.contains(['0', '1']) && !line::is_table_comment(text) && !line::is_mostly_numbers(text);
-    let has_both_digits = || ['0', '1'].iter().all(|&digit| rows().any(|text| text.contains(digit)));
-    let is_numeric = line::table_width(anchor).is_some()
-        || (line::picture_width(anchor).is_none() && line::is_mostly_numbers(anchor));
-    if is_numeric && (has_both_digits() || !rows().any(mixes_in_a_digit)) { Form::Table } else { Form::Picture }
+        |text: &str| text.contains(['0', '1']) && !line::is_comment(text) && !line::is_mostly_numbers(text);
+    if !has_both_digits && rows.any(mixes_in_a_digit) { Form::Picture } else { Form::Table }
 }
 
 /// The anchor and the lines round it that belong with it. `top` is the first, if that is known.
