@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _windows
-from ._cells import as_array, check, flat_bytes, natural
+from ._cells import as_array, check, copy_in_parts, flat_bytes, natural
 from ._windows import DEAD, LIFE, Default, Edges
 
 
@@ -35,7 +35,9 @@ def _batch_of(
 
 
 def _as_dtype(cells: NDArray[np.uint8], dtype: np.dtype[Any]) -> NDArray[Any]:
-    return cells.view(dtype) if dtype.kind in "biu" and dtype.itemsize == 1 else cells.astype(dtype)
+    if dtype.kind in "biu" and dtype.itemsize == 1:
+        return cells.view(dtype)
+    return copy_in_parts(cells, np.empty(cells.shape, dtype))
 
 
 def step(

@@ -1,10 +1,13 @@
 """Checks what users pass as cells and counts."""
 
 import operator
+from collections.abc import Iterator
 from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+_CELLS_PER_CALL = 1 << 20
 
 
 def natural(value: SupportsIndex, name: str, bits: int | None = None) -> int:
@@ -42,14 +45,17 @@ def _first(wrong: NDArray[np.bool_]) -> tuple[int, ...]:
     return tuple(int(i) for i in np.unravel_index(wrong.argmax(), wrong.shape))
 
 
+def _faults(array: NDArray[Any]) -> NDArray[np.bool_]:
+    if array.dtype.kind in "biuf":
+        return np.asarray((array != 0) & (array != 1))
+    return np.asarray(np.vectorize(lambda cell: not _is_cell(cell), otypes=[bool])(array) | (array.dtype.kind != "O"))
+
+
 def check(array: NDArray[Any]) -> None:
     """Raises a ValueError that names the first cell that is not 0 or 1."""
-    if array.dtype.kind in "biuf":
-        wrong = (array != 0) & (array != 1)
-    else:
-        wrong = np.vectorize(lambda cell: not _is_cell(cell), otypes=[bool])(array) | (array.dtype.kind != "O")
+    wrong = _faults(array)
     if wrong.any():
-        at = _first(np.asarray(wrong))
+        at = _first(wrong)
         raise ValueError(f"cell {at} is {array.item(at)!r}; a cell is 0 or 1")
 
 
@@ -57,9 +63,28 @@ def _is_cell(value: object) -> bool:
     return isinstance(value, int | float | np.integer | np.floating | np.bool_) and value in (0, 1)
 
 
+def _parts(array: NDArray[Any]) -> Iterator[tuple[Any, ...]]:
+    """Indexes that cut a large array into parts. Ctrl-C is heard between two calls to NumPy, but not within one."""
+    if array.size <= _CELLS_PER_CALL:
+        yield (...,)
+    elif (step := _CELLS_PER_CALL * len(array) // array.size) > 0:
+        yield from ((slice(first, first + step),) for first in range(0, len(array), step))
+    else:
+        yield from ((i, *part) for i in range(len(array)) for part in _parts(array[i]))
+
+
+def copy_in_parts(source: NDArray[Any], out: NDArray[Any]) -> NDArray[Any]:
+    for part in _parts(source):
+        out[part] = source[part]
+    return out
+
+
 def flat_bytes(array: NDArray[Any], check_bytes: bool = True) -> NDArray[np.uint8]:
     """The cells in reading order. Bytes may be left for the native code to check, which is faster."""
-    if check_bytes or array.dtype.kind not in "biu" or array.itemsize > 1:
+    if array.dtype.kind in "biu" and array.itemsize == 1 and not check_bytes:
+        array = array.view(np.uint8)
+    elif any(_faults(array[part]).any() for part in _parts(array)):
         check(array)
-        return np.ascontiguousarray(array, dtype=np.uint8).reshape(-1)
-    return np.ascontiguousarray(array).view(np.uint8).reshape(-1)
+    if array.dtype == np.uint8 and array.flags.c_contiguous:
+        return array.reshape(-1)
+    return copy_in_parts(array, np.empty(array.shape, np.uint8)).reshape(-1)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 import os
-import threading
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -15,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _identity, _native
 from ._cells import as_array, flat_bytes, natural
+from ._turns import Turns
 
 _PICKLE_VERSION = 1
 _Index = SupportsIndex | slice
@@ -78,7 +78,7 @@ class Universe:
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> None:
-        self._lock = threading.RLock()
+        self._turns = Turns()
         self._settings: dict[str, Any] = {
             "rule": rule,
             "edges": edges,
@@ -91,7 +91,7 @@ class Universe:
         if isinstance(source, str | bytes | os.PathLike):
             self._native = _native.Universe(source, self._settings, None)
         elif isinstance(source, Universe):
-            with source._lock:
+            with source._turns.take():
                 self._settings.update(_derived_settings(source, rule, edges))
                 self._native = _native.Universe(source._native, self._settings, None)
         else:
@@ -104,25 +104,25 @@ class Universe:
     @property
     def rule(self) -> str:
         """The rule, in Golly's canonical form."""
-        with self._lock:
+        with self._turns.take():
             return self._native.rule()
 
     @property
     def generation(self) -> int:
         """The generation reached."""
-        with self._lock:
+        with self._turns.take():
             return self._native.generation()
 
     @property
     def population(self) -> int:
         """The number of live cells."""
-        with self._lock:
+        with self._turns.take():
             return self._native.population()
 
     @property
     def bounds(self) -> Bounds | None:
         """The smallest rectangle that holds every live cell, if there is one."""
-        with self._lock:
+        with self._turns.take():
             bounds = self._native.bounds()
         return bounds and Bounds(*bounds)
 
@@ -131,8 +131,8 @@ class Universe:
 
         After a KeyboardInterrupt, TimeoutError or MemoryError it is still valid, at its `generation`.
         """
-        with self._lock:
-            self._native.advance(natural(generations, "generations"), timeout)
+        with self._turns.take(timeout) as time_left:
+            self._native.advance(natural(generations, "generations"), time_left)
         return self
 
     def _extent(self) -> Bounds:
@@ -140,7 +140,7 @@ class Universe:
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
         """The cells of `(x, y, width, height)`: by default the whole board or grid, or else the `bounds`."""
-        with self._lock:
+        with self._turns.take():
             x, y, width, height = map(operator.index, self._extent() if region is None else region)
             cells = np.empty((height, width), np.uint8)
             self._native.copy_to(x, y, width, height, cells.reshape(-1))
@@ -173,14 +173,14 @@ class Universe:
     @overload
     def __getitem__(self, key: tuple[_Index, _Index]) -> NDArray[np.uint8]: ...
     def __getitem__(self, key: tuple[_Index, _Index]) -> int | NDArray[np.uint8]:
-        with self._lock:
+        with self._turns.take():
             cells = self.to_numpy(self._region(key))
         cells = cells[tuple(slice(None) if isinstance(i, slice) else 0 for i in key)]
         return cells if cells.ndim else int(cells)
 
     def __setitem__(self, key: tuple[_Index, _Index], cells: ArrayLike) -> None:
         """Sets all of these cells or, if it raises, none."""
-        with self._lock:
+        with self._turns.take():
             x, y, width, height = self._region(key)
             shape = [side for side, index in zip((height, width), key, strict=True) if isinstance(index, slice)]
             if max(abs(x), abs(y)) >> 61:
@@ -189,14 +189,14 @@ class Universe:
 
     def to_text(self, format: str = "rle") -> str:
         """The cells as rle, plaintext, life105, life106, macrocell, apgcode, json, csv or pbm."""
-        with self._lock:
+        with self._turns.take():
             text, lost = self._native.to_text(format)
         _warn(lost)
         return text
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Writes a file, whole or not at all. The format is by default that of the extension; `.gz` compresses."""
-        with self._lock:
+        with self._turns.take():
             _warn(self._native.save(path, format))
 
     def identify(self, limit: int | None = None) -> _identity.Identity:
@@ -204,7 +204,7 @@ class Universe:
 
         By default it looks 100,000 ahead, or fewer if they would take more than some seconds.
         """
-        with self._lock:
+        with self._turns.take():
             return _identity.from_native(*self._native.identify(limit and natural(limit, "limit", 64)))
 
     def render(
@@ -233,7 +233,7 @@ class Universe:
             name: one if isinstance(one, str) else _integers(one) for name, one in [("live", live), ("dead", dead)]
         }
         film = {"frames": frames, "step": step, "delay": delay}
-        with self._lock:
+        with self._turns.take():
             return self._native.render(kind, {**layout, **colours, **film}, path)
 
     def _repr_png_(self) -> bytes:
@@ -245,8 +245,8 @@ class Universe:
     def copy(self) -> Universe:
         """An independent universe in the same state."""
         twin = object.__new__(type(self))
-        twin._lock = threading.RLock()
-        with self._lock:
+        twin._turns = Turns()
+        with self._turns.take():
             twin._settings, twin._native = self._settings, self._native.copy()
         return twin
 
@@ -257,12 +257,12 @@ class Universe:
             return NotImplemented
         # Always in the same order, so that two threads cannot each wait for the other.
         first, second = sorted([self, other], key=id)
-        with first._lock, second._lock:
+        with first._turns.take(), second._turns.take():
             return self._native.equals(other._native)
 
     def __getstate__(self) -> tuple[int, bytes, dict[str, Any], int]:
         # A macrocell file holds the rule and the grid; a board's file holds neither.
-        with self._lock:
+        with self._turns.take():
             is_board = self._native.is_board()
             settings = self._settings if is_board else {**self._settings, "rule": None, "edges": None}
             return _PICKLE_VERSION, self._native.checkpoint(), settings, self.generation
@@ -270,7 +270,7 @@ class Universe:
     def __setstate__(self, state: tuple[int, bytes, dict[str, Any], int]) -> None:
         if state[0] > _PICKLE_VERSION:
             raise ValueError("this universe was pickled by a newer rpent")
-        self._lock = threading.RLock()
+        self._turns = Turns()
         _, text, self._settings, generation = state
         self._native = _native.Universe(text, self._settings, generation)
 

@@ -116,3 +116,13 @@ def test_a_universe_on_the_plane_gets_no_edges():
     assert rpent.populations(blinker, 2).tolist() == [3, 3, 3]
     with pytest.warns(UserWarning, match="have left"):
         assert rpent.step(blinker).tolist() == [[0, 1, 0]]
+
+
+@pytest.mark.parametrize("shape", [(1500, 1500), (2, 1200, 1200), (2, 1_100_000)])
+def test_arrays_that_are_converted_in_parts(shape):
+    boards = np.random.default_rng(4).integers(0, 2, shape, dtype=np.uint8)
+    floats = np.asfortranarray(boards, dtype=np.float32)
+    assert np.array_equal(rpent.step(floats, 0), boards)
+    floats[..., -1, -1] = 2
+    with pytest.raises(ValueError, match=f"{shape[-2] - 1}, {shape[-1] - 1}"):
+        rpent.step(floats)

@@ -6,6 +6,7 @@ import multiprocessing
 import pickle
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -208,3 +209,18 @@ def test_ctrl_c_stops_work_on_a_large_universe_and_leaves_no_file(work, large, t
     with pytest.raises(KeyboardInterrupt):
         work(large)
     assert not list(tmp_path.iterdir())
+
+
+def test_waiting_for_another_thread_keeps_to_the_timeout_and_does_not_outlast_a_fork():
+    busy = rpent.Universe(EXPLOSIVE)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(busy.advance, 10**30, timeout=3)
+        time.sleep(0.5)
+        with pytest.raises(TimeoutError, match="another thread"):
+            busy.advance(1, timeout=0.05)
+        child = multiprocessing.get_context("fork").Process(target=busy.advance, daemon=True)
+        child.start()
+        child.join(60)
+        child.kill()
+        assert child.exitcode == 1
+        assert isinstance(running.exception(), TimeoutError)

@@ -19,11 +19,7 @@ pub struct Job<'a> {
 impl Job<'_> {
     /// Saves `state` beside the output, and adds to the failure's message what became of it.
     pub fn save(&self, state: rpent::Result<Pattern>, mut failure: Failure) -> Failure {
-        let saved = state.and_then(|state| {
-            let path = unused_path(self.output, extension(state.checkpoint_format()));
-            rpent::write_file(&path, |out| state.write_checkpoint(out, &mut Control::new()))?;
-            Ok((state, path))
-        });
+        let saved = state.and_then(|state| save_beside(self.output, &state).map(|path| (state, path)));
         failure.message += &match saved {
             // The same command would be refused in the same way.
             Ok((_, path)) if !failure.is_stop() => format!("\nThe result is saved in {}.", printable(path.display())),
@@ -59,6 +55,13 @@ impl Job<'_> {
         }
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
     }
+}
+
+/// Saves a checkpoint under a name like that of `output`, and never over another file.
+pub fn save_beside(output: &Path, state: &Pattern) -> rpent::Result<PathBuf> {
+    let path = unused_path(output, extension(state.checkpoint_format()));
+    rpent::write_file(&path, |out| state.write_checkpoint(out, &mut Control::new()))?;
+    Ok(path)
 }
 
 /// A path that cannot be taken for a flag.

@@ -11,12 +11,14 @@ mod tests;
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
+use std::path::Path;
 use std::time::Duration;
 
 use ratatui::crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use ratatui::crossterm::{cursor, execute};
 use rpent::{CancelHandle, Options, Pattern};
 
+use crate::checkpoint;
 use crate::failure::{BAD_INPUT, Failure, INTERRUPTED, Outcome};
 use app::App;
 
@@ -45,10 +47,7 @@ pub fn run(pattern: Pattern, options: Options, playing: bool, terminated: &Cance
     while !app.quit {
         // Where SIGHUP is ignored or never sent, only this shows that the terminal has closed.
         if terminated.is_cancelled() || !io::stdout().is_terminal() {
-            return Err(Failure::new(
-                INTERRUPTED,
-                format!("interrupted at generation {}", app.shown.pattern.generation()),
-            ));
+            return Err(interrupted(&app));
         }
         stale |= app.receive().ok_or_else(|| Failure::new(BAD_INPUT, "the stepping thread has failed"))?;
         if std::mem::take(&mut stale) {
@@ -64,4 +63,17 @@ pub fn run(pattern: Pattern, options: Options, playing: bool, terminated: &Cance
         }
     }
     Ok(())
+}
+
+/// There is nobody to ask about unsaved edits, so they are saved in the working folder.
+fn interrupted(app: &App) -> Failure {
+    let pattern = &app.shown.pattern;
+    let mut message = format!("interrupted at generation {}", pattern.generation());
+    if app.unsaved {
+        message += &match checkpoint::save_beside(Path::new("rpent-view"), pattern) {
+            Ok(path) => format!("; the unsaved edits are in {}", path.display()),
+            Err(error) => format!("; the unsaved edits are lost: {error}"),
+        };
+    }
+    Failure::new(INTERRUPTED, message)
 }

@@ -188,14 +188,17 @@ fn a_second_signal_ends_the_command_whatever_it_is_doing() {
 
 #[test]
 #[ignore = "needs tmux"]
-fn the_viewer_ends_when_its_terminal_closes() {
+fn the_viewer_saves_its_edits_and_ends_when_its_terminal_closes() {
     let shell = Shell::new();
     let tmux = "tmux -S socket -f /dev/null";
     for before in ["true", "trap \"\" HUP"] {
         shell.output(&format!("{tmux} new-session -d '{before}; echo $$ > pid; exec rpent view glider'"));
         eventually(|| shell.run(&format!("{tmux} capture-pane -p")).out.contains("pop 5"));
+        shell.output(&format!("{tmux} send-keys C"));
+        eventually(|| shell.run(&format!("{tmux} capture-pane -p")).out.contains("pop 0"));
         shell.output(&format!("{tmux} kill-server"));
-        eventually(|| !shell.run("ps -o stat= -p $(cat pid)").out.starts_with(['R', 'S']));
+        eventually(|| !shell.run("ps -o stat= -p $(cat pid)").out.starts_with(['R', 'S', 'D']));
+        shell.output("rpent info rpent-view.partial.mc | grep 'population  0' && rm rpent-view.partial.mc");
     }
 }
 

@@ -29,7 +29,8 @@ const INTERVAL: u64 = 24;
 /// A soup that needs more than either of these is counted as unsettled.
 const SOUP_GENERATIONS: u64 = 120_000;
 const SOUP_WORK: Work = 150_000_000;
-/// The work of each thread between two polls.
+/// The work of each thread in a round. Rounds start short, so that an early stop has something to show.
+const FIRST_ROUND: Work = 200_000;
 const ROUND: Work = 40_000_000;
 const FORMAT_VERSION: u32 = 1;
 
@@ -94,6 +95,7 @@ impl Census {
         let mut counters: Vec<Counter> = (0..options.threads).map(|_| Counter::new(&kernel, limit)).collect();
         let soup = Soup::new(self.seed).symmetry(self.symmetry);
         let mut next = soups.start;
+        let mut round_work = FIRST_ROUND;
         while next < soups.end {
             control.record(|progress| {
                 (progress.done, progress.total, progress.engine) =
@@ -102,7 +104,7 @@ impl Census {
             control.poll()?;
             let (first, work) = (next, AtomicU64::new(0));
             let round = (first..soups.end)
-                .take_while(|_| work.load(Ordering::Relaxed) < ROUND * options.threads as u64)
+                .take_while(|_| work.load(Ordering::Relaxed) < round_work * options.threads as u64)
                 .inspect(|_| next += 1);
             counters.iter_mut().for_each(|counter| counter.known = self.tally.longest.clone());
             // A round that is stopped is not counted, so that the soups counted stay one range.
@@ -113,6 +115,7 @@ impl Census {
             })?;
             counters.iter_mut().for_each(|counter| self.tally.add(&std::mem::take(&mut counter.tally)));
             self.ranges.add(first..next);
+            round_work = ROUND.min(2 * round_work);
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ use crate::quadtree::Tree;
 pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) -> Result<Tree> {
     let mut board = Board::new(draft.memory_limit, bare_rows);
     let mut tokenizer = Tokenizer::default();
-    let mut has_label = false;
+    let mut label = String::new();
     let mut last_line = draft.first_line;
     while let Some(piece) = text.next()? {
         if piece.is_comment {
@@ -30,10 +30,9 @@ pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) 
         if piece.starts_line {
             tokenizer.start_line();
             if piece.line == draft.first_line {
-                let label;
-                (label, rest) = rest.split_at(offset);
-                has_label = !label.trim().is_empty();
-                draft.left_out.note(piece.line, label, false);
+                label = rest[..offset].trim().to_owned();
+                rest = &rest[offset..];
+                draft.left_out.note(piece.line, &label, false);
             } else if board.ends_before(&piece) {
                 draft.left_out.note(piece.line, rest, false);
                 break;
@@ -50,8 +49,18 @@ pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) 
         if board.is_closed {
             let rest = rest.trim();
             let is_another_label = rest.contains(['[', '{', '(', ':']);
-            if !has_label && rest.starts_with(char::is_alphanumeric) && !is_another_label {
+            if label.is_empty() && rest.starts_with(char::is_alphanumeric) && !is_another_label {
                 return Err(piece.error(rest, "text follows the board; remove it, or put it on a line of its own"));
+            }
+            if board.rows.y == 0 && rest.starts_with('[') {
+                return Err(
+                    piece.error(rest, "a board is an array of rows, or a picture without brackets round each cell")
+                );
+            }
+            if is_operand(&label, rest) {
+                draft.warn(
+                    "the code round the board would change it, but is not run; only the board as written was read",
+                );
             }
             draft.left_out.note(piece.line, rest, false);
             break;
@@ -63,8 +72,34 @@ pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) 
             Error::invalid("the input ends before the board's closing bracket, so it seems cut short").at(place)
         );
     }
-    draft.set_board(board.rows.width.unwrap_or(0), board.rows.y as u64)?;
+    let (width, height) = (board.rows.width.unwrap_or(0), board.rows.y as u64);
+    if let Some([rows, columns]) = declared_size(&label).filter(|&declared| declared != [height, width]) {
+        draft.warn(format!(
+            "the array is declared with {rows} rows of {columns} cells, but only the {height} rows of {width} that are \
+             written were read"
+        ));
+    }
+    draft.set_board(width, height)?;
     board.rows.finish()
+}
+
+/// The sizes in `int board[4][6] =`. C fills such an array up with zeros.
+fn declared_size(label: &str) -> Option<[u64; 2]> {
+    let (_, sides) = label.trim_end_matches([' ', '=']).strip_suffix(']')?.split_once('[')?;
+    let (rows, columns) = sides.split_once("][")?;
+    Some([rows.trim().parse().ok()?, columns.trim().parse().ok()?])
+}
+
+/// Whether the text before and after a board does something to it, as in `[[0, 1]] * 3` and `np.pad(…, 2)`.
+fn is_operand(before: &str, after: &str) -> bool {
+    const KEEPING: [&str; 3] = [".astype", ".copy", ".tolist"];
+    const CHANGING: [&str; 8] = ["pad(", "tile(", "flip", "roll(", "rot90(", "transpose(", "~", "1 - "];
+    let after = after.trim_start_matches([')', ' ']);
+    let is_method = after.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic));
+    let is_arithmetic = after.starts_with(['*', '+']) && !after.starts_with("**");
+    is_arithmetic
+        || (is_method && !KEEPING.iter().any(|name| after.starts_with(name)))
+        || CHANGING.iter().any(|call| before.contains(call))
 }
 
 struct Board {

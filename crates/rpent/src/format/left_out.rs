@@ -12,6 +12,9 @@ use crate::rule::Rule;
 pub struct LeftOut {
     pattern: Option<u64>,
     row: Option<u64>,
+    /// A line of a program that sets a cell.
+    assignment: Option<u64>,
+    position: Option<u64>,
     title: Option<u64>,
     titles: u64,
     rule: Option<(u64, String)>,
@@ -27,12 +30,14 @@ impl LeftOut {
             return;
         }
         if line::header(text).is_none() && line::is_comment(text) {
-            return;
+            return self.note_comment(number, text);
         }
         if line::starts_a_pattern(text) || line::rle_within(text).is_some() || has_bracketed_cells(text) {
             self.pattern.get_or_insert(number);
-        } else if could_be_row(text) {
+        } else if could_be_row(text) || (may_be_title && text.split([' ', '"', '\'', ':', '=']).any(is_row_in_prose)) {
             self.row.get_or_insert(number);
+        } else if assigns_a_cell(text) {
+            self.assignment.get_or_insert(number);
         } else if let Some(rule) = rule_in(text) {
             self.note_rule(number, rule);
         } else if may_be_title {
@@ -51,11 +56,17 @@ impl LeftOut {
         if comment.starts_with('#') && line::is_drawn_in_dots(comment) {
             self.row.get_or_insert(number);
         }
+        if comment.starts_with("#CXRLE") {
+            self.position.get_or_insert(number);
+        }
         let comment = comment.trim_start_matches(['#', '!']).trim();
         let comment = comment.strip_prefix("C ").unwrap_or(comment);
         let rule = match line::after_prefix(comment, "rule") {
             Some(_) => rule_in(comment),
-            None => comment.strip_prefix("R ").filter(|rule| rule.contains('/')),
+            None => comment
+                .strip_prefix(['R', 'r'])
+                .map(str::trim)
+                .filter(|rule| rule.contains('/') && rule.parse::<Rule>().is_ok()),
         };
         rule.into_iter().for_each(|rule| self.note_rule(number, rule));
     }
@@ -78,6 +89,14 @@ impl LeftOut {
             warnings.push(format!(
                 "line {number} could be a row of cells, or start a second board, but was left out; \
                  only the cells from line {first} were read"
+            ));
+        }
+        if let Some(number) = self.assignment {
+            warnings.push(format!("line {number} sets cells, but code is not run; only the board as written was read"));
+        }
+        if let Some(number) = self.position {
+            warnings.push(format!(
+                "#CXRLE on line {number} is not at the top of an RLE, so its position and generation are ignored"
             ));
         }
         if let Some(number) = self.title {
@@ -113,7 +132,7 @@ fn has_bracketed_cells(text: &str) -> bool {
         Token::Comma => None,
     };
     let outline: String = tokens::of_line(text).filter_map(symbol).collect();
-    ["[cc", "cc]", "[[c", "[c][c]"].iter().any(|shape| outline.contains(shape))
+    ["[cc", "cc]", "[[c"].iter().any(|shape| outline.contains(shape))
 }
 
 /// A line of dashes or dots under a title has no live cell to lose.
@@ -123,6 +142,18 @@ fn could_be_row(text: &str) -> bool {
     let alphabet = Alphabet::of([text]);
     let has_live_cell = text.chars().any(|mark| alphabet.has(mark) && !alphabet.is_dead(mark));
     (is_drawn && has_live_cell) || is_closed_runs || line::table_width(text).is_some()
+}
+
+/// The `010` in `Input: 010`.
+fn is_row_in_prose(word: &str) -> bool {
+    word.len() > 2 && (line::is_packed(word) || (line::is_drawn_in_dots(word) && could_be_row(word)))
+}
+
+/// As `board[1][2] = 1` does.
+fn assigns_a_cell(text: &str) -> bool {
+    let Some((place, value)) = text.split_once('=') else { return false };
+    place.trim_end().ends_with(']')
+        && value.split([' ', ';']).find(|word| !word.is_empty()).and_then(line::cell).is_some()
 }
 
 fn rule_in(text: &str) -> Option<&str> {

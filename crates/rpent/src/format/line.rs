@@ -52,11 +52,16 @@ fn is_rle_header(line: &str) -> bool {
 
 /// Whether this is a line of RLE's runs, and could hardly be anything else.
 pub fn is_runs(line: &str) -> bool {
-    let runs = line.split('!').next().unwrap_or(line);
-    has_only_tags(runs) && runs.contains(['b', 'o', 'A']) && runs.contains(|c| matches!(c, '$' | '2'..='9'))
+    let (runs, is_closed) = line.split_once('!').map_or((line, false), |(runs, _)| (runs, true));
+    let is_tight = !runs.contains(' ');
+    let has_shape = || match runs.contains('$') {
+        true => is_closed || is_tight,
+        false => is_closed && is_tight && runs.contains(|c: char| c.is_ascii_digit()),
+    };
+    has_only_tags(runs) && runs.contains(['b', 'o', 'A']) && has_shape()
 }
 
-/// Whether this could be a line of runs, as `o!`, `10o` and `.B$` could.
+/// Whether this could be a line of runs, as `o!`, `2o` and `.B$` could.
 pub fn may_be_runs(line: &str) -> bool {
     let (runs, is_closed) = line.split_once('!').map_or((line, false), |(runs, _)| (runs, true));
     let has_count = runs.contains(['b', 'o']) && runs.contains(|c: char| c.is_ascii_digit());
@@ -172,15 +177,27 @@ pub fn is_spelled_as_rule(word: &str) -> bool {
 /// The rule in `rule = B3/S23`, `Rule: HighLife` or `"rule": "23/3",`, wherever in the line that stands.
 pub fn named_rule(line: &str) -> Option<&str> {
     let after_word = line.match_indices(['r', 'R']).find_map(|(at, _)| after_prefix(&line[at..], "rule"))?;
+    let after_word = after_prefix(after_word, "string").unwrap_or(after_word);
     let value = after_word.trim_start_matches([' ', '"', '\'']).strip_prefix(['=', ':'])?;
     let value = value.trim_start_matches([' ', '"', '\'']).split(['"', '\'', '}']).next()?;
     value.split(", ").next().map(|rule| rule.trim_end_matches([',', ';', ' '])).filter(|rule| !rule.is_empty())
+}
+
+/// The two numbers in `4x6` or `4 × 6`.
+pub fn times(line: &str) -> Option<[&str; 2]> {
+    let (first, second) = line.split_once(['x', 'X', '×'])?;
+    Some([first.trim(), second.trim()])
+        .filter(|sides| sides.iter().all(|side| is_digits(side) && !side.starts_with('0')))
 }
 
 /// The marks in a row of a picture, if it has nothing else but blanks.
 pub fn picture_width(line: &str) -> Option<usize> {
     if line.bytes().fold(true, |plain, byte| plain & matches!(byte, b'.' | b'O')) {
         return Some(line.len());
+    }
+    // `10x10` is all marks, but is a size.
+    if times(line).is_some() {
+        return None;
     }
     line.chars().filter(|c| !c.is_whitespace()).try_fold(0, |width, c| meaning(c).map(|_| width + 1))
 }

@@ -13,7 +13,8 @@ pub enum Meaning {
 #[inline]
 pub fn meaning(mark: char) -> Option<Meaning> {
     match mark {
-        '.' | '_' | '-' | '·' | '∙' | '□' | '◻' | '☐' | '○' | '◦' | '░' => Some(Meaning::Dead),
+        '.' | '_' | '-' | '–' | '—' | '·' | '∙' | '‧' | '・' => Some(Meaning::Dead),
+        '▫' | '□' | '◻' | '☐' | '○' | '◦' | '░' => Some(Meaning::Dead),
         'O' | 'o' | '*' | '#' | 'X' | 'x' | '@' | '+' | '1' => Some(Meaning::Live),
         '█' | '▓' | '■' | '◼' | '▪' | '●' | '•' | '🟥'..='🟫' => Some(Meaning::Live),
         '0' | '▒' | '⬜' | '⬛' | '⚪' | '⚫' => Some(Meaning::Either),
@@ -22,33 +23,38 @@ pub fn meaning(mark: char) -> Option<Meaning> {
 }
 
 /// The different marks in some rows. A capital is the same mark as its small letter.
-pub struct Alphabet(Vec<char>);
+pub struct Alphabet {
+    marks: Vec<char>,
+    has_both_cases: bool,
+}
 
 impl Alphabet {
     /// Anything that is not a mark is passed over.
     pub fn of<'a>(rows: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut alphabet = Self(Vec::new());
+        let mut alphabet = Self { marks: Vec::new(), has_both_cases: false };
         let mut seen_ascii = [false; 128];
         for mark in rows.into_iter().flat_map(str::chars) {
             let is_repeat = seen_ascii.get_mut(mark as usize).is_some_and(|seen| std::mem::replace(seen, true));
             if !is_repeat && !alphabet.has(mark) && meaning(mark).is_some() {
-                alphabet.0.push(mark);
+                alphabet.marks.push(mark);
             }
         }
+        let was_seen = |letter: u8| seen_ascii[usize::from(letter)];
+        alphabet.has_both_cases = b"ox".iter().any(|letter| was_seen(*letter) && was_seen(letter.to_ascii_uppercase()));
         alphabet
     }
 
     #[inline]
     pub fn has(&self, mark: char) -> bool {
-        self.0.iter().any(|known| known.eq_ignore_ascii_case(&mark))
+        self.marks.iter().any(|known| known.eq_ignore_ascii_case(&mark))
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.marks.len()
     }
 
     fn with_meaning(&self, wanted: Meaning) -> Vec<char> {
-        self.0.iter().copied().filter(|&mark| meaning(mark) == Some(wanted)).collect()
+        self.marks.iter().copied().filter(|&mark| meaning(mark) == Some(wanted)).collect()
     }
 
     pub fn has_live_mark(&self) -> bool {
@@ -59,14 +65,14 @@ impl Alphabet {
     #[inline]
     pub fn is_dead(&self, mark: char) -> bool {
         match meaning(mark) {
-            Some(Meaning::Either) => self.0.iter().any(|&other| meaning(other) == Some(Meaning::Live)),
+            Some(Meaning::Either) => self.marks.iter().any(|&other| meaning(other) == Some(Meaning::Live)),
             other => other == Some(Meaning::Dead),
         }
     }
 
     /// Whether dead cells are drawn. If not, they are blanks.
     pub fn has_dead_mark(&self) -> bool {
-        self.0.iter().any(|&mark| self.is_dead(mark))
+        self.marks.iter().any(|&mark| self.is_dead(mark))
     }
 
     /// Refuses marks that have two readings, and gives a warning for those that leave some doubt.
@@ -91,6 +97,9 @@ impl Alphabet {
                 "this picture's marks '{a}' and '{b}' were both read as dead cells; either could be a frame or \
                  a dividing line"
             )),
+            ([], [mark], []) if self.has_both_cases => {
+                Some(format!("the capital and the small '{mark}' were both read as alive; either could mean dead"))
+            }
             (_, [mark], ['0']) => Some(format!("'0' was read as a dead cell, and '{mark}' as a live one")),
             (_, [], [mark @ ('0' | '⬜' | '⬛' | '⚪' | '⚫')]) => {
                 Some(format!("'{mark}' was read as a live cell"))

@@ -89,7 +89,10 @@ impl Header {
         let damaged = || Error::invalid("this NumPy file's header is damaged, or is not that of a plain array");
         let descr = field("'descr':'", &['\'']).ok_or_else(damaged)?;
         let dtype = Dtype::parse(descr).ok_or_else(|| {
-            Error::unsupported(format!("a board's dtype is bool, an integer or a float, not {}", quoted(descr)))
+            Error::unsupported(format!(
+                "a board's dtype is bool, an integer or a float of up to 64 bits, not {}",
+                quoted(descr)
+            ))
         })?;
         let is_by_columns = field("'fortran_order':", &[',', '}']).ok_or_else(damaged)? == "True";
         let shape = field("'shape':(", &[')']).ok_or_else(damaged)?;

@@ -27,9 +27,15 @@ pub fn is_header(start: &[u8]) -> bool {
         line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).map(move |word| (number, word))
     });
     let is_side = |word: &[u8]| word[0] != b'0' && word.iter().all(u8::is_ascii_digit);
+    let is_row = |word: &[u8]| word.iter().all(|digit| b"01".contains(digit));
     match [words.next(), words.next(), words.next(), words.next()] {
-        // A longer line that starts `1 1` is the first row of a table.
+        // These are rows of a table: a longer line that starts `1 1`, or lines such as `110`.
         [_, Some((_, b"1")), Some((line, b"1")), Some((same_line, _))] if line == same_line => false,
+        [_, Some((line, a)), Some((next_line, b)), third]
+            if line != next_line && is_row(a) && is_row(b) && third.is_none_or(|(_, c)| is_row(c)) =>
+        {
+            false
+        }
         [Some((_, [b'P', b'1'..=b'6'])), Some((_, width)), Some((_, height)), _] => is_side(width) && is_side(height),
         _ => false,
     }

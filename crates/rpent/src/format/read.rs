@@ -103,6 +103,8 @@ fn read_text(mut text: Text, draft: &mut Draft) -> Result<Tree> {
         sizes.check(width, height)?;
         draft.set_board(width, height)?;
     }
+    // An empty board has more likely been found by mistake than one with cells.
+    let has_titles = has_titles || (draft.setting.board.is_some() && draft.size() == (0, 0));
     while let Some(piece) = text.next_of_any()? {
         draft.left_out.note(piece.line, piece.text, has_titles && piece.section.number == section);
     }

@@ -17,6 +17,8 @@ use crate::pattern::{Frame, Pattern};
 use crate::quadtree::{Builder, Tree};
 use crate::rule::Rule;
 
+/// Real headers have three. Finding where a value ends takes a pass over the line for each.
+const MOST_FIELDS: usize = 64;
 /// LifeViewer's commands that change which cells are alive.
 const EDITING_COMMANDS: [&str; 3] = ["PASTE", "RANDOMIZE", "KILLGLIDERS"];
 
@@ -57,6 +59,9 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
                 }
                 at_top = false;
                 line = read_header(line, &piece, &mut header, draft)?;
+            } else if !in_comment && decoder.is_none() && value_of("rule", line).is_some() {
+                // A mail program has wrapped the header.
+                line = read_fields(line, &piece, draft)?;
             }
         }
         if in_comment || line.is_empty() {
@@ -111,6 +116,10 @@ fn check_rows(header: &Header, decoder: &Decoder, draft: &mut Draft) {
     let rows = row + u64::from(column > 0);
     if !decoder.closed && rows < height {
         draft.warn(format!("there is no closing '!', and only {rows} of {height} rows: the file may be cut short"));
+    } else if !decoder.closed && width > 0 && (column > width || rows > height) {
+        draft.warn(
+            "there is no closing '!', and the cells go past the header's size: other text may have been read as cells",
+        );
     } else if height > 1 && row == 0 && column > width {
         draft.warn("the header has several rows, but the cells are one longer row: the '$' signs may have been lost");
     }
@@ -160,7 +169,6 @@ fn read_comment(piece: &Piece, at_top: bool, in_data: bool, header: &mut Header,
 
 /// Reads `x = 3, y = 3, rule = B3/S23`, and returns the cells that may follow on the same line.
 fn read_header<'a>(line: &'a str, piece: &Piece, header: &mut Header, draft: &mut Draft) -> Result<&'a str> {
-    let skip_separators = |text: &'a str| text.trim_start_matches([',', ';', ' ', '\t']);
     let size = |name: &str, text: &'a str| {
         let value = value_of(name, text).filter(|value| value.starts_with(|c: char| c.is_ascii_digit()));
         let value = value
@@ -169,9 +177,20 @@ fn read_header<'a>(line: &'a str, piece: &Piece, header: &mut Header, draft: &mu
         Ok::<_, Error>((digits.parse().unwrap_or(u64::MAX), skip_separators(rest)))
     };
     let (width, rest) = size("x", line)?;
-    let (height, mut rest) = size("y", rest)?;
+    let (height, rest) = size("y", rest)?;
     header.size = Some((width, height));
+    read_fields(rest, piece, draft)
+}
 
+fn skip_separators(text: &str) -> &str {
+    text.trim_start_matches([',', ';', ' ', '\t'])
+}
+
+/// Reads the fields after the sizes, and returns what follows them.
+fn read_fields<'a>(mut rest: &'a str, piece: &Piece, draft: &mut Draft) -> Result<&'a str> {
+    if rest.matches('=').count() > MOST_FIELDS {
+        return Err(piece.error(rest, format!("a header may have at most {MOST_FIELDS} fields")));
+    }
     while let Some((name, value)) =
         rest.split_once('=').filter(|(name, _)| name.trim().chars().all(char::is_alphabetic))
     {

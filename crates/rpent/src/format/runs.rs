@@ -67,11 +67,18 @@ impl Decoder {
     /// Reads `data`, which is a slice of `piece`, and returns what follows the closing `!`.
     pub fn feed<'a>(&mut self, data: &'a str, piece: &Piece, draft: &mut Draft) -> Result<&'a str> {
         let mut at = 0;
+        let mut has_seen_dots = false;
         while at < data.len() && !self.closed {
             if !self.zero && self.prefix.is_none() && self.count <= LONGEST_PLAIN {
                 at += self.plain_runs(&data.as_bytes()[at..]);
             }
             if let Some(tag) = data[at..].chars().next() {
+                if tag == '.' && !has_seen_dots && data[at..].starts_with("...") {
+                    has_seen_dots = true;
+                    if data.contains(['b', 'o']) {
+                        draft.warn("'...' was read as three dead cells, but may mean that the pattern is cut short");
+                    }
+                }
                 self.any_character(tag, draft).map_err(|error| error.at(piece.place_of(&data[at..])))?;
                 at += tag.len_utf8();
             }

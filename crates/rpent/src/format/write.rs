@@ -76,9 +76,12 @@ impl Plan {
             _ => *width.max(height) <= BigUint::from(limits::COORDINATE as u64),
         };
         if bytes > self.format.most_bytes().into() || !in_reach {
+            let what = match self.format.is_board() || self.format == Format::Plaintext {
+                true => format!("a pattern of {width}×{height} cells"),
+                false => format!("a pattern of {} live cells in {width}×{height}", self.pattern.population()),
+            };
             return Err(Error::too_large(format!(
-                "a pattern of {} live cells in {width}×{height} is too large or too far out for {}; save it as a macrocell file (.mc)",
-                self.pattern.population(),
+                "{what} is too large or too far out for {}; save it as a macrocell file (.mc)",
                 self.format
             )));
         }

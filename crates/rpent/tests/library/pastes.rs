@@ -75,6 +75,9 @@ fn a_board_as_any_language_writes_it() {
         "[[0. 1. 0.]\n [0. 0. 1.]\n [1. 1. 1.]\n [0. 0. 0.]]",
         "[[False  True False]\n [False False  True]\n [ True  True\n   True]\n [False False False]]",
         ">>> print(len(b[0]))\n>>> b\narray([[0, 1, 0],\n [0, 0, 1],\n [1, 1, 1],\n [0, 0, 0]], dtype=uint8)",
+        ">>> b = [[0,1,0],\n...      [0,0,1],\n...  [1,1,1], [0,0,0],\n... ]\n>>> b[0][1]",
+        "In [1]: b = [[0,1,0],\n   ...:      [0,0,1], [1,1,1], [0,0,0]]",
+        "res = [[]]\nb = [[0,1,0],[0,0,1],[1,1,1],[0,0,0]]",
         "4 3\n0 1 0\n0 0 1\n1 1 1\n0 0 0",
         "3x4\n\n010\n001\n111\n000",
         "4\n3\n-*-\n--*\n***\n---",
@@ -94,6 +97,7 @@ fn the_input_is_taken_and_the_output_is_named() {
         format!("Example 1:\nInput: board = {input}\nOutput: {output}"),
         format!("Input: {input} Output: {output}"),
         format!("{input}\n{output}"),
+        format!("expected = {output}\nboard = {input}"),
         format!(r#"{{"expected": {output}, "input": {input}}}"#),
         "[0, 1, 0]\n[0, 0, 1]\n[1, 1, 1]\n[0, 0, 0]\n\n[0, 0, 0]\n[1, 0, 1]".into(),
     ] {
@@ -136,6 +140,13 @@ fn a_pattern_under_comments_prose_and_markup() {
         "#########\n# title #\n#########\n.#.\n..#\n###",
         "#########\n# title #\n#########\n.O.\n..O\nOOO\n#######\n# end #\n#######",
         "Glider\n------\n.O.\n..O\nOOO\n\nIt moves.",
+        "Glider\n******\n.*.\n..*\n***",
+        "10x10\n.O.\n..O\nOOO",
+        "3x9\n.O.\n..O\nOOO",
+        "A 3x3\n.O.\n..O\nOOO",
+        "A2\nx = 3, y = 3\nbo$2bo$3o!",
+        "[code]\nx = 3, y = 3\n#C see [/code]\nbo$2bo$3o!\n[/code]",
+        "▫▪▫\n▫▫▪\n▪▪▪",
         "░▓░\n░░▓\n▓▓▓",
         "░▒░\n░░▒\n▒▒▒",
         "⬜\u{fe0f}🟩⬜\n⬜⬜🟩\n🟩🟩🟩",
@@ -155,6 +166,8 @@ fn an_apgcode_with_its_rule() {
     let beehive = parse("x = 3, y = 4, rule = B36/S23\nbo$obo$obo$bo!");
     for text in [
         "xs6_696/b36s23",
+        "#N Beehive\n#O\n#-----\nxs6_696/b36s23",
+        "Beehive\n-------\nxs6_696/b36s23\n#",
         "b36s23/xs6_696",
         "xs6_696 (B36/S23)",
         "xs6_696 in HighLife",
@@ -224,5 +237,52 @@ fn comments_and_scripts_are_kept_wherever_they_stand() {
     let pattern = parse("[[ GPS 5 ]]\n#C see [/code]\nx = 3, y = 1\n3o! [[ ZOOM 4\nT 9 ]]\n#C the end ```\nBye");
     assert_eq!(pattern.comments(), ["[[ GPS 5 ]]", "see [/code]", "[[ ZOOM 4", "T 9 ]]", "the end ```"]);
     assert_eq!(parse(&pattern.to_text(Format::Rle).unwrap()).comments(), pattern.comments());
-    assert_eq!(parse("[code]3o!\n#C [[ ZOOM 4 ]][/code]\n# Heading").comments(), ["[[ ZOOM 4 ]]"]);
+    assert_eq!(parse("[code]3o!\n#C [[ ZOOM 4 ]][/code]").comments(), ["[[ ZOOM 4 ]]"]);
+}
+
+#[test]
+fn code_is_not_run_but_that_is_said() {
+    warned("int g[10][10] = {{0,1,0},{0,0,1}};", "declared with 10 rows of 10");
+    warned("b = [[0,0],[0,0]]\nb[1][1] = 1", "line 2 sets cells");
+    for text in ["[[0,1,0]]*3", "np.array([[0,1],[1,1]]).T", "np.pad([[0,1],[1,1]], 2)", "1 - np.array([[0,1]])"] {
+        warned(text, "is not run");
+    }
+}
+
+#[test]
+fn what_is_half_understood_is_refused_or_brings_a_warning() {
+    refused("[ ][X][ ]\n[ ][ ][X]", "brackets round each cell");
+    refused("+-----+\n|     |\n| *** |\n+-----+", "line 2");
+    refused("~*~\n~~*\n***", "'~' is not a cell");
+    refused("[12:01] <bob> x = 3, y = 3\n", "middle of this line");
+    refused(format!("x = 1, y = 1, rule = {}", "=".repeat(300_000)), "at most 64 fields");
+    warned("x = 36, y = 9\n24bo$22bobo$...$12b2o!", "cut short");
+    warned("x = 3, y = 3\nbo$2bo$3o\n\nbob", "past the header's size");
+    warned("oOo\nooO\nOOO", "either could mean dead");
+    warned("Input: 010\n001\n111", "line 1 could be a row");
+    warned("3x3\n.O.\n..O\nOOO", "sizes of a board");
+    assert_eq!(warned("4 3 10\n010\n001\n111\n000", "the 10 after the sizes"), glider_board());
+}
+
+#[test]
+fn a_rule_or_a_position_is_applied_or_said_to_be_ignored() {
+    for text in ["#r 23/36\n~~~~~~~~\nx = 3, y = 1\n3o!", "x = 3, y = 1,\nrule = B36/S23\n3o!"] {
+        assert_eq!(parse(text).rule().to_string(), "B36/S23");
+    }
+    assert_eq!(summary(&parse("```\n#CXRLE Pos=5,5 Gen=7\n#C see [/code]\n3o!\n```")), "7 3 5 5 3 1");
+    warned("#r 23/36\n```\n3o!\n```", "'23/36' on line 1 is ignored");
+    warned("3o!\n#r 23/36", "'23/36' on line 2 is ignored");
+    warned("#CXRLE Gen=7\n```\n3o!\n```", "#CXRLE on line 1");
+    warned(r#"{"rulestring": "23/36", "board": [[1]]}"#, "'23/36' on line 1 is ignored");
+}
+
+#[test]
+fn titles_and_column_names_that_look_like_something_else() {
+    let table = parse("0,1\n1,1");
+    for text in ["X1,X2\n0,1\n1,1", "A1 A2\n0 1\n1 1", "0,1\n1,1\n\nA 2 x 2 box", "10x10\n01\n11", "# 0\n01\n11"] {
+        assert_eq!(parse(text), table, "{text}");
+    }
+    assert_eq!(parse("P3\n111\n101\n111"), parse("111\n101\n111"));
+    assert_eq!(parse("10o!\n----"), parse("10o!"));
+    assert_eq!(parse("# g\n#..#\n#\n.#.#"), parse("o2bo$o$bobo!"));
 }

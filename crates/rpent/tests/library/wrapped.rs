@@ -64,7 +64,7 @@ fn body(roll: Dice) -> String {
         digits.replace('0', dead).replace('1', live)
     };
     match roll(0..15) {
-        0 => text(&pattern, Format::Rle),
+        0 => format!("#r 23/36\n{}", text(&pattern, Format::Rle).replace(", rule = B3/S23", "")),
         1 => text(&pattern, Format::Rle).split_once("S23\n").unwrap().1.into(),
         2 => text(&pattern, Format::Macrocell),
         3 => text(&pattern, Format::Life105),
@@ -134,11 +134,12 @@ fn banners_and_rules_change_nothing_without_a_message() {
         let text = in_markup(roll, &text);
         if let Ok(pattern) = text.parse::<Pattern>() {
             let is_same = pattern == parse(&body);
-            assert!(is_same || !pattern.warnings().is_empty(), "\n{text}");
+            // That a title was left out is no excuse for other cells.
+            assert!(is_same || pattern.warnings().iter().any(|warning| !warning.contains("no cells")), "\n{text}");
             same += usize::from(is_same);
         }
     }
-    assert!(same > ROUNDS * 3 / 4, "a message should be the exception, but only {same} were read the same");
+    assert!(same > ROUNDS * 9 / 10, "a message should be the exception, but only {same} were read the same");
 }
 
 #[test]

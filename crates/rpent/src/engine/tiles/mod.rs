@@ -323,7 +323,7 @@ impl Tiles {
 
     /// The stride that is the least work, given that a new stride wakes every tile twice.
     fn best_stride(&self, generations: u64) -> u32 {
-        if self.field.edge_tiles > 0 || generations == 1 {
+        if self.field.edge_tiles > 0 || self.field.outermost_tiles > 0 || generations == 1 {
             return 1;
         }
         if self.stride == HALO as u32 && generations.is_multiple_of(HALO as u64) {

@@ -2,9 +2,8 @@
 
 use crate::format::line;
 
-/// The tags round a block of code, besides Markdown's fences.
-const OPENERS: [&str; 3] = ["[code]", "<pre>", "<code>"];
-const CLOSERS: [&str; 3] = ["[/code]", "</pre>", "</code>"];
+/// The tags that open and close a block of code, besides Markdown's fences.
+const TAGS: [(&str, &str); 3] = [("[code]", "[/code]"), ("<pre>", "</pre>"), ("<code>", "</code>")];
 /// The button above a block of code on a phpBB forum, which is often copied with it.
 const SELECT_ALL: &str = "Code: Select all";
 const FENCES: [&str; 2] = ["```", "~~~"];
@@ -22,6 +21,8 @@ pub struct Section {
 #[derive(Default)]
 pub struct Markup {
     section: Section,
+    /// What will close the block of code, if one is open.
+    closer: Option<&'static str>,
 }
 
 impl Markup {
@@ -33,14 +34,17 @@ impl Markup {
         }
         // Nearly every line of a large file takes this way out.
         let is_plain = memchr::memchr3(b'`', b']', b'>', piece.as_bytes()).is_none()
-            && !matches!(piece.trim_ascii_start().as_bytes(), [b'C' | b'c' | b'~', ..]);
+            && !matches!(
+                piece.trim_ascii_start().as_bytes(),
+                [b'C' | b'c' | b'~', ..] | [b'.', b'.', b'.', b' ' | b':', ..]
+            );
         if is_plain {
             return (piece, self.section);
         }
         let mut text = piece;
         if starts_line {
             text = self.unquoted(text);
-            text = self.after_fences(text);
+            text = after_prompt(self.after_fences(text));
         }
         let section = self.section;
         if ends_line {
@@ -49,9 +53,11 @@ impl Markup {
         (without_backticks(text), section)
     }
 
-    fn pass_fence(&mut self, opens: bool) {
+    /// Goes into a block that `closer` will end, or else out of one.
+    fn pass_fence(&mut self, closer: Option<&'static str>) {
         self.section.number = self.section.number.wrapping_add(1);
-        self.section.is_code = opens;
+        self.section.is_code = closer.is_some();
+        self.closer = closer;
     }
 
     fn unquoted<'a>(&mut self, mut text: &'a str) -> &'a str {
@@ -64,19 +70,22 @@ impl Markup {
 
     fn after_fences<'a>(&mut self, mut text: &'a str) -> &'a str {
         loop {
-            let start = text.trim_start();
-            let after_any = |tags: &[&str]| tags.iter().find_map(|tag| line::after_prefix(start, tag));
-            text = if let Some(rest) = after_any(&FENCES) {
-                self.pass_fence(!self.section.is_code);
-                let rest = rest.trim_start_matches(['`', '~']);
+            let after = |tag: &str| line::after_prefix(text.trim_start(), tag);
+            let fence = FENCES.into_iter().find_map(|fence| Some((fence, after(fence)?)));
+            // A longer line of tildes is a rule under a title.
+            text = if let Some((fence, rest)) = fence.filter(|(_, rest)| !rest.starts_with('~')) {
+                self.pass_fence(self.closer.is_none().then_some(fence));
+                let rest = rest.trim_start_matches('`');
                 if names_a_language(rest.trim()) { &rest[..0] } else { rest }
-            } else if let Some(rest) = after_any(&OPENERS) {
-                self.pass_fence(true);
+            } else if let Some((closer, rest)) =
+                TAGS.into_iter().find_map(|(opener, closer)| Some((closer, after(opener)?)))
+            {
+                self.pass_fence(Some(closer));
                 rest
-            } else if let Some(rest) = after_any(&CLOSERS) {
-                self.pass_fence(false);
+            } else if let Some(rest) = TAGS.into_iter().find_map(|(_, closer)| after(closer)) {
+                self.pass_fence(None);
                 rest
-            } else if let Some(rest) = after_any(&[SELECT_ALL]) {
+            } else if let Some(rest) = after(SELECT_ALL) {
                 rest
             } else {
                 return text;
@@ -85,17 +94,25 @@ impl Markup {
     }
 
     fn before_fences<'a>(&mut self, mut text: &'a str) -> &'a str {
-        let was_code = self.section.is_code;
-        while let Some(rest) = CLOSERS.iter().chain(&FENCES).find_map(|tag| line::before_suffix(text.trim_end(), tag)) {
-            // Outside a block of code, a comment may speak of fences.
-            if !was_code && line::is_comment(rest.trim()) {
-                break;
+        let closers = TAGS.map(|(_, closer)| closer).into_iter().chain([FENCES[0]]);
+        while let Some((closer, rest)) =
+            closers.clone().find_map(|tag| Some((tag, line::before_suffix(text.trim_end(), tag)?)))
+        {
+            // A comment may only be speaking of the tag, so it never ends the pattern.
+            if line::is_comment(rest.trim()) {
+                return if self.closer == Some(closer) { rest } else { text };
             }
-            self.pass_fence(false);
+            self.pass_fence(None);
             text = rest;
         }
         text
     }
+}
+
+/// Takes off the `...` with which Python's prompt goes on, in front of a row in brackets.
+fn after_prompt(text: &str) -> &str {
+    let rest = ["... ", "...: "].into_iter().find_map(|prompt| text.trim_start().strip_prefix(prompt));
+    rest.filter(|rest| rest.trim_start().starts_with(['[', ']', '(', ')'])).unwrap_or(text)
 }
 
 /// Whether this is the word after a fence, as in ```` ```python ````, and not a first row of cells.

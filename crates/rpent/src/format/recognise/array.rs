@@ -38,14 +38,18 @@ struct Search {
     after_word: bool,
     /// The last word that said so spoke of an output, and not of an input.
     in_output: bool,
+    /// That output's board has gone by, so the next label starts afresh.
+    is_output_over: bool,
     has_coordinate_label: bool,
+    /// No token of this line has been taken yet.
+    at_line_start: bool,
 }
 
-/// The first board that is not labelled as an output, or else the first.
+/// The first board that has cells and is not labelled as an output, or else the first.
 pub fn find(head: &[Piece]) -> Option<Found> {
     let mut search = Search::default();
     let mut tokenizer = Tokenizer::default();
-    let mut output = None;
+    let mut fallback = None;
     for (index, piece) in head.iter().enumerate() {
         let mut rest = piece.text;
         let is_idle = search.nest.is_empty() && rest.len() > LONGEST_LABEL && !rest.contains(['[', '{', '(']);
@@ -53,15 +57,19 @@ pub fn find(head: &[Piece]) -> Option<Found> {
             continue;
         }
         tokenizer.start_line();
+        search.at_line_start = true;
         while let Some((token, text)) = tokenizer.next(&mut rest) {
             match search.take(head, index, token, text, rest) {
-                Some(start) if search.in_output => _ = output.get_or_insert(start),
+                Some(start) if search.in_output || token == Token::Close(b']') => {
+                    search.is_output_over = true;
+                    fallback.get_or_insert(start);
+                }
                 Some(start) => return Some(found(head, start)),
                 None => {}
             }
         }
     }
-    output.map(|start| found(head, start))
+    fallback.map(|start| found(head, start))
 }
 
 fn found(head: &[Piece], start: Start) -> Found {
@@ -77,11 +85,11 @@ impl Search {
     /// Takes a token of `head[index]`, and the `rest` of that line.
     fn take(&mut self, head: &[Piece], index: usize, token: Token, text: &str, rest: &str) -> Option<Start> {
         let follows_word = std::mem::replace(&mut self.after_word, token == Token::Word);
+        let starts_line = std::mem::take(&mut self.at_line_start);
         let start = match token {
             Token::Open(closer) => {
                 let bracket = Bracket { index, offset: head[index].offset_of(text), closer, follows_word };
                 self.nest.push(bracket);
-                let starts_line = head[index].text.trim_start().len() == text.len() + rest.len();
                 let has_row_below = || head.get(index + 1).is_some_and(|below| is_row(below.text));
                 if !(starts_line && is_row(head[index].text) && has_row_below()) {
                     return None;
@@ -92,6 +100,7 @@ impl Search {
             Token::Close(b']') if !follows_word => self.board("").filter(|start| start.bracket.closer == b']'),
             Token::Word => {
                 self.read_label(text);
+                // The brackets stay open, since a row may follow.
                 if tokens::is_constructor(text) {
                     return None;
                 }
@@ -132,8 +141,11 @@ impl Search {
     }
 
     fn read_label(&mut self, word: &str) {
-        if word.len() < "live".len() {
+        if !word.contains(char::is_alphabetic) || is_value(word) {
             return;
+        }
+        if std::mem::take(&mut self.is_output_over) {
+            self.in_output = false;
         }
         let word = word.to_ascii_lowercase();
         if ["output", "expected"].iter().any(|label| word.contains(label)) {

@@ -40,24 +40,28 @@ pub struct Block {
     /// It runs to the end of the head, and on from there.
     is_open_ended: bool,
     sizes: Option<Sizes>,
-    /// No line of it is a faultless row.
+    /// It may be only a banner, or a row with a slip in it.
     pub is_doubtful: bool,
 }
 
 pub fn find(head: &[Piece], is_whole: bool) -> Option<Block> {
     let (anchor, certainty) = surest_row(head)?;
-    let sizes = Sizes::at_start_of(&head[anchor..]);
+    let mut sizes = Sizes::at_start_of(&head[anchor..]);
     let top = sizes.as_ref().map(|sizes| anchor + sizes.lines);
     let anchor =
         top.and_then(|top| (top..head.len()).find(|&i| !line::is_comment(head[i].text.trim()))).unwrap_or(anchor);
 
     let form = form_of(head, anchor, top);
     let mut lines = extent(head, anchor, top, form);
-    if let Some(end) = sizes.as_ref().and_then(|sizes| end_by_sizes(head, anchor..lines.end, sizes)) {
-        lines.end = end;
+    let is_open_ended = |lines: &Range<usize>| !is_whole && lines.end == head.len();
+    if let Some(given) = &sizes {
+        match end_by_sizes(head, anchor..lines.end, given) {
+            Some(end) => lines.end = end,
+            None if given.may_be_title && !is_open_ended(&lines) => sizes = None,
+            None => {}
+        }
     }
-    let is_open_ended = !is_whole && lines.end == head.len();
-    Some(Block { form, lines, is_open_ended, sizes, is_doubtful: certainty == Certainty::Flawed })
+    Some(Block { form, is_open_ended: is_open_ended(&lines), lines, sizes, is_doubtful: certainty <= Certainty::Plain })
 }
 
 /// The first of the surest rows. One in a block of code comes before any outside.
@@ -99,7 +103,7 @@ fn certainty(lines: &[Piece]) -> Option<Certainty> {
     Some(match text.starts_with('#') {
         // Between two comments or above one, it is only part of a banner.
         true if line::is_comment(below) && !is_mixed => return None,
-        true if is_mixed && text.len() > "#O".len() => Certainty::Mixed,
+        true if line::is_drawn_in_dots(text) || text.contains('0') => Certainty::Mixed,
         false if is_drawn_below && Alphabet::of([text, below]).len() > 1 => Certainty::Supported,
         false if is_mixed => Certainty::Mixed,
         _ => Certainty::Plain,
@@ -117,19 +121,31 @@ fn form_of(head: &[Piece], anchor: usize, top: Option<usize>) -> Form {
     let as_picture = head[extent(head, anchor, top, Form::Picture)].iter().map(|piece| piece.text.trim());
     let mut rows = as_picture.filter(|text| line::picture_width(text).is_some());
     let has_both_digits = ['0', '1'].iter().all(|&digit| rows.clone().any(|text| text.contains(digit)));
-    let mixes_in_a_digit =
-        |text: &str| text.contains(['0', '1']) && !line::is_comment(text) && !line::is_mostly_numbers(text);
+    let mixes_in_a_digit = |row: &str| {
+        let is_comment = line::is_table_comment(row) && (row.len() != text.len() || row.starts_with("# "));
+        row.contains(['0', '1']) && !is_comment && !line::is_mostly_numbers(row)
+    };
     if !has_both_digits && rows.any(mixes_in_a_digit) { Form::Picture } else { Form::Table }
 }
 
 /// The anchor and the lines round it that belong with it. `top` is the first, if that is known.
 fn extent(head: &[Piece], anchor: usize, top: Option<usize>, form: Form) -> Range<usize> {
     let alphabet = Alphabet::of([head[anchor].text]);
+    // A row in the anchor's mark and one other, or between the bars of a frame, is refused and not passed over.
+    let has_unknown_mark = |text: &str| {
+        let mut others = text.chars().filter(|&mark| !alphabet.has(mark) && mark != ' ');
+        let has_one_other = others.next().is_some_and(|first| others.all(|other| other == first));
+        let is_framed = text.starts_with('|') && text.ends_with('|');
+        let is_as_wide = text.chars().count() == head[anchor].text.trim().chars().count();
+        is_as_wide && (is_framed || (has_one_other && text.contains(|mark| alphabet.has(mark))))
+    };
     let belongs = |piece: &Piece| {
         let text = piece.text.trim();
         let is_row = match form {
             Form::Table => line::is_mostly_numbers(text),
-            Form::Picture => line::picture_width(text).is_some() || line::is_mostly_marks(text),
+            Form::Picture => {
+                line::picture_width(text).is_some() || line::is_mostly_marks(text) || has_unknown_mark(text)
+            }
         };
         piece.section == head[anchor].section && (text.starts_with(['#', '!']) || is_row)
     };
@@ -157,11 +173,14 @@ fn has_same_separators(a: &str, b: &str) -> bool {
     count(a) > 0 && count(a) == count(b)
 }
 
-/// Where the rows that the sizes call for end, if what follows them is set apart or is not a row.
+/// Where the rows that the sizes call for end, if there are that many, and whatever follows them is
+/// set apart or is not a row.
 fn end_by_sizes(head: &[Piece], lines: Range<usize>, sizes: &Sizes) -> Option<usize> {
     let width = row_width(head.get(lines.start))?;
     let height = usize::try_from(sizes.height_for(width)?).ok()?;
-    let next = lines.filter(|&i| !line::is_comment(head[i].text.trim())).nth(height)?;
+    let mut rows = lines.clone().filter(|&i| !line::is_comment(head[i].text.trim()));
+    rows.nth(height - 1)?;
+    let Some(next) = rows.next() else { return Some(lines.end) };
     (head[next].blanks_above > 0 || row_width(head.get(next)) != Some(width)).then_some(next)
 }
 
@@ -175,7 +194,8 @@ impl Block {
         if let Some(found) = self.as_life_file(head) {
             return Ok(found);
         }
-        let mut warnings = Vec::new();
+        let mut warnings =
+            Vec::from_iter(self.sizes.as_ref().and_then(|sizes| sizes.warning(self.form == Form::Picture)));
         let is_comment = match self.form {
             Form::Table => hashes::in_table(lines, &mut warnings),
             Form::Picture => hashes::in_picture(lines, &mut warnings),
@@ -240,6 +260,10 @@ impl Block {
         // In a table that has no zeros, an empty cell may be a dead one.
         let spells_dead_cells = self.form == Form::Table && has_dead_cell();
         let is_plaintext = head[..rows[0]].iter().any(|piece| piece.text.trim().starts_with('!'));
+        let is_title = |piece: &Piece| !piece.text.trim().starts_with(['#', '!']);
+        let has_title_above = head[rows[0]].blanks_above == 0 && head[..rows[0]].last().is_some_and(is_title);
+        let is_rectangle = rows[first..=last].iter().all(|&i| Some(text(i).chars().count()) == width);
+        let may_be_underlined = has_title_above && is_rectangle && last > first;
         let is_decoration = |i: usize| match self.form {
             Form::Table => is_plain(&i) && spells_dead_cells,
             Form::Picture => {
@@ -249,7 +273,8 @@ impl Block {
                 let is_banner =
                     text(i).starts_with('#') || (len >= SHORTEST_BANNER && Some(len) != width && !is_plaintext);
                 let could_be_row = Alphabet::of([text(i)]).has_live_mark() && !is_banner;
-                is_plain(&i) && is_foreign && !could_be_row
+                let is_underline = i == rows[0] && may_be_underlined && Some(len) > width && len >= SHORTEST_BANNER;
+                is_plain(&i) && ((is_foreign && !could_be_row) || is_underline)
             }
         };
         let start = (0..first).rev().find(|&at| is_decoration(rows[at])).map_or(0, |at| at + 1);

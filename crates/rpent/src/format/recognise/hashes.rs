@@ -67,58 +67,91 @@ impl SureRows {
         let alphabet = Alphabet::of(rows());
         let hash_is_live = alphabet.has('#') || !alphabet.has_live_mark();
         // Where `#` is a mark, a row that starts with it and has a dead cell is sure too.
-        let is_row = |text: &&str| !line::is_comment(text) && text.contains(|mark| alphabet.is_dead(mark));
-        let mut widths = texts.iter().copied().filter(|text| hash_is_live && is_row(text)).chain(rows()).map(width_of);
-        let width = widths.next().filter(|&first| widths.all(|width| width == first));
-        Self { width: width.filter(|_| alphabet.has_dead_mark()), alphabet, hash_is_live }
+        let is_sure = |text: &&str| match text.starts_with(['#', '!']) {
+            true => hash_is_live && !line::is_comment(text) && text.contains(|mark| alphabet.is_dead(mark)),
+            false => true,
+        };
+        let widths: Vec<usize> = texts.iter().copied().filter(is_sure).map(width_of).collect();
+        let is_rectangle = alphabet.has_dead_mark() && widths.len() > 1 && widths.iter().all(|&it| it == widths[0]);
+        Self { width: is_rectangle.then(|| widths[0]), alphabet, hash_is_live }
     }
 
     /// `run` is lines that start with `#`, and `comments` are its first and last that are plainly comments.
     fn verdict(&self, run: &[&str], index: usize, comments: Option<(usize, usize)>) -> Verdict {
         let text = run[index];
-        if !text.starts_with('#') {
-            return if line::is_comment(text) { Verdict::Comment } else { Verdict::Row };
+        match (text.starts_with('#'), line::is_comment(text)) {
+            (true, true) if self.starts_as_row(text) => return Verdict::DoubtfulComment,
+            (_, true) => return Verdict::Comment,
+            (false, false) => return Verdict::Row,
+            (true, false) => {}
         }
-        if line::is_comment(text) {
-            return if self.starts_as_row(text) { Verdict::DoubtfulComment } else { Verdict::Comment };
-        }
-        let is_known = |mark: char| mark == '#' || mark.is_whitespace() || self.alphabet.has(mark);
-        let has_dead_cell =
-            line::is_drawn_in_dots(text) || text.contains(|mark| self.alphabet.is_dead(mark) && is_known(mark));
-        let is_foreign = self.alphabet.len() > 1 && !text.chars().all(is_known);
-        if is_foreign && (!has_dead_cell || text.contains(|mark: char| mark.is_ascii_digit() && !is_known(mark))) {
+        // `#-----` or `#1` above a picture that has neither mark.
+        let is_foreign = |mark: char| mark != '#' && !mark.is_whitespace() && !self.alphabet.has(mark);
+        let has_foreign_digit = text.contains(|mark: char| mark.is_ascii_digit() && is_foreign(mark));
+        if self.alphabet.len() > 1 && (has_foreign_digit || (text.contains(is_foreign) && !self.has_dead_cell(text))) {
             return Verdict::Comment;
         }
-        if !self.hash_is_live {
-            // A tag such as `#` or `#O` is a comment anywhere, but a longer line needs one beside it.
-            return match (has_dead_cell, comments.is_some() || text.len() <= "#O".len()) {
-                (false, true) => Verdict::Comment,
-                (false, false) => Verdict::DoubtfulComment,
-                (true, _) if self.width.is_some_and(|width| width != width_of(text)) => Verdict::DoubtfulComment,
-                (true, _) => Verdict::Row,
-            };
+        match comments {
+            _ if !self.hash_is_live => self.beside_another_mark(text, comments.is_some()),
+            None => Verdict::Row,
+            Some((first, last)) if (first..last).contains(&index) => self.between_comments(text),
+            Some((first, last)) => {
+                let touches_comment = index + 1 == first || index == last + 1;
+                let is_boxed = first > 0 && run.get(last + 1) == Some(&run[first - 1]);
+                self.beside_comments(text, touches_comment, is_boxed, index > last)
+            }
         }
-        let Some((first, last)) = comments else { return Verdict::Row };
-        let fits = self.width.map(|width| width == width_of(text));
-        if (first..last).contains(&index) {
-            return match fits {
-                Some(true) if has_dead_cell => Verdict::Row,
-                Some(false) if !has_dead_cell => Verdict::Comment,
-                _ if text == "#" => Verdict::Comment,
-                _ if has_dead_cell || self.alphabet.len() == 0 => Verdict::DoubtfulRow,
-                _ => Verdict::DoubtfulComment,
-            };
+    }
+
+    fn has_dead_cell(&self, text: &str) -> bool {
+        line::is_drawn_in_dots(text) || text.contains(|mark| self.alphabet.has(mark) && self.alphabet.is_dead(mark))
+    }
+
+    /// Whether a line is as wide as the rows, if they have one width.
+    fn fits(&self, text: &str) -> Option<bool> {
+        self.width.map(|width| width == width_of(text))
+    }
+
+    /// The picture's live mark is not `#`.
+    fn beside_another_mark(&self, text: &str, has_comment_beside: bool) -> Verdict {
+        let is_tag = text.len() <= "#O".len();
+        match self.has_dead_cell(text) {
+            // `#O.` above `.O.`
+            true if self.fits(text) != Some(false) => Verdict::Row,
+            // `#`, `#O`, or `#####` above `# Title`
+            false if is_tag || has_comment_beside => Verdict::Comment,
+            _ => Verdict::DoubtfulComment,
         }
-        let is_all_hashes = text.chars().all(|mark| mark == '#' || mark.is_whitespace());
-        let touches_comment = index + 1 == first || index == last + 1;
-        let closes_a_box = first > 0 && run.get(last + 1) == Some(&run[first - 1]);
-        match fits {
-            _ if !is_all_hashes && (has_dead_cell || !touches_comment) => Verdict::Row,
-            _ if touches_comment && is_all_hashes && (closes_a_box || text == "#") => Verdict::DoubtfulComment,
-            Some(false) => Verdict::DoubtfulComment,
-            Some(true) if index > last => Verdict::Row,
-            _ if touches_comment => Verdict::DoubtfulRow,
-            _ => Verdict::Row,
+    }
+
+    /// The line has a comment above it and another below.
+    fn between_comments(&self, text: &str) -> Verdict {
+        match (self.has_dead_cell(text), self.fits(text)) {
+            // `#.#` between `# row 1` and `# row 2`
+            (true, Some(true)) => Verdict::Row,
+            (true, _) => Verdict::DoubtfulRow,
+            // `#` between two paragraphs, or a rule of another width than the rows.
+            (false, fits) if text == "#" || fits == Some(false) => Verdict::Comment,
+            // `###` between comments is all that could be cells.
+            _ if self.alphabet.len() == 0 => Verdict::DoubtfulRow,
+            _ => Verdict::DoubtfulComment,
+        }
+    }
+
+    /// The line is above or below all of the comments in its run. A box has the same line on both sides of them.
+    fn beside_comments(&self, text: &str, touches_comment: bool, is_boxed: bool, is_below: bool) -> Verdict {
+        let is_wider = self.width.is_some_and(|width| width_of(text) > width);
+        match (touches_comment, self.fits(text)) {
+            _ if self.has_dead_cell(text) => Verdict::Row,
+            (true, _) if is_boxed || text == "#" => Verdict::DoubtfulComment,
+            (true, Some(false)) => Verdict::DoubtfulComment,
+            // `###` below `# Glider`, and above `#..`
+            (true, Some(true)) if is_below => Verdict::Row,
+            (true, _) => Verdict::DoubtfulRow,
+            // The second line of a banner.
+            (false, _) if is_wider => Verdict::DoubtfulComment,
+            (false, Some(false)) => Verdict::DoubtfulRow,
+            (false, _) => Verdict::Row,
         }
     }
 

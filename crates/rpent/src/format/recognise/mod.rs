@@ -82,12 +82,15 @@ pub fn recognise(head: &[Piece], is_whole: bool) -> Result<Found> {
     if let Some(first) = head.iter().position(is_code) {
         return Ok(Found::at(Kind::Apgcode, head, first));
     }
-    match (block, nearest_format(head)) {
-        (Some(block), _) if !block.is_doubtful => block.found(head),
-        (_, Some(found)) => Ok(found),
-        (Some(block), None) => block.found(head),
-        (None, None) => Err(nothing_found(head, is_whole)),
+    if block.as_ref().is_none_or(|block| block.is_doubtful) {
+        if let Some(error) = head.iter().find_map(rle_in_the_middle) {
+            return Err(error);
+        }
+        if let Some(found) = nearest_format(head) {
+            return Ok(found);
+        }
     }
+    block.ok_or_else(|| nothing_found(head, is_whole))?.found(head)
 }
 
 fn by_header(head: &[Piece]) -> Result<Option<Found>> {
@@ -131,8 +134,9 @@ fn nearest_format(head: &[Piece]) -> Option<Found> {
             Some(rest) if !is_tag(rest) => Some(text),
             _ => text.find("[[").map(|at| &text[at..]),
         };
+        let is_script = text.starts_with("[[ ") && Script::default().takes(text);
         let kind = match array {
-            _ if line::is_comment(text) => return None,
+            _ if line::is_comment(text) || is_script => return None,
             Some(array) => Kind::Array { offset: piece.offset_of(array), bare_rows: false },
             None if line::may_be_runs(text) || line::value_of("x", text).is_some() => Kind::Runs,
             None => return None,
@@ -142,9 +146,6 @@ fn nearest_format(head: &[Piece]) -> Option<Found> {
 }
 
 fn nothing_found(head: &[Piece], is_whole: bool) -> Error {
-    if let Some(error) = head.iter().find_map(rle_in_the_middle) {
-        return error;
-    }
     let limit = format!("cells must start within the first {} MiB and 65,536 lines", limits::COMMENT_BYTES >> 20);
     let not_a_pattern = "this is not a pattern or a board in any known format";
     match (head.iter().find(|piece| !piece.text.trim().starts_with(['#', '!'])), is_whole) {

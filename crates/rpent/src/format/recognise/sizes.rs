@@ -10,6 +10,10 @@ pub struct Sizes {
     sides: [u64; 2],
     /// The lines that they take.
     pub lines: usize,
+    /// They are written as `4x6`, as a title that gives a pattern's bounding box is too.
+    pub may_be_title: bool,
+    /// A third number, such as the generations to run.
+    extra: Option<u64>,
     place: Place,
     last_line: u64,
 }
@@ -18,29 +22,46 @@ impl Sizes {
     /// The sizes at the start of `lines`, if a row of cells comes next.
     pub fn at_start_of(lines: &[Piece]) -> Option<Self> {
         let text = lines.first()?.text.trim();
-        let (sides, count) = match numbers(text)?[..] {
-            [rows, columns] => ([rows, columns], 1),
-            [rows] => match numbers(lines.get(1)?.text.trim()).as_deref() {
-                Some(&[columns]) if row_width(lines.get(2)).is_some_and(|width| [rows, columns].contains(&width)) => {
-                    ([rows, columns], 2)
-                }
-                _ => ([rows, rows], 1),
-            },
+        let mut found = numbers(text)?;
+        let mut count = 1;
+        if let [rows] = found[..] {
+            let columns = numbers(lines.get(1)?.text.trim()).filter(|below| below.len() == 1).map(|below| below[0]);
+            let columns =
+                columns.filter(|&it| row_width(lines.get(2)).is_some_and(|width| [rows, it].contains(&width)));
+            count += usize::from(columns.is_some());
+            found.push(columns.unwrap_or(rows));
+        }
+        let (sides, extra) = match found[..] {
+            [rows, columns] => ([rows, columns], None),
+            [rows, columns, extra] => ([rows, columns], Some(extra)),
             _ => return None,
         };
-        let first_row = lines[count..].iter().find(|piece| !line::is_comment(piece.text.trim()));
-        let width = row_width(first_row)?;
+        let width = row_width(lines[count..].iter().find(|piece| !line::is_comment(piece.text.trim())))?;
         let own_width = line::table_width(text);
-        let fits = sides.contains(&width) && own_width != Some(width as usize);
+        let may_be_title = line::times(text).is_some();
+        // As many numbers as a row has cells are a row, or the labels of the columns.
+        let is_row_or_labels =
+            own_width == Some(width as usize) || (extra.is_some() && width == 3 && text.contains(','));
+        let fits = sides.contains(&width) && !is_row_or_labels;
         // Two numbers that cannot be cells are sizes even if they are wrong, and then bring an error.
-        let is_plainly_sizes =
-            own_width.is_none() && text.contains([' ', '\t', ',']) && !text.contains(['x', 'X', '×']);
+        let is_plainly_sizes = own_width.is_none() && line::fields(text).count() == 2 && !may_be_title;
         (fits || is_plainly_sizes).then(|| Self {
             sides,
             lines: count,
+            may_be_title,
+            extra,
             place: lines[0].place_of(text),
             last_line: lines[count - 1].line,
         })
+    }
+
+    pub fn warning(&self, of_picture: bool) -> Option<String> {
+        let line = self.place.line;
+        match self.extra {
+            Some(extra) => Some(format!("the {extra} after the sizes on line {line} is ignored")),
+            None => (self.may_be_title && of_picture)
+                .then(|| format!("line {line} was taken as the sizes of a board with edges, and not as a title")),
+        }
     }
 
     pub fn are_on(&self, line: u64) -> bool {
@@ -66,11 +87,11 @@ impl Sizes {
     }
 }
 
-/// The numbers on a line of at most two.
+/// The first few numbers on a line of nothing else.
 fn numbers(text: &str) -> Option<Vec<u64>> {
-    let words = text.split([' ', '\t', ',', ';', 'x', 'X', '×']).filter(|word| !word.is_empty());
+    let words = line::times(text).map_or_else(|| line::fields(text).take(4).collect(), Vec::from);
     let is_size = |word: &&str| is_digits(word) && !word.starts_with('0');
-    words.take(3).map(|word| Some(word).filter(is_size)?.parse().ok()).collect()
+    words.into_iter().map(|word| Some(word).filter(is_size)?.parse().ok()).collect()
 }
 
 pub fn row_width(row: Option<&Piece>) -> Option<u64> {
