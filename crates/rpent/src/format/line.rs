@@ -92,14 +92,16 @@ pub fn rle_within(line: &str) -> Option<&str> {
         .or_else(|| line.split([' ', '\t', '`', '"', '\'', ':', ']']).find(|word| word.contains('$') && is_runs(word)))
 }
 
-/// A line that starts with `#` and is all marks may be a row, and only its neighbours can tell.
+/// A line that starts with `#` and is all marks may be a row, and only its neighbours can tell. But
+/// `#1` is a number, since no picture has both for its live mark.
 pub fn is_comment(line: &str) -> bool {
-    line.starts_with('!') || line.starts_with("#O ") || (line.starts_with('#') && picture_width(line).is_none())
+    let could_be_row = || picture_width(line).is_some() && !line.starts_with("#O ") && !line.contains('1');
+    line.starts_with('!') || (line.starts_with('#') && !could_be_row())
 }
 
-/// Whether a line that starts with `#` is drawn in dots and marks, as no banner is.
+/// Whether a line is drawn in dots and marks, as no banner is.
 pub fn is_drawn_in_dots(line: &str) -> bool {
-    line.contains(['.', '·', '░']) && picture_width(line).is_some()
+    line.contains(['.', '·', '░']) && picture_width(line).is_some() && !is_comment(line)
 }
 
 /// Follows LifeViewer's scripts, such as `[[ ZOOM 4 ]]`, which may take several lines.

@@ -155,7 +155,8 @@ impl Plan {
             Format::Json => json::write(pattern, region, out),
             Format::Csv => {
                 if self.is_checkpoint {
-                    write_labels(pattern, "# ", out)?;
+                    // Unlike one that starts with `#`, such a line can never be taken for a row.
+                    write_labels(pattern, "!", out)?;
                 }
                 csv::write(pattern, region, out)
             }

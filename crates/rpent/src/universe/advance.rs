@@ -238,11 +238,17 @@ impl Universe {
         let goal = run.cycles.as_ref().map_or(remaining, |cycles| cycles.until_look().min(remaining));
         let slice = SLICE.min(self.ledger.next_review.saturating_sub(self.ledger.flat_work)).max(1);
         let (mut done, mut work, mut result) = (0, 0, Ok(()));
-        while done < goal && work < slice && result.is_ok() {
+        let mut has_reached_edge = false;
+        while done < goal && work < slice && result.is_ok() && !has_reached_edge {
             let odd = self.setting.is_odd() ^ (done % 2 == 1);
             let stepped = match &mut self.state {
                 State::Dense(dense) => dense.step(goal - done, odd, &mut self.workers),
-                State::Tiles(tiles) => tiles.step(goal - done, odd, &mut self.workers),
+                State::Tiles(tiles) => {
+                    let was_at_edge = tiles.is_at_edge();
+                    let stepped = tiles.step(goal - done, odd, &mut self.workers);
+                    has_reached_edge = tiles.is_at_edge() && !was_at_edge;
+                    stepped
+                }
                 _ => break,
             };
             result = stepped.map(|stepped| {
@@ -258,6 +264,9 @@ impl Universe {
         {
             run.cycles = None;
             self.pass(run, &run.remaining / period * period);
+        }
+        if has_reached_edge {
+            run.laps.arrive(&self.state, &mut run.remaining)?;
         }
         if self.ledger.flat_work >= self.ledger.next_review {
             self.ledger = self.ledger.reviewed();

@@ -37,7 +37,7 @@ impl Laps {
         self.suspect.as_ref().map(|suspect| suspect.after_lap.clone()).unwrap_or_default()
     }
 
-    /// Takes a state that has just come near an edge. If it seems to have been there before, all but
+    /// Takes a state that has just come to an edge, or near one. If it seems to have been there before, all but
     /// one lap of the `remaining` generations are set aside.
     pub fn arrive(&mut self, state: &State, remaining: &mut BigUint) -> Result<()> {
         let Some(fingerprint) = state.fingerprint().filter(|_| self.suspect.is_none()) else { return Ok(()) };

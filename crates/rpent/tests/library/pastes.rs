@@ -283,6 +283,9 @@ fn titles_and_column_names_that_look_like_something_else() {
         assert_eq!(parse(text), table, "{text}");
     }
     assert_eq!(parse("P3\n111\n101\n111"), parse("111\n101\n111"));
+    assert_eq!(parse("# 1.\n#1\n1,0,1"), parse("1,0,1"));
+    assert_eq!(parse("!Name: Blinker\n###\n!end"), parse("3o!"));
+    assert_eq!(parse("##\n #\n# the end"), parse("2o$bo!"));
     assert_eq!(parse("10o!\n----"), parse("10o!"));
     assert_eq!(parse("# g\n#..#\n#\n.#.#"), parse("o2bo$o$bobo!"));
 }

@@ -86,6 +86,10 @@ impl Tiles {
         self.field.len()
     }
 
+    pub fn is_at_edge(&self) -> bool {
+        self.field.edge_tiles > 0
+    }
+
     pub fn get(&self, x: i64, y: i64) -> bool {
         self.field.get(x, y)
     }

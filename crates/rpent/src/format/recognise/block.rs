@@ -84,6 +84,9 @@ fn surest_row(head: &[Piece]) -> Option<(usize, Certainty)> {
 fn certainty(lines: &[Piece]) -> Option<Certainty> {
     let text = lines[0].text.trim();
     let below = lines.get(1).filter(|below| below.blanks_above == 0).map_or("", |below| below.text.trim());
+    if line::is_comment(text) {
+        return None;
+    }
     if Sizes::at_start_of(lines).is_some() {
         return Some(Certainty::Supported);
     }
@@ -95,14 +98,14 @@ fn certainty(lines: &[Piece]) -> Option<Certainty> {
         });
     }
     if line::picture_width(text).is_none() {
-        let is_flawed = !line::is_comment(text) && (line::is_mostly_marks(text) || line::is_mostly_numbers(text));
+        let is_flawed = line::is_mostly_marks(text) || line::is_mostly_numbers(text);
         return is_flawed.then_some(Certainty::Flawed);
     }
     let is_drawn_below = !below.is_empty() && line::picture_width(below).is_some();
     let is_mixed = Alphabet::of([text]).len() > 1;
     Some(match text.starts_with('#') {
         // Between two comments or above one, it is only part of a banner.
-        true if line::is_comment(below) && !is_mixed => return None,
+        true if below.starts_with('#') && line::is_comment(below) && !is_mixed => return None,
         true if line::is_drawn_in_dots(text) || text.contains('0') => Certainty::Mixed,
         false if is_drawn_below && Alphabet::of([text, below]).len() > 1 => Certainty::Supported,
         false if is_mixed => Certainty::Mixed,
@@ -273,7 +276,8 @@ impl Block {
                 let is_banner =
                     text(i).starts_with('#') || (len >= SHORTEST_BANNER && Some(len) != width && !is_plaintext);
                 let could_be_row = Alphabet::of([text(i)]).has_live_mark() && !is_banner;
-                let is_underline = i == rows[0] && may_be_underlined && Some(len) > width && len >= SHORTEST_BANNER;
+                let is_underline =
+                    i == rows[0] && may_be_underlined && Some(len) > width && !text(i).contains(char::is_alphabetic);
                 is_plain(&i) && ((is_foreign && !could_be_row) || is_underline)
             }
         };

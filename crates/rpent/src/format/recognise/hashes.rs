@@ -43,7 +43,7 @@ pub fn in_picture(lines: &[Piece], warnings: &mut Vec<String>) -> Vec<bool> {
     let sure = SureRows::of(&texts);
     let mut verdicts = Vec::with_capacity(texts.len());
     // Whether a line is part of a banner depends only on the lines beside it that also start with `#`.
-    for run in lines.chunk_by(|a, b| starts_with_hash(a) && starts_with_hash(b) && b.blanks_above == 0) {
+    for run in lines.chunk_by(are_in_one_run) {
         let run = &texts[verdicts.len()..][..run.len()];
         let first_comment = run.iter().position(|text| line::is_comment(text));
         let last_comment = run.iter().rposition(|text| line::is_comment(text));
@@ -57,8 +57,11 @@ pub fn in_picture(lines: &[Piece], warnings: &mut Vec<String>) -> Vec<bool> {
     verdicts.iter().map(|verdict| matches!(verdict, Verdict::Comment | Verdict::DoubtfulComment)).collect()
 }
 
-fn starts_with_hash(piece: &Piece) -> bool {
-    piece.text.trim_start().starts_with('#')
+/// Whether two lines are next to each other, and have a `#` at the same indent.
+fn are_in_one_run(above: &Piece, below: &Piece) -> bool {
+    let hash_column =
+        |piece: &Piece| piece.text.find(|c: char| !c.is_whitespace()).filter(|&at| piece.text[at..].starts_with('#'));
+    below.blanks_above == 0 && hash_column(above).is_some() && hash_column(above) == hash_column(below)
 }
 
 impl SureRows {
@@ -85,7 +88,7 @@ impl SureRows {
             (false, false) => return Verdict::Row,
             (true, false) => {}
         }
-        // `#-----` or `#1` above a picture that has neither mark.
+        // `#-----` or `#0` above a picture that has neither mark.
         let is_foreign = |mark: char| mark != '#' && !mark.is_whitespace() && !self.alphabet.has(mark);
         let has_foreign_digit = text.contains(|mark: char| mark.is_ascii_digit() && is_foreign(mark));
         if self.alphabet.len() > 1 && (has_foreign_digit || (text.contains(is_foreign) && !self.has_dead_cell(text))) {
