@@ -5,7 +5,7 @@ use std::io::Write;
 use super::draft::Draft;
 use super::input::{Piece, Text};
 use super::line;
-use super::marks::{self, Alphabet};
+use super::marks::{self, Alphabet, Meaning};
 use super::rows::{RowBuilder, Spelling, write_labels, write_rows};
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
@@ -132,7 +132,10 @@ fn push_marks(cells: &str, piece: &Piece, layout: &Layout, rows: &mut RowBuilder
         ' ' | '\t' if layout.has_dots && layout.is_spaced => Ok(()),
         ' ' if !layout.has_dots => rows.push(false),
         ' ' | '\t' => Err(piece.error(&cells[at..], "this blank may or may not be a cell; draw dead cells as '.'")),
-        _ if marks::meaning(mark).is_some() => rows.push(!layout.alphabet.is_dead(mark)),
+        // Past the head, a new mark that could mean either is too late to be weighed.
+        _ if marks::meaning(mark).is_some_and(|it| it != Meaning::Either || layout.alphabet.has(mark)) => {
+            rows.push(!layout.alphabet.is_dead(mark))
+        }
         _ => {
             Err(piece
                 .error(&cells[at..], format!("'{mark}' is not a cell; draw dead cells as '.' and live ones as 'O'")))

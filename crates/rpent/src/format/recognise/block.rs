@@ -5,27 +5,14 @@
 
 use std::ops::Range;
 
+use super::anchor::{Certainty, surest_row};
 use super::sizes::{Sizes, row_width};
-use super::{Found, Kind, hashes};
+use super::{Found, Kind, decoration, hashes};
 use crate::error::Result;
 use crate::format::input::Piece;
 use crate::format::line::{self, Header};
 use crate::format::marks::Alphabet;
 use crate::format::picture;
-
-const SHORTEST_BANNER: usize = 3;
-
-/// How sure it is that a line is a row of cells, from the least to the most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Certainty {
-    /// Mostly cells, but with a slip.
-    Flawed,
-    /// One mark over and over, which may be a rule under a title.
-    Plain,
-    Mixed,
-    /// Another row is directly below, or sizes are above.
-    Supported,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -62,55 +49,6 @@ pub fn find(head: &[Piece], is_whole: bool) -> Option<Block> {
         }
     }
     Some(Block { form, is_open_ended: is_open_ended(&lines), lines, sizes, is_doubtful: certainty <= Certainty::Plain })
-}
-
-/// The first of the surest rows. One in a block of code comes before any outside.
-fn surest_row(head: &[Piece]) -> Option<(usize, Certainty)> {
-    let has_code = head.iter().any(|piece| piece.section.is_code);
-    let mut best = None;
-    for (index, piece) in head.iter().enumerate() {
-        let Some(certainty) = certainty(&head[index..]) else { continue };
-        let rank = (piece.section.is_code && certainty > Certainty::Flawed, certainty);
-        if best.is_none_or(|(_, best_rank)| rank > best_rank) {
-            best = Some((index, rank));
-        }
-        if rank == (has_code, Certainty::Supported) {
-            break;
-        }
-    }
-    best.map(|(index, (_, certainty))| (index, certainty))
-}
-
-fn certainty(lines: &[Piece]) -> Option<Certainty> {
-    let text = lines[0].text.trim();
-    let below = lines.get(1).filter(|below| below.blanks_above == 0).map_or("", |below| below.text.trim());
-    if line::is_comment(text) {
-        return None;
-    }
-    if Sizes::at_start_of(lines).is_some() {
-        return Some(Certainty::Supported);
-    }
-    if let Some(width) = line::table_width(text) {
-        return Some(match line::table_width(below) {
-            Some(_) => Certainty::Supported,
-            None if width > 1 => Certainty::Mixed,
-            None => Certainty::Plain,
-        });
-    }
-    if line::picture_width(text).is_none() {
-        let is_flawed = line::is_mostly_marks(text) || line::is_mostly_numbers(text);
-        return is_flawed.then_some(Certainty::Flawed);
-    }
-    let is_drawn_below = !below.is_empty() && line::picture_width(below).is_some();
-    let is_mixed = Alphabet::of([text]).len() > 1;
-    Some(match text.starts_with('#') {
-        // Between two comments or above one, it is only part of a banner.
-        true if below.starts_with('#') && line::is_comment(below) && !is_mixed => return None,
-        true if line::is_drawn_in_dots(text) || text.contains('0') => Certainty::Mixed,
-        false if is_drawn_below && Alphabet::of([text, below]).len() > 1 => Certainty::Supported,
-        false if is_mixed => Certainty::Mixed,
-        _ => Certainty::Plain,
-    })
 }
 
 /// Rows of digits are a table, unless they are rows of a picture in which a digit is one of the marks.
@@ -204,8 +142,10 @@ impl Block {
             Form::Picture => hashes::in_picture(lines, &mut warnings),
         };
         let mut rows: Vec<usize> = self.lines.clone().filter(|&i| !is_comment[i - self.lines.start]).collect();
-        if self.sizes.is_none() {
-            self.trim_decoration(head, &mut rows);
+        match self.form {
+            _ if self.sizes.is_some() => {}
+            Form::Table => decoration::trim_table(head, &mut rows, self.is_open_ended),
+            Form::Picture => decoration::trim_picture(head, &mut rows, self.is_open_ended),
         }
         let (Some(&first), Some(&last)) = (rows.first(), rows.last()) else {
             return Err(lines[0].error(lines[0].text.trim(), "the input has comments, but no cells"));
@@ -246,45 +186,6 @@ impl Block {
         line::coordinates(head[first_row].text)?;
         let warning = format!("after Xlife's {tag} these lines are coordinates, and were not read as rows");
         Some(Found { warnings: vec![warning], ..Found::at(Kind::Headed(Header::Life106), head, first_row) })
-    }
-
-    /// Takes rules and banners off the top and the bottom of a picture, and empty rows off a table.
-    fn trim_decoration(&self, head: &[Piece], rows: &mut Vec<usize>) {
-        let text = |i: usize| head[i].text.trim();
-        let is_plain = |&i: &usize| match self.form {
-            Form::Table => line::fields(text(i)).next().is_none(),
-            Form::Picture => Alphabet::of([text(i)]).len() == 1 && line::picture_width(text(i)).is_some(),
-        };
-        let Some(first) = rows.iter().position(|i| !is_plain(i)) else { return };
-        let last = rows.iter().rposition(|i| !is_plain(i)).unwrap_or(first);
-        let alphabet = Alphabet::of(rows[first..=last].iter().map(|&i| text(i)));
-        let width = rows[first..=last].iter().map(|&i| text(i).chars().count()).max();
-        let has_dead_cell = || rows.iter().flat_map(|&i| line::fields(text(i))).any(|it| line::cell(it) == Some(false));
-        // In a table that has no zeros, an empty cell may be a dead one.
-        let spells_dead_cells = self.form == Form::Table && has_dead_cell();
-        let is_plaintext = head[..rows[0]].iter().any(|piece| piece.text.trim().starts_with('!'));
-        let is_title = |piece: &Piece| !piece.text.trim().starts_with(['#', '!']);
-        let has_title_above = head[rows[0]].blanks_above == 0 && head[..rows[0]].last().is_some_and(is_title);
-        let is_rectangle = rows[first..=last].iter().all(|&i| Some(text(i).chars().count()) == width);
-        let may_be_underlined = has_title_above && is_rectangle && last > first;
-        let is_decoration = |i: usize| match self.form {
-            Form::Table => is_plain(&i) && spells_dead_cells,
-            Form::Picture => {
-                let is_foreign = !text(i).contains(|mark| alphabet.has(mark));
-                // Some pictures do use a second live mark, so such a line must also look like a banner.
-                let len = text(i).chars().count();
-                let is_banner =
-                    text(i).starts_with('#') || (len >= SHORTEST_BANNER && Some(len) != width && !is_plaintext);
-                let could_be_row = Alphabet::of([text(i)]).has_live_mark() && !is_banner;
-                let is_underline =
-                    i == rows[0] && may_be_underlined && Some(len) > width && !text(i).contains(char::is_alphabetic);
-                is_plain(&i) && ((is_foreign && !could_be_row) || is_underline)
-            }
-        };
-        let start = (0..first).rev().find(|&at| is_decoration(rows[at])).map_or(0, |at| at + 1);
-        let end = (last + 1..rows.len()).find(|&at| !self.is_open_ended && is_decoration(rows[at]));
-        rows.truncate(end.unwrap_or(rows.len()));
-        rows.drain(..start);
     }
 }
 

@@ -7,8 +7,10 @@
 //!
 //! Whatever is not chosen is `left_out`, which warns if it could be cells.
 
+mod anchor;
 mod array;
 mod block;
+mod decoration;
 mod hashes;
 mod sizes;
 
