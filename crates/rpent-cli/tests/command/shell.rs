@@ -1,5 +1,6 @@
 //! A scratch folder, and a shell with the built command on its path.
 
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -25,6 +26,16 @@ impl Shell {
         let mut command = Command::new("sh");
         command.args(["-c", script]).current_dir(&self.0).stdin(Stdio::null());
         command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        // An ignored signal stays ignored, and these tests may have been started with `nohup` or `&`.
+        // SAFETY: `signal` may be called between a fork and an exec.
+        #[allow(unsafe_code)]
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         command
     }
 
