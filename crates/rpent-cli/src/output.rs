@@ -13,7 +13,7 @@ use crate::session::{GRACE, Session};
 
 /// What is written after a stop, as a census's counts are, gets this long to be taken.
 const LAST_WORDS: Duration = Duration::from_secs(2);
-const NOT_PATTERN_FILES: [&str; 6] = ["png", "svg", "gif", "jpg", "jpeg", "xlsx"];
+const NOT_PATTERN_FILES: [&str; 5] = ["png", "svg", "gif", "jpg", "xlsx"];
 
 /// A place that has been seen to take a file.
 pub enum Output {
