@@ -18,6 +18,9 @@ pub const TEXT_BYTES: u64 = 2 << 30;
 /// Bytes of comments kept from an input, and bytes before its first cell.
 pub const COMMENT_BYTES: usize = 4 << 20;
 
+/// Lines that an input's format is told by, besides comments. Its cells must start within them.
+pub const HEAD_LINES: usize = 1 << 16;
+
 /// Cells in a single run of live cells.
 pub const LIVE_RUN: u64 = 100_000_000;
 

@@ -33,6 +33,8 @@ pub struct Plot {
 /// The generations to sample, counted from the start. They are made as they are needed, since there may be millions.
 type Times<'a> = Box<dyn Iterator<Item = BigUint> + 'a>;
 
+const USUAL_POINTS: u32 = 2000;
+const USUAL_LOG_POINTS: u32 = 200;
 /// The binary digits that a logarithmic time is rounded to, so that HashLife takes each in a few steps.
 const LOG_DIGITS: u64 = 4;
 
@@ -70,7 +72,7 @@ impl Plot {
         let pattern = session.load(&self.input)?;
         // A last generation with too many digits is refused now, and not at the last sample.
         pattern.clone().with_generation(pattern.generation() + &span)?;
-        let points = self.points.unwrap_or(if self.log { 200 } else { 2000 });
+        let points = self.points.unwrap_or(if self.log { USUAL_LOG_POINTS } else { USUAL_POINTS });
         let step = (&span + points - 1u8) / points;
         let mut times = if self.log { logarithmically(&span, points) } else { evenly(&span, &step) };
 

@@ -51,11 +51,9 @@ impl Run {
         // What does not depend on the cells can be refused before the run.
         pattern.cleared().with_generation(goal.clone())?.check_format(format)?;
 
-        let keeping = |state: rpent::Result<Pattern>, failure: Failure| match &output {
-            Output::File(path) => {
-                Job { goal: &goal, output: path, format, space: &self.input.space }.save(state, failure)
-            }
-            Output::Stdout | Output::Stream(_) => failure,
+        let job = match &output {
+            Output::File(path) => Some(Job { goal: &goal, output: path, format, space: &self.input.space }),
+            Output::Stdout | Output::Stream(_) => None,
         };
         if self.explain {
             explain(&session, &mut universe, &generations)?;
@@ -63,13 +61,16 @@ impl Run {
         let advanced = universe.advance_with(&goal - universe.generation(), &mut session.control("generations"));
         if let Err(error) = advanced {
             let failure = Failure::at_generation(error, universe.generation());
-            let has_file = matches!(output, Output::File(_));
-            return Err(if has_file && failure.is_stop() { keeping(into_pattern(universe), failure) } else { failure });
+            return Err(match job {
+                Some(job) if failure.is_stop() => job.save(into_pattern(universe), failure),
+                _ => failure,
+            });
         }
         let result = into_pattern(universe)?;
-        output.write_pattern(&session, &result, format).map_err(|failure| {
+        output.write_pattern(&session, &result, format).map_err(|failure| match job {
             // A conversion that is refused has done no work that could be lost.
-            if failure.is_stop() || generations != BigUint::ZERO { keeping(Ok(result), failure) } else { failure }
+            Some(job) if failure.is_stop() || generations != BigUint::ZERO => job.save(Ok(result), failure),
+            _ => failure,
         })
     }
 

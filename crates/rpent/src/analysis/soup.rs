@@ -181,9 +181,11 @@ impl Soup {
             _ => u64::MAX,
         };
         let (width, height) = (self.width, self.height);
+        // A census makes its soups by the million, and each is too small to be worth a poll.
+        let is_large = width > u64::BITS.into();
         let mut words: Vec<u64> = memory::zeroed((width.div_ceil(64) * height) as usize)?;
         for (left, column) in (0..).step_by(64).zip(words.chunks_mut(height as usize)) {
-            if left > 0 {
+            if is_large {
                 control.poll()?;
             }
             column.fill_with(|| draw() & bit_range(0..width as i64 - left));
@@ -191,7 +193,7 @@ impl Soup {
         if self.symmetry != Symmetry::C1 {
             let at = |(y, x): (u64, u64)| ((x / 64 * height + y) as usize, x % 64);
             for cell in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
-                if cell.1 == 0 && width > 64 {
+                if is_large && cell.1 == 0 {
                     control.poll()?;
                 }
                 let ((word, bit), (from, from_bit)) = (at(cell), at(self.symmetry.source(cell, width, height)));

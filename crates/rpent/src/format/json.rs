@@ -72,7 +72,8 @@ pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) 
             Error::invalid("the input ends before the board's closing bracket, so it seems cut short").at(place)
         );
     }
-    let (width, height) = (board.rows.width.unwrap_or(0), board.rows.y as u64);
+    let width = board.rows.width.unwrap_or(0);
+    let height = board.rows.y as u64;
     if let Some([rows, columns]) = declared_size(&label).filter(|&declared| declared != [height, width]) {
         draft.warn(format!(
             "the array is declared with {rows} rows of {columns} cells, but only the {height} rows of {width} that are \

@@ -157,6 +157,6 @@ fn assigns_a_cell(text: &str) -> bool {
 }
 
 fn rule_in(text: &str) -> Option<&str> {
-    let words = text.split([' ', '(', ')']).map(|word| word.trim_end_matches([',', '.', ':', ';']));
-    line::named_rule(text).or_else(|| words.into_iter().find(|word| line::is_spelled_as_rule(word)))
+    let mut words = text.split([' ', '(', ')']).map(|word| word.trim_end_matches([',', '.', ':', ';']));
+    line::named_rule(text).or_else(|| words.find(|word| line::is_spelled_as_rule(word)))
 }

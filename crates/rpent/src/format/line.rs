@@ -2,6 +2,7 @@
 
 use super::marks::{Meaning, meaning};
 use crate::number::is_digits;
+use crate::rule::Rule;
 
 /// What sets the cells of a table apart, besides blanks.
 pub const SEPARATORS: [char; 4] = [',', ';', '|', '\t'];
@@ -113,8 +114,8 @@ pub struct Script {
 impl Script {
     /// Whether the next line is part of a script.
     pub fn takes(&mut self, line: &str) -> bool {
-        let is_board = |rest: &str| rest.split([' ', ',', ']', '[']).find(|word| !word.is_empty()).and_then(number);
-        let is_script = self.is_open || line.strip_prefix("[[").is_some_and(|rest| is_board(rest).is_none());
+        let first_value = |rest: &str| rest.split([' ', ',', ']', '[']).find(|word| !word.is_empty()).and_then(number);
+        let is_script = self.is_open || line.strip_prefix("[[").is_some_and(|rest| first_value(rest).is_none());
         self.is_open = is_script && !line.contains("]]");
         is_script
     }
@@ -149,9 +150,10 @@ pub fn apgcode(line: &str) -> Option<Apgcode<'_>> {
         let address = address.split([' ', '#', ')', '>', ']', '[']).next()?;
         let mut parts = address.split(['/', '?', '&']).filter(|part| !part.is_empty());
         let field = |name: &str| parts.clone().find_map(|part| value_of(name, part));
-        let (named_code, named_rule) = (field("apgcode"), field("rule"));
-        let code = named_code.or_else(|| parts.next()).filter(|code| has_apgcode_prefix(code))?;
-        return Some(Apgcode { code, rule: named_rule.or_else(|| parts.find(|part| !part.contains('='))) });
+        let code_field = field("apgcode");
+        let rule_field = field("rule");
+        let code = code_field.or_else(|| parts.next()).filter(|code| has_apgcode_prefix(code))?;
+        return Some(Apgcode { code, rule: rule_field.or_else(|| parts.find(|part| !part.contains('='))) });
     }
     const BETWEEN: [char; 7] = [' ', '\t', '/', ',', ':', '(', ')'];
     let code = line.split(BETWEEN).find(|word| has_apgcode_prefix(word))?;
@@ -161,8 +163,7 @@ pub fn apgcode(line: &str) -> Option<Apgcode<'_>> {
         (rule, "") | ("", rule) => named_rule(rule).or(after_prefix(rule, "in ")).unwrap_or(rule),
         _ => return None,
     };
-    (is_spelled_as_rule(rule) || rule.parse::<crate::rule::Rule>().is_ok())
-        .then_some(Apgcode { code, rule: Some(rule) })
+    (is_spelled_as_rule(rule) || rule.parse::<Rule>().is_ok()).then_some(Apgcode { code, rule: Some(rule) })
 }
 
 fn has_apgcode_prefix(word: &str) -> bool {
@@ -194,6 +195,7 @@ pub fn times(line: &str) -> Option<[&str; 2]> {
 
 /// The marks in a row of a picture, if it has nothing else but blanks.
 pub fn picture_width(line: &str) -> Option<usize> {
+    // Nearly every row of a large picture takes this way out.
     if line.bytes().fold(true, |plain, byte| plain & matches!(byte, b'.' | b'O')) {
         return Some(line.len());
     }
@@ -258,6 +260,7 @@ pub fn table_width(line: &str) -> Option<usize> {
 
 /// Whether a line is mostly numbers. It is then a row, perhaps with a slip in it, and not a title.
 pub fn is_mostly_numbers(line: &str) -> bool {
+    // Nearly every row of a large table takes this way out.
     if line.bytes().all(|byte| matches!(byte, b'0' | b'1' | b',' | b' ')) {
         return true;
     }

@@ -42,13 +42,15 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         let placed = |error: Error| if error.place().is_some() { error } else { error.at(piece.place_of(line)) };
         match line.as_bytes() {
             _ if !piece.starts_line => {}
-            [] | [b'[', b'M' | b'm', b'2', b']', ..] | [b'#', b'F', b'R', b'A', b'M', b'E', ..] => {}
+            [b'[', b'M' | b'm', b'2', b']', ..] | [b'#', b'F', b'R', b'A', b'M', b'E', ..] => {}
             [b'#', b'R', ..] => draft.declare_rule(&line[2..]).map_err(placed)?,
             [b'#', b'G', ..] => {
                 draft.setting.generation = natural(&line[2..].trim().replace(',', "")).map_err(placed)?
             }
-            [b'#', b'B', ..] if former_board(line).is_some() => draft.setting.frame = former_board(line),
-            [b'#' | b'!', ..] => draft.tagged_comment(&piece),
+            [b'#' | b'!', ..] => match former_board(line) {
+                Some(frame) => draft.setting.frame = Some(frame),
+                None => draft.tagged_comment(&piece),
+            },
             _ if !piece.ends_line => return Err(piece.error(line, "this line is too long to be a node")),
             [b'.' | b'*' | b'$', ..] => nodes.add_picture(line, &piece).map_err(placed)?,
             _ => nodes.add_node(line, &piece, draft).map_err(placed)?,

@@ -117,7 +117,8 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Result<Tree> {
     let line_len = if is_by_columns { height } else { width };
     let mut builder = Builder::new(draft.memory_limit);
     let mut buffer = vec![0; CELLS_PER_READ as usize * dtype.bytes];
-    let (mut line, mut along) = (0, 0);
+    let mut line = 0;
+    let mut along = 0;
     for first in (0..width * height).step_by(CELLS_PER_READ as usize) {
         let cells = &mut buffer[..(width * height - first).min(CELLS_PER_READ) as usize * dtype.bytes];
         fill(input, cells)?;

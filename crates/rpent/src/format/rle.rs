@@ -70,8 +70,9 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         let decoder = decoder.get_or_insert_with(|| Decoder::new(place(&header, draft), b'p'));
         let rest = decoder.feed(line, &piece, draft)?;
         if decoder.closed {
-            let (number, rest) = (piece.line, rest.to_owned());
-            read_afterword(number, &rest, text, draft)?;
+            // The next piece will take this one's place.
+            let rest = rest.to_owned();
+            read_afterword(piece.line, &rest, text, draft)?;
             break;
         }
         if line.as_bytes().last().is_some_and(u8::is_ascii_digit) {

@@ -179,7 +179,8 @@ impl Tree {
     /// Toggles the cells that are live in these patches. If it fails, the cells are as they were.
     pub fn toggle<'a>(&mut self, mut patches: impl Iterator<Item = Patch<'a>>) -> Result<()> {
         const SIDE: i64 = LEAF_SIDE as i64;
-        let (root, level) = (self.root, self.level);
+        let root = self.root;
+        let level = self.level;
         let toggled = patches.try_for_each(|patch| {
             Patch { y: patch.y - 1, ..patch }.cut(SIDE, |(column, row), first, rows| {
                 let toggle =

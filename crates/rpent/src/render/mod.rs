@@ -18,6 +18,7 @@ use film::Film;
 use view::{Rgb, Spots, View, Wishes};
 
 const PNG_CHUNK: usize = 1 << 16;
+const LZW_BUFFER: usize = 1 << 12;
 
 /// How to draw a pattern. With no settings, the pattern is framed and scaled to suit it.
 ///
@@ -219,7 +220,7 @@ fn compressed(pixels: &[u8], control: &mut Control) -> Result<Vec<u8>> {
     let colour_bits = view::LIVE.ilog2() as u8 + 1;
     let mut data = vec![colour_bits];
     let mut lzw = weezl::encode::Encoder::new(weezl::BitOrder::Lsb, colour_bits);
-    let mut buffer = [0; 1 << 12];
+    let mut buffer = [0; LZW_BUFFER];
     let mut taken = 0;
     loop {
         control.poll()?;

@@ -56,8 +56,8 @@ impl Universe {
         while !run.remaining.is_zero() {
             self.start(control)?;
             control.record(|progress| {
-                (progress.done, progress.total) =
-                    (&generations - &run.remaining - run.laps.set_aside(), generations.clone());
+                progress.done = &generations - &run.remaining - run.laps.set_aside();
+                progress.total = generations.clone();
                 // Near the edges of a bounded grid, HashLife's steps stop growing.
                 progress.engine = if self.state.engine() == Engine::HashLife && self.is_bounded() {
                     Engine::Tiles

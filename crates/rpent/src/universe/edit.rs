@@ -44,7 +44,7 @@ impl Universe {
         let changes = self.changes(rect, cells, control)?;
         let patches = changes.iter().map(|change| Patch { x: change.x, y: change.y, rows: &change.rows });
         match &mut self.state {
-            State::Dense(dense) => patches.clone().try_for_each(|patch| dense.toggle(patch)),
+            State::Dense(dense) => patches.into_iter().try_for_each(|patch| dense.toggle(patch)),
             State::Tiles(tiles) => tiles.toggle(patches),
             State::HashLife(hashlife) => hashlife.edit(|tree| tree.toggle(patches.clone())),
             State::Loaded(_) => Ok(()),
@@ -67,18 +67,19 @@ impl Universe {
             for left in (0..width).step_by(STRETCH) {
                 control.poll()?;
                 let columns = left..width.min(left + STRETCH);
-                let (x, y) = (rect.x + left as i64, rect.y + top as i64);
+                let x = rect.x + left as i64;
+                let y = rect.y + top as i64;
                 let part = Rect::new(x, y, columns.len() as u64, (band.len() / width) as u64);
                 let mut words = vec![[0; BAND]; columns.len().div_ceil(64)];
-                for (y, row) in band.chunks(width).enumerate() {
+                for (down, row) in band.chunks(width).enumerate() {
                     for (rows, cells) in words.iter_mut().zip(row[columns.clone()].chunks(64)) {
-                        rows[y] = grid::packed(cells);
+                        rows[down] = grid::packed(cells);
                     }
                 }
                 self.state.visit(part, &mut |patch| {
-                    for (column, row) in patch.cells_in(part).map(|cell| ((cell.0 - x) as usize, (cell.1 - y) as usize))
-                    {
-                        words[column / 64][row] ^= 1 << (column % 64);
+                    for (live_x, live_y) in patch.cells_in(part) {
+                        let across = (live_x - x) as usize;
+                        words[across / 64][(live_y - y) as usize] ^= 1 << (across % 64);
                     }
                     Ok(())
                 })?;

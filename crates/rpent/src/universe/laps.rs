@@ -40,7 +40,10 @@ impl Laps {
     /// Takes a state that has just come to an edge, or near one. If it seems to have been there before, all but
     /// one lap of the `remaining` generations are set aside.
     pub fn arrive(&mut self, state: &State, remaining: &mut BigUint) -> Result<()> {
-        let Some(fingerprint) = state.fingerprint().filter(|_| self.suspect.is_none()) else { return Ok(()) };
+        if self.suspect.is_some() {
+            return Ok(());
+        }
+        let Some(fingerprint) = state.fingerprint() else { return Ok(()) };
         if self.arrivals.len() >= MOST_ARRIVALS {
             self.arrivals.clear();
         }

@@ -12,6 +12,7 @@ use crate::limits;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 pub const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+const GZIP_BUFFER: usize = 1 << 16;
 /// Tapes and `tar` pad a stream with zeros to a whole block, and no block is longer than this.
 const MOST_PADDING: u64 = 1 << 20;
 /// The files of an archive that a message lists.
@@ -30,7 +31,7 @@ pub fn gunzipped<'a>(input: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
     if start != GZIP_MAGIC {
         return Ok(Box::new(input));
     }
-    let members = Members(Some(GzDecoder::new(BufReader::with_capacity(1 << 16, input))));
+    let members = Members(Some(GzDecoder::new(BufReader::with_capacity(GZIP_BUFFER, input))));
     Ok(Box::new(Unpacked { stream: members, container: "gzip stream" }))
 }
 

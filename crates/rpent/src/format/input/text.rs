@@ -9,8 +9,6 @@ use crate::error::{Error, Place, Result, printable};
 use crate::format::line;
 use crate::limits;
 
-/// The most lines in the head, besides comments. That is plenty to tell a format by.
-const HEAD_LINES: usize = 1 << 16;
 /// The characters that an error shows on each side of its place.
 const EXCERPT: usize = 40;
 
@@ -102,7 +100,7 @@ impl<'a> Text<'a> {
             span: Span::default(),
         };
         let mut counted = 0;
-        while counted < HEAD_LINES && text.lines.consumed() <= limits::COMMENT_BYTES as u64 {
+        while counted < limits::HEAD_LINES && text.lines.consumed() <= limits::COMMENT_BYTES as u64 {
             let Some(stored) = text.read_piece()? else {
                 text.is_all_in_head = true;
                 break;

@@ -148,7 +148,11 @@ fn nearest_format(head: &[Piece]) -> Option<Found> {
 }
 
 fn nothing_found(head: &[Piece], is_whole: bool) -> Error {
-    let limit = format!("cells must start within the first {} MiB and 65,536 lines", limits::COMMENT_BYTES >> 20);
+    let limit = format!(
+        "cells must start within the first {} MiB and {} lines",
+        limits::COMMENT_BYTES >> 20,
+        limits::HEAD_LINES
+    );
     let not_a_pattern = "this is not a pattern or a board in any known format";
     match (head.iter().find(|piece| !piece.text.trim().starts_with(['#', '!'])), is_whole) {
         (Some(prose), true) => prose.error(prose.text.trim(), not_a_pattern),
