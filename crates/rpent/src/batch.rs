@@ -63,7 +63,7 @@ impl Batch {
         setting.set_rule(rule)?;
         let wrap = setting.topology().edges() == Some(Edges::Wrap);
         let options = Options::new();
-        let kernel = Kernel::new(setting.tables(), options.vector_bits);
+        let kernel = Kernel::new(setting.transition(), options.vector_bits);
         let mut words = memory::zeroed(rows * width.div_ceil(64))?;
         vectorize!(kernel.backend, simd => pack(simd, cells, width, &mut words))?;
         let shape = Shape { width, height, wrap_x: wrap, wrap_y: wrap };
@@ -73,7 +73,7 @@ impl Batch {
     /// Uses other threads, memory or vectors.
     #[must_use]
     pub fn options(self, options: Options) -> Self {
-        let kernel = Kernel::new(self.setting.tables(), options.vector_bits);
+        let kernel = Kernel::new(self.setting.transition(), options.vector_bits);
         Self { options, kernel, workers: Workers::new(options.threads), ..self }
     }
 

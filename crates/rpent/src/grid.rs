@@ -206,9 +206,8 @@ fn mark_next<T: Cell>(board: &mut impl Rows<T>, y: usize, left: usize, width: us
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::reference::{CellSet, World};
     use crate::testing::{Dice, VECTOR_BITS};
-    use crate::topology::Topology;
-    use crate::{Rule, reference};
 
     #[test]
     fn every_shape_and_vector_width_matches_the_reference() {
@@ -216,13 +215,14 @@ mod tests {
         for width in [1, 2, 3, 15, 16, 17, 31, 32, 33, 63, 64, 65, 129, 511, 512, 513, 1025] {
             for (height, edges) in [1, 2, 3, 6].into_iter().flat_map(|h| [(h, Edges::Dead), (h, Edges::Wrap)]) {
                 let live = dice.soup(0..width as i64, 0..height as i64);
-                let topology = Topology::board(edges.into(), width as u64, height as u64);
-                let flat = |live: &reference::Cells| -> Vec<u8> {
+                let flat = |live: &CellSet| -> Vec<u8> {
                     (0..width * height)
                         .map(|i| live.contains(&((i % width) as i64, (i / width) as i64)).into())
                         .collect()
                 };
-                let expected = flat(&reference::step(&live, &Rule::life().table, &topology));
+                let mut world = World::board("B3/S23", width, height, edges == Edges::Wrap, &live);
+                world.advance(1);
+                let expected = flat(&world.cells);
                 for bits in VECTOR_BITS {
                     let mut cells = flat(&live);
                     advance(&mut Flat { cells: &mut cells, width, height }, width, edges, Backend::up_to(bits))

@@ -28,6 +28,7 @@
 
 // Each module imports only from the groups above it.
 mod error;
+mod hash;
 mod limits;
 mod memory;
 
@@ -41,6 +42,8 @@ mod workers;
 
 mod rule;
 mod topology;
+
+mod circuit;
 
 mod kernel;
 mod quadtree;

@@ -5,10 +5,20 @@ use std::ops::Range;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::reference::Cells;
+use crate::reference::CellSet;
 
 /// One for each back end. A processor that lacks one gets the next narrower.
 pub const VECTOR_BITS: [u32; 4] = [512, 256, 128, 64];
+
+/// Life, another set of counts, B0 with and without S8, hexagonal, isotropic, and one with no symmetry.
+pub const RULES: [&str; 8] =
+    ["B3/S23", "B36/S125", "B017/S01", "B0123478/S01234678", "B2/S34H", "B2-a/S12", "B02-a3i/S1e2", "W110"];
+
+/// Every way to join edges, with sides that are tiny, infinite, or near a tile's.
+pub const GRIDS: [&str; 15] = [
+    "P70,9", "T50,51", "T9+2,7", "T7,60-3", "T0,5", "T6,0", "P0,3", "K52*,7", "K8*+1,5", "K5,50*+1", "C49,6", "S50",
+    "S2", "C1,2", "K2*,1",
+];
 
 pub struct Dice(SplitMix64);
 
@@ -29,7 +39,7 @@ impl Dice {
         items[self.below(items.len() as u64) as usize]
     }
 
-    pub fn soup(&mut self, columns: Range<i64>, rows: Range<i64>) -> Cells {
+    pub fn soup(&mut self, columns: Range<i64>, rows: Range<i64>) -> CellSet {
         columns.flat_map(|x| rows.clone().map(move |y| (x, y))).filter(|_| self.below(5) < 2).collect()
     }
 }

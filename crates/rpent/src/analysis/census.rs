@@ -10,14 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::lab::{Lab, Plane};
 use super::ranges::Ranges;
 use super::settle::Settled;
-use super::shape::Point;
 use super::soup::{Soup, Symmetry};
 use super::tally::{KEPT, Tally};
 use super::trend::Trend;
 use crate::control::Control;
 use crate::engine::Work;
 use crate::error::{Error, Result, printable};
-use crate::geometry::ones;
+use crate::geometry::{Point, ones};
 use crate::kernel::Kernel;
 use crate::options::{Engine, Options};
 use crate::rule::Rule;
@@ -89,7 +88,7 @@ impl Census {
     /// [`count`](Self::count) under a [`Control`]. If it is stopped, the soups so far stay counted.
     pub fn count_with(&mut self, soups: Range<u64>, options: Options, control: &mut Control) -> Result<()> {
         self.ranges.refuse_overlap(&soups)?;
-        let kernel = Kernel::new(self.rule.table.against_background(), options.vector_bits);
+        let kernel = Kernel::new(self.rule.against_background(), options.vector_bits);
         let mut workers = Workers::new(options.threads);
         let limit = options.max_memory / options.threads / 2;
         let mut counters: Vec<Counter> = (0..options.threads).map(|_| Counter::new(&kernel, limit)).collect();

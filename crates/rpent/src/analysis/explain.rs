@@ -3,30 +3,61 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
-use crate::rule::table::cell;
+use crate::rule::{Neighbourhood, Transition};
 use crate::topology::Surface;
 
 const MOST_CELLS: u64 = 1024;
+/// Room for the longest title.
+const NARROWEST_PANEL: usize = 11;
+const PANEL_GAP: usize = 3;
 
-/// For Conway's rule, which of the four rules applies, and what it says.
-fn conway(alive: bool, neighbours: u32) -> (char, &'static str) {
-    match (alive, neighbours) {
-        (true, ..2) => ('1', "dies (rule 1: underpopulation)"),
-        (true, 2 | 3) => ('2', "survives (rule 2: survival)"),
-        (true, _) => ('3', "dies (rule 3: overpopulation)"),
-        (false, 3) => ('4', "is born (rule 4: reproduction)"),
-        (false, _) => ('.', "stays dead"),
+/// What one generation does to a cell.
+struct Fate {
+    is_alive: bool,
+    neighbours: u32,
+    lives: bool,
+}
+
+impl Fate {
+    fn situation(&self) -> String {
+        let state = if self.is_alive { "live" } else { "dead" };
+        let plural = if self.neighbours == 1 { "" } else { "s" };
+        format!("{state} with {} live neighbour{plural}", self.neighbours)
     }
+
+    /// A mark for the change, and the same in words.
+    fn change(&self) -> (char, &'static str) {
+        match (self.is_alive, self.lives) {
+            (true, true) => ('=', "survives"),
+            (true, false) => ('-', "dies"),
+            (false, true) => ('+', "is born"),
+            (false, false) => ('.', "stays dead"),
+        }
+    }
+
+    /// Which of Conway's four rules brought the change about, and what it says.
+    fn under_conway(&self) -> (char, &'static str) {
+        match (self.is_alive, self.lives) {
+            (true, false) if self.neighbours < 2 => ('1', "dies (rule 1: underpopulation)"),
+            (true, true) => ('2', "survives (rule 2: survival)"),
+            (true, false) => ('3', "dies (rule 3: overpopulation)"),
+            (false, true) => ('4', "is born (rule 4: reproduction)"),
+            (false, false) => self.change(),
+        }
+    }
+}
+
+fn drawn(is_alive: bool) -> char {
+    if is_alive { 'O' } else { '.' }
 }
 
 impl Pattern {
     /// Shows for each cell its live neighbours, and what decides its next state. The board, or the
     /// pattern with a margin of one cell, may have at most 1,024 cells.
     pub fn explain(&self) -> Result<String> {
-        let topology = self.setting.topology();
-        if self.rule().table.has_b0() && !self.is_board() {
+        if self.rule().has_b0() && !self.is_board() {
             return Err(Error::unsupported(format!(
                 "under {} a pattern holds its cells against a background that comes alive, so only a board can be explained",
                 self.rule()
@@ -39,43 +70,44 @@ impl Pattern {
                 "only up to {MOST_CELLS} cells can be explained, and this is {width}×{height}"
             )));
         }
-        let table = self.setting.tables()[usize::from(self.setting.is_odd())];
         let is_life = self.rule().is_life();
-        let width = (2 * rect.width as usize).max(11) + 3;
-        let mut grids =
-            format!("{:width$}{:width$}{:width$}next\n", "now", "neighbours", if is_life { "rule" } else { "change" });
+        let transition = self.setting.transition();
+        let width = (2 * rect.width as usize).max(NARROWEST_PANEL) + PANEL_GAP;
+        let side_by_side = |panels: [String; 4]| {
+            let line = panels.map(|panel| format!("{panel:width$}")).concat();
+            format!("{}\n", line.trim_end())
+        };
+        let titles = ["now", "neighbours", if is_life { "rule" } else { "change" }, "next"];
+        let mut grids = side_by_side(titles.map(String::from));
         let mut reasons = String::new();
         for y in rect.rows() {
             let mut panels: [String; 4] = Default::default();
             for x in rect.columns() {
-                let is_live =
-                    |&(dx, dy): &(i64, i64)| topology.resolve(x + dx, y + dy).is_some_and(|(x, y)| self.tree.get(x, y));
-                let neighbourhood: usize = cell::offsets().filter(is_live).map(|(dx, dy)| cell::at(dx, dy)).sum();
-                let (alive, lives) = (neighbourhood & cell::CENTRE != 0, table.next(neighbourhood));
-                let count = (neighbourhood & self.rule().neighbours()).count_ones();
-                let (mark, reason) = match (alive, lives) {
-                    _ if is_life => conway(alive, count),
-                    (true, true) => ('=', "survives"),
-                    (true, false) => ('-', "dies"),
-                    (false, true) => ('+', "is born"),
-                    (false, false) => ('.', "stays dead"),
-                };
-                let drawn = |alive: bool| if alive { 'O' } else { '.' };
-                for (panel, mark) in
-                    panels.iter_mut().zip([drawn(alive), char::from(b'0' + count as u8), mark, drawn(lives)])
-                {
+                let fate = self.fate_of((x, y), &transition);
+                let (mark, reason) = if is_life { fate.under_conway() } else { fate.change() };
+                let marks = [drawn(fate.is_alive), char::from(b'0' + fate.neighbours as u8), mark, drawn(fate.lives)];
+                for (panel, mark) in panels.iter_mut().zip(marks) {
                     panel.extend([mark, ' ']);
                 }
-                if alive || lives {
+                if fate.is_alive || fate.lives {
                     let place = if self.is_board() { format!("row {y}, column {x}") } else { format!("x {x}, y {y}") };
-                    let (state, plural) = (if alive { "live" } else { "dead" }, if count == 1 { "" } else { "s" });
-                    reasons += &format!("{place}: {state} with {count} live neighbour{plural}, {reason}\n");
+                    reasons += &format!("{place}: {}, {reason}\n", fate.situation());
                 }
             }
-            grids += panels.map(|panel| format!("{panel:width$}")).concat().trim_end();
-            grids.push('\n');
+            grids += &side_by_side(panels);
         }
         Ok(format!("{grids}\n{reasons}Every other cell is dead and stays dead.\n"))
+    }
+
+    fn fate_of(&self, cell: Point, transition: &Transition) -> Fate {
+        let topology = self.setting.topology();
+        let is_alive = |(x, y)| topology.resolve(x, y).is_some_and(|(x, y)| self.tree.get(x, y));
+        let cells = Neighbourhood::around(cell, is_alive);
+        Fate {
+            is_alive: cells.has_centre(),
+            neighbours: (cells & self.rule().neighbours()).count(),
+            lives: transition.next(cells, self.setting.is_odd()),
+        }
     }
 
     /// Every cell that is alive or could be born.

@@ -10,10 +10,10 @@ use num_integer::Integer;
 use super::boxes::all_apart_after;
 use super::lab::{Lab, Placed};
 use super::motion::{Velocity, clear_after};
-use super::shape::{self, Point};
+use super::shape;
 use crate::control::Control;
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 
 /// The longest period of a plain object.
 const OBJECT_PERIOD: u64 = 32;

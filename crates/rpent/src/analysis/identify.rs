@@ -9,13 +9,13 @@ use super::motion::Velocity;
 use super::names::common_name;
 use super::objects::Namer;
 use super::settle::Settled;
-use super::shape::{self, Point};
+use super::shape;
 use super::trend::Trend;
 use crate::control::Control;
 use crate::engine::Work;
 use crate::engine::dense::Dense;
 use crate::error::{Error, Result};
-use crate::geometry::Patch;
+use crate::geometry::{Patch, Point};
 use crate::kernel::Kernel;
 use crate::memory;
 use crate::options::{Engine, Options};
@@ -102,7 +102,7 @@ impl Pattern {
             let band: Vec<_> = leaves.iter().zip(&rows).map(|(&(x, _), rows)| Patch { x, y, rows }).collect();
             shape::extend_by_band(&mut cells, &band, control)
         })?;
-        let kernel = Kernel::new(self.setting.tables(), options.vector_bits);
+        let kernel = Kernel::new(self.setting.transition(), options.vector_bits);
         Ok((cells, Lab::new(kernel, self.setting.is_odd(), options.max_memory / 2)))
     }
 }
@@ -250,9 +250,9 @@ fn on_a_grid(
 ) -> Result<Option<Identity>> {
     // Fingerprints belong to one engine.
     let small = Dense::bytes_for(pattern.setting.topology()).is_some_and(|bytes| bytes < 1 << 20);
-    let engine = if small || pattern.setting.tables()[0].has_b0() { Engine::Dense } else { Engine::Tiles };
+    let engine = if small || pattern.setting.transition().fills_empty_space() { Engine::Dense } else { Engine::Tiles };
     let mut universe = Universe::with_options(pattern, options.engine(engine))?;
-    let alternates = pattern.setting.tables()[0] != pattern.setting.tables()[1];
+    let alternates = pattern.setting.transition().alternates();
     let mut seen = HashMap::default();
     while *time <= bound.generations && universe.work() < bound.work / 4 {
         if seen.len() > options.max_memory / 64 {

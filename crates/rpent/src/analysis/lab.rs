@@ -5,14 +5,13 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::motion::Velocity;
-use super::shape::{self, Point};
+use super::shape;
 use crate::control::Control;
 use crate::engine::Work;
 use crate::engine::tiles::Tiles;
 use crate::error::Result;
-use crate::geometry::{Patch, Rect};
+use crate::geometry::{Orientation, Patch, Point, Rect};
 use crate::kernel::Kernel;
-use crate::rule::table::Orientation;
 use crate::topology::Topology;
 use crate::workers::Workers;
 
@@ -148,13 +147,13 @@ pub struct Lab {
 
 impl Lab {
     pub fn new(kernel: Kernel, starts_odd: bool, limit: usize) -> Self {
-        let (plane, symmetries) = (Plane::new(&kernel, starts_odd, limit), kernel.tables[0].symmetries());
+        let (plane, symmetries) = (Plane::new(&kernel, starts_odd, limit), kernel.transition.symmetries());
         Self { kernel, starts_odd, symmetries, plane, known: HashMap::default(), known_cells: 0, key: Vec::new() }
     }
 
     /// Whether cells that look the same after this long will also go on the same.
     pub fn can_be_period(&self, generations: u64) -> bool {
-        generations.is_multiple_of(2) || !self.kernel.alternates()
+        self.kernel.transition.can_be_period(generations)
     }
 
     /// The cycle of `cells`, if they come back within `longest` generations. What is remembered

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::shape::Point;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 
 /// `shift` cells in `period` generations.
 #[derive(Clone, Copy, Debug)]

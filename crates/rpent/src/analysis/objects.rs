@@ -6,12 +6,12 @@ use foldhash::HashMap;
 
 use super::lab::{Cycle, Lab, Placed};
 use super::motion::Velocity;
-use super::shape::{self, Partition, Point};
+use super::shape::{self, Partition};
 use crate::control::Control;
 use crate::error::Result;
 use crate::format::apgcode;
-use crate::geometry::Rect;
-use crate::rule::table::cell;
+use crate::geometry::{AROUND, Point, Rect};
+use crate::rule::Neighbourhood;
 
 /// Finds the canonical apgcode as an object's phases go by.
 #[derive(Default)]
@@ -110,27 +110,41 @@ impl Lab {
         parts: &mut Partition,
         united: &mut bool,
     ) -> HashMap<Point, usize> {
-        let table = &self.kernel.tables[(time + u64::from(self.starts_odd)) as usize % 2];
+        let odd = self.starts_odd ^ (time % 2 == 1);
+        let gives_life = |cells: Neighbourhood| self.kernel.transition.next(cells, odd);
         let mut candidates: Vec<Point> =
-            owners.keys().flat_map(|&(x, y)| cell::offsets().map(move |(dx, dy)| (x + dx, y + dy))).collect();
+            owners.keys().flat_map(|&(x, y)| AROUND.map(|(dx, dy)| (x + dx, y + dy))).collect();
         shape::sort(&mut candidates);
         candidates.dedup();
         let mut next = HashMap::default();
-        for (x, y) in candidates {
-            let neighbour = |(dx, dy)| Some((parts.find(*owners.get(&(x + dx, y + dy))?), cell::at(dx, dy)));
-            let near: Vec<(usize, usize)> = cell::offsets().filter_map(neighbour).collect();
-            let alone = |part: usize| table.next(near.iter().filter(|near| near.0 == part).map(|near| near.1).sum());
-            let mut makers: Vec<usize> = near.iter().map(|near| near.0).filter(|&part| alone(part)).collect();
-            makers.sort_unstable();
-            makers.dedup();
-            let lives = table.next(near.iter().map(|near| near.1).sum());
-            if makers.len() != usize::from(lives) {
-                near.iter().for_each(|other| *united |= parts.unite(near[0].0, other.0));
+        for cell in candidates {
+            let near = parts_near(cell, owners, parts);
+            let (nearest, _) = near[0];
+            let lives = gives_life(near.iter().map(|&(_, cells)| cells).collect());
+            let mut makers = near.iter().filter(|&&(_, cells)| gives_life(cells)).map(|&(part, _)| part);
+            // Parts are independent here if one alone makes a cell that lives, or none makes a cell that does not.
+            if makers.clone().count() != usize::from(lives) {
+                near.iter().for_each(|&(other, _)| *united |= parts.unite(nearest, other));
             }
             if lives {
-                next.insert((x, y), makers.first().copied().unwrap_or(near[0].0));
+                next.insert(cell, makers.next().unwrap_or(nearest));
             }
         }
         next
     }
+}
+
+/// Each part that has cells in the square round `(x, y)`, with those cells.
+fn parts_near((x, y): Point, owners: &HashMap<Point, usize>, parts: &mut Partition) -> Vec<(usize, Neighbourhood)> {
+    let mut near: Vec<(usize, Neighbourhood)> = Vec::new();
+    for (dx, dy) in AROUND {
+        let Some(&owner) = owners.get(&(x + dx, y + dy)) else { continue };
+        let part = parts.find(owner);
+        let cell = Neighbourhood::only((dx, dy));
+        match near.iter_mut().find(|(known, _)| *known == part) {
+            Some((_, cells)) => *cells = *cells | cell,
+            None => near.push((part, cell)),
+        }
+    }
+    near
 }

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use super::boxes::{BoxTree, all_apart_after};
 use super::lab::{Lab, Placed, Plane};
 use super::motion::REACH;
-use super::shape::{self, Partition, Point};
+use super::shape::{self, Partition};
 use crate::control::Control;
 use crate::error::Result;
+use crate::geometry::Point;
 
 /// More clusters than this that do not repeat alone are taken as a sign of chaos.
 const MOST_RESTLESS: usize = 256;

@@ -2,9 +2,7 @@
 
 use crate::control::Control;
 use crate::error::Result;
-use crate::geometry::{Patch, Rect, ones};
-
-pub type Point = (i64, i64);
+use crate::geometry::{Patch, Point, Rect, ones};
 
 /// The cells that a plain loop goes through between two polls.
 pub const CELLS_PER_POLL: usize = 1 << 17;

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Rect, ones};
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
+use crate::rule::Rule;
 
 /// Reads either version, since files mix them.
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
@@ -87,8 +88,8 @@ pub fn write_105(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result
     write_labels(pattern, "#D ", out)?;
     let rule = pattern.rule();
     let digits = |counts: u16| ones(counts.into()).map(|count| count.to_string()).collect::<String>();
-    match rule.table.counts() {
-        _ if *rule == crate::Rule::life() => writeln!(out, "#N"),
+    match rule.counts() {
+        _ if *rule == Rule::life() => writeln!(out, "#N"),
         Some(counts) => writeln!(out, "#R {}/{}{}", digits(counts.survival), digits(counts.birth), rule.topology),
         None => writeln!(out, "#R {rule}"),
     }?;

@@ -94,7 +94,6 @@ impl Plan {
         let (columns, rows) = (region.columns(), region.rows());
         let sides = [&region.width, &region.height].map(|side| BigInt::from(side.clone()));
         let mut numbers = [columns.start, rows.start, columns.end - 1, rows.end - 1].into_iter().chain(sides);
-        let [even, odd] = pattern.setting.tables();
         match format {
             Format::Rle | Format::Life105 | Format::Life106 if numbers.any(|number| number.to_i32().is_none()) => {
                 Some(format!(
@@ -104,7 +103,7 @@ impl Plan {
             Format::Plaintext if region.width > GOLLY_ROW.into() => {
                 Some(format!("Golly misreads plaintext that is over {GOLLY_ROW} cells wide; RLE has no such limit"))
             }
-            Format::Macrocell if even != odd => {
+            Format::Macrocell if pattern.setting.transition().alternates() => {
                 Some("Golly refuses a macrocell file under a rule with B0 and without S8; it reads RLE".into())
             }
             _ => None,
@@ -133,7 +132,7 @@ impl Plan {
         if *format == Format::Plaintext && !(region.x.is_zero() && region.y.is_zero()) {
             lost.push(format!("the position ({}, {})", region.x, region.y));
         }
-        let parity_matters = setting.rule.table.has_b0() && setting.is_odd();
+        let parity_matters = setting.rule.has_b0() && setting.is_odd();
         if parity_matters || (!format.is_board() && *format != Format::Apgcode && !setting.generation.is_zero()) {
             lost.push(format!("the generation {}", setting.generation));
         }

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::circuit::{Circuit, Row};
+use super::gates::{Gates, Row};
 use super::vector::Words;
 
 pub const SIDE: usize = 64;
@@ -24,7 +24,7 @@ impl<S: Simd> Watch<S> for () {}
 /// the number of vectors.
 #[inline(always)]
 pub fn advance<S: Simd>(
-    circuit: &mut impl Circuit<S>,
+    gates: &mut impl Gates<S>,
     window: &mut Window<S>,
     generations: u32,
     odd: bool,
@@ -42,13 +42,13 @@ pub fn advance<S: Simd>(
     }
     for generation in 0..generations {
         watch.see(window);
-        circuit.set_parity(odd ^ (generation % 2 == 1));
-        let mut above = row(circuit, window[count - 1].rotate_elements_right::<1>());
-        let last = row(circuit, window[0].rotate_elements_left::<1>());
-        let mut middle = row(circuit, window[0]);
+        gates.set_parity(odd ^ (generation % 2 == 1));
+        let mut above = row(gates, window[count - 1].rotate_elements_right::<1>());
+        let last = row(gates, window[0].rotate_elements_left::<1>());
+        let mut middle = row(gates, window[0]);
         for i in 0..count {
-            let below = if i + 1 < count { row(circuit, window[i + 1]) } else { last };
-            window[i] = circuit.next(above, middle, below);
+            let below = if i + 1 < count { row(gates, window[i + 1]) } else { last };
+            window[i] = gates.next(above, middle, below);
             (above, middle) = (middle, below);
         }
     }
@@ -61,6 +61,6 @@ pub fn advance<S: Simd>(
 }
 
 #[inline(always)]
-fn row<S: Simd>(circuit: &impl Circuit<S>, cells: Words<S>) -> Row<S> {
-    circuit.row(cells << 1, cells, cells >> 1)
+fn row<S: Simd>(gates: &impl Gates<S>, cells: Words<S>) -> Row<S> {
+    gates.row(cells << 1, cells, cells >> 1)
 }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::table::{Full, Item, Table};
 use crate::error::Result;
-use crate::geometry::{hash_words, mix};
+use crate::hash::{GOLDEN, hash_words, mix};
 use crate::memory;
 
 /// The level of a leaf. A node of level k is a square of side 2^k.
@@ -75,8 +75,7 @@ pub struct Node {
 
 #[inline(always)]
 fn hash_quad([nw, ne, sw, se]: Quad) -> u64 {
-    mix(u64::from(nw.0) | u64::from(ne.0) << 32, u64::from(sw.0) | u64::from(se.0) << 32)
-        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    mix(u64::from(nw.0) | u64::from(ne.0) << 32, u64::from(sw.0) | u64::from(se.0) << 32).wrapping_mul(GOLDEN)
 }
 
 impl Item for Node {

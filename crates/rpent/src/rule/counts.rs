@@ -1,129 +1,16 @@
-//! B/S notation, with Hensel's letters and the `V` and `H` neighbourhoods.
+//! A rule that depends only on how many of the eight neighbours are alive.
 
-use super::table::{Orientation, Table, cell};
-
-/// Hensel's letters for 1 to 4 neighbours, each with one of its neighbourhoods. In octal a digit
-/// is a row. A letter for 5 to 7 neighbours is the complement of that letter for 3 to 1.
-#[rustfmt::skip]
-const SHAPES: [&[(char, usize)]; 5] = [
-    &[],
-    &[('c', 0o400), ('e', 0o200)],
-    &[('a', 0o600), ('c', 0o500), ('e', 0o240), ('i', 0o202), ('k', 0o410), ('n', 0o401)],
-    &[('a', 0o640), ('c', 0o504), ('e', 0o250), ('i', 0o700), ('j', 0o610), ('k', 0o412), ('n', 0o604),
-      ('q', 0o601), ('r', 0o602), ('y', 0o502)],
-    &[('a', 0o740), ('c', 0o505), ('e', 0o252), ('i', 0o606), ('j', 0o612), ('k', 0o614), ('n', 0o704),
-      ('q', 0o641), ('r', 0o650), ('t', 0o702), ('w', 0o611), ('y', 0o605), ('z', 0o603)],
-];
-
-fn shapes(count: usize) -> &'static [(char, usize)] {
-    SHAPES[count.min(8 - count)]
+/// Bit n of each field says what n live neighbours bring about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counts {
+    pub birth: u16,
+    pub survival: u16,
 }
 
-fn every_shape(count: usize) -> u16 {
-    (1 << shapes(count).len().max(1)) - 1
-}
+impl Counts {
+    pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
 
-/// For each neighbour count, the set of shapes that give a live cell.
-#[derive(Default)]
-struct Conditions([u16; 9]);
-
-impl Conditions {
-    fn parse(text: &str, neighbours: usize) -> Result<Self, String> {
-        let mut conditions = Self::default();
-        let mut rest = text;
-        while let Some(digit) = rest.chars().next() {
-            let count = match digit.to_digit(10) {
-                Some(count) if count as usize <= neighbours => count as usize,
-                Some(count) => return Err(format!("a cell has {neighbours} neighbours, not {count}")),
-                None => return Err(format!("expected a neighbour count, found '{digit}'")),
-            };
-            let (letters, after) =
-                rest[1..].split_at(rest[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len() - 1));
-            rest = after;
-            let chosen =
-                if letters.is_empty() { every_shape(count) } else { Self::letters(count, letters, neighbours)? };
-            if conditions.0[count] != 0 && conditions.0[count] != chosen {
-                return Err(format!("{count} is given twice, in ways that disagree"));
-            }
-            conditions.0[count] = chosen;
-        }
-        Ok(conditions)
+    pub fn next(self, alive: bool, neighbours: u32) -> bool {
+        (if alive { self.survival } else { self.birth }) >> neighbours & 1 == 1
     }
-
-    fn letters(count: usize, text: &str, neighbours: usize) -> Result<u16, String> {
-        let (letters, all_but) = text.strip_prefix('-').map_or((text, false), |letters| (letters, true));
-        if letters.is_empty() {
-            return Err(format!("'{count}-' needs letters after it"));
-        }
-        let mut chosen = 0;
-        for letter in letters.chars() {
-            let shape = shapes(count).iter().position(|shape| shape.0 == letter).filter(|_| neighbours == 8);
-            chosen |= 1 << shape.ok_or_else(|| format!("'{letter}' cannot follow {count}"))?;
-        }
-        Ok(if all_but { every_shape(count) & !chosen } else { chosen })
-    }
-
-    fn hold_for(&self, neighbours: usize) -> bool {
-        let count = neighbours.count_ones() as usize;
-        let chosen = self.0[count];
-        if chosen == 0 || chosen == every_shape(count) {
-            return chosen != 0;
-        }
-        let sparse = if count > 4 { neighbours ^ cell::MOORE } else { neighbours };
-        Orientation::all().any(|orientation| {
-            let turned = orientation.apply_to_neighbourhood(sparse);
-            shapes(count).iter().position(|shape| shape.1 == turned).is_some_and(|shape| chosen >> shape & 1 == 1)
-        })
-    }
-
-    fn canonical(&self) -> String {
-        let spell = |(count, &chosen): (usize, &u16)| {
-            let letters = |wanted: u16| -> String {
-                shapes(count)
-                    .iter()
-                    .enumerate()
-                    .filter(|(i, _)| chosen >> i & 1 == wanted)
-                    .map(|(_, shape)| shape.0)
-                    .collect()
-            };
-            match (letters(1), letters(0)) {
-                _ if chosen == 0 => String::new(),
-                (_, without) if without.is_empty() => count.to_string(),
-                (with, without) if without.len() + 1 < with.len() => format!("{count}-{without}"),
-                (with, _) => format!("{count}{with}"),
-            }
-        };
-        self.0.iter().enumerate().map(spell).collect()
-    }
-}
-
-/// Reads a rule in lower case without blanks, and gives its table and canonical spelling.
-pub fn parse(text: &str) -> Result<(Table, String), String> {
-    let (text, mask, suffix) = if let Some(text) = text.strip_suffix('v') {
-        (text, cell::N | cell::W | cell::E | cell::S, "V")
-    } else if let Some(text) = text.strip_suffix('h') {
-        (text, cell::MOORE - cell::NE - cell::SW, "H")
-    } else {
-        (text, cell::MOORE, "")
-    };
-    let (birth, survival) = sides(text)?;
-    let neighbours = mask.count_ones() as usize;
-    let (birth, survival) = (Conditions::parse(birth, neighbours)?, Conditions::parse(survival, neighbours)?);
-    let table = Table::from_fn(|i| if i & cell::CENTRE == 0 { &birth } else { &survival }.hold_for(i & mask));
-    Ok((table, format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical())))
-}
-
-/// Splits a rule into its birth and survival conditions.
-fn sides(text: &str) -> Result<(&str, &str), String> {
-    let (first, second) = match text.split_once(['/', '_']) {
-        Some(sides) => sides,
-        None if text.starts_with(['b', 's']) => {
-            text.split_at(text[1..].find(['b', 's']).map_or(text.len(), |at| at + 1))
-        }
-        None => return Err("write the birth and survival counts as in B3/S23".into()),
-    };
-    // With no letters, survival comes first.
-    let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
-    Ok((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
 }

@@ -311,7 +311,7 @@ impl Universe {
         }
         // The low bits of the count go first, so steps grow. Under B0 every longer step must start
         // from an even generation, so a single one is taken only to get there, or at the very end.
-        let lowest_bit = match self.kernel.alternates() {
+        let lowest_bit = match self.kernel.transition.alternates() {
             true if self.setting.is_odd() => Some(0),
             true => (&run.remaining >> 1u8).trailing_zeros().map(|bit| bit + 1),
             false => run.remaining.trailing_zeros(),

@@ -92,7 +92,7 @@ impl Universe {
         Self {
             setting: pattern.setting.clone(),
             options,
-            kernel: Kernel::new(pattern.setting.tables(), options.vector_bits),
+            kernel: Kernel::new(pattern.setting.transition(), options.vector_bits),
             workers: Workers::new(options.threads),
             state: State::Loaded(pattern.tree.clone()),
             ledger: Ledger::NEW,
@@ -103,7 +103,7 @@ impl Universe {
 
     /// Where empty space comes alive, every cell must be stepped.
     fn needs_dense(&self) -> bool {
-        self.kernel.tables[0].has_b0()
+        self.kernel.transition.fills_empty_space()
     }
 
     /// The cells as they are now, with the rule and the comments that they came with.

@@ -1,55 +1,57 @@
 //! Holds every engine to the reference stepper, at absolute positions.
 
 use super::*;
-use crate::reference::{self, Cells};
-use crate::testing::{Dice, VECTOR_BITS};
+use crate::error::ErrorKind;
+use crate::reference::{CellSet, World};
+use crate::testing::{Dice, GRIDS, RULES, VECTOR_BITS};
 use crate::topology::Edges;
 
-/// Life, another set of counts, B0 with and without S8, hexagonal, isotropic, and one with no symmetry.
-const RULES: [&str; 8] =
-    ["B3/S23", "B36/S125", "B017/S01", "B0123478/S01234678", "B2/S34H", "B2-a/S12", "B02-a3i/S1e2", "W110"];
-
-fn pattern(cells: &Cells, rule: &str) -> Pattern {
+fn pattern(cells: &CellSet, rule: &str) -> Pattern {
     Pattern::from_cells(cells.iter().copied()).unwrap().with_rule(&rule.parse().unwrap()).unwrap()
 }
 
-fn live(universe: &Universe) -> Cells {
+fn live(universe: &Universe) -> CellSet {
     universe.cells(Rect::ALL).unwrap().collect()
 }
 
-fn stepped(cells: &Cells, setting: &Setting, generations: u64) -> Cells {
-    let (tables, first) = (setting.tables(), u64::from(setting.is_odd()));
-    (first..first + generations)
-        .fold(cells.clone(), |cells, at| reference::step(&cells, &tables[at as usize % 2], setting.topology()))
+/// Runs the same cells on the plane or on the grid that `rule` names, and in the reference.
+fn check_cells(cells: &CellSet, rule: &str, engines: &[Engine], steps: &[u64]) {
+    check(&pattern(cells, rule), World::new(rule, cells), engines, steps);
+}
+
+fn check_board(start: &Pattern, rule: &str, edges: Edges, engines: &[Engine], steps: &[u64]) {
+    let start = start.clone().with_edges(edges).unwrap().with_rule(&rule.parse().unwrap()).unwrap();
+    let Rect { width, height, .. } = start.grid().unwrap();
+    let cells = live(&Universe::from_pattern(&start));
+    check(&start, World::board(rule, width as usize, height as usize, edges == Edges::Wrap, &cells), engines, steps);
 }
 
 /// Runs `start` through `steps` on each engine at each vector width.
-fn check(start: &Pattern, engines: &[Engine], steps: &[u64]) {
+fn check(start: &Pattern, mut expected: World, engines: &[Engine], steps: &[u64]) {
     let mut universes: Vec<_> = (engines.iter().flat_map(|&engine| VECTOR_BITS.map(|bits| (engine, bits))))
         .map(|(engine, bits)| {
             Universe::with_options(start, Options::new().engine(engine).max_vector_bits(bits)).unwrap()
         })
         .collect();
-    let mut expected = live(&universes[0]);
     for &step in steps {
-        expected = stepped(&expected, &universes[0].setting, step);
+        expected.advance(step);
         for universe in &mut universes {
             universe.advance(step).unwrap();
             assert!(
-                live(universe) == expected,
+                live(universe) == expected.cells,
                 "{start:?} on {} at {} with {:?}",
                 universe.topology(),
                 universe.generation(),
                 universe.options
             );
-            assert_eq!(universe.population(), expected.len().into());
+            assert_eq!(universe.population(), expected.cells.len().into());
         }
     }
 }
 
-fn board(dice: &mut Dice, width: usize, height: usize, edges: Edges) -> Pattern {
+fn board(dice: &mut Dice, width: usize, height: usize) -> Pattern {
     let rows: Vec<Vec<u8>> = (0..height).map(|_| (0..width).map(|_| dice.below(2) as u8).collect()).collect();
-    Pattern::from_rows(rows).unwrap().with_edges(edges).unwrap()
+    Pattern::from_rows(rows).unwrap()
 }
 
 #[test]
@@ -58,8 +60,20 @@ fn boards_of_every_width_near_a_word_or_a_vector() {
     for width in [1, 2, 3, 31, 32, 33, 47, 48, 49, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513] {
         for edges in [Edges::Dead, Edges::Wrap] {
             for height in [1, 2, dice.pick(&[3, 7, 8, 9, 15, 17])] {
-                check(&board(&mut dice, width, height, edges), &[Engine::Dense, Engine::Tiles], &[1, 3]);
-                check(&board(&mut dice, height, width, edges), &[Engine::Dense, Engine::Tiles], &[1, 3]);
+                check_board(
+                    &board(&mut dice, width, height),
+                    "B3/S23",
+                    edges,
+                    &[Engine::Dense, Engine::Tiles],
+                    &[1, 3],
+                );
+                check_board(
+                    &board(&mut dice, height, width),
+                    "B3/S23",
+                    edges,
+                    &[Engine::Dense, Engine::Tiles],
+                    &[1, 3],
+                );
             }
         }
     }
@@ -70,8 +84,7 @@ fn boards_under_every_kind_of_rule_hold_true_states() {
     let mut dice = Dice::new(3);
     for rule in RULES {
         for edges in [Edges::Dead, Edges::Wrap] {
-            let start = board(&mut dice, 67, 21, edges).with_rule(&rule.parse().unwrap()).unwrap();
-            check(&start, &[Engine::Dense, Engine::Auto], &[1, 2, 5]);
+            check_board(&board(&mut dice, 67, 21), rule, edges, &[Engine::Dense, Engine::Auto], &[1, 2, 5]);
         }
     }
 }
@@ -81,21 +94,17 @@ fn the_plane_under_every_kind_of_rule() {
     let mut dice = Dice::new(4);
     for rule in RULES {
         let (x, y) = (dice.within(-70..40), dice.within(-70..40));
-        let start = pattern(&dice.soup(x..x + 20, y..y + 20), rule);
-        check(&start, &[Engine::Tiles, Engine::HashLife, Engine::Auto], &[1, 2, 16, 3, 17, 1]);
+        let start = dice.soup(x..x + 20, y..y + 20);
+        check_cells(&start, rule, &[Engine::Tiles, Engine::HashLife, Engine::Auto], &[1, 2, 16, 3, 17, 1]);
     }
 }
 
 #[test]
 fn every_kind_of_grid() {
     let mut dice = Dice::new(5);
-    let grids = [
-        "P70,9", "T50,51", "T9+2,7", "T7,60-3", "T0,5", "T6,0", "P0,3", "K52*,7", "K8*+1,5", "K5,50*+1", "C49,6",
-        "S50", "S2", "C1,2", "K2*,1",
-    ];
-    for grid in grids {
+    for grid in GRIDS {
         for rule in ["B3/S23", dice.pick(&RULES)] {
-            check(&pattern(&dice.soup(-36..36, -31..31), &format!("{rule}:{grid}")), &[Engine::Tiles], &[1, 9, 8]);
+            check_cells(&dice.soup(-36..36, -31..31), &format!("{rule}:{grid}"), &[Engine::Tiles], &[1, 9, 8]);
         }
     }
 }
@@ -110,7 +119,7 @@ fn a_glider_crosses_the_edge_of_a_vast_grid() {
         "P2000000000,2000000000",
     ] {
         let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (x + 999_999_900, y + 999_999_870));
-        check(&pattern(&glider.into(), &format!("B3/S23:{grid}")), &[Engine::Auto], &[400, 400, 400]);
+        check_cells(&glider.into(), &format!("B3/S23:{grid}"), &[Engine::Auto], &[400, 400, 400]);
     }
 }
 
@@ -121,7 +130,7 @@ fn large_boards_are_the_same_in_pieces_and_on_two_threads() {
     for (width, height, edges) in
         [(2113, 2100, Edges::Wrap), (2176, 2050, Edges::Dead), (70, 40_000, Edges::Wrap), (70_001, 5, Edges::Wrap)]
     {
-        let start = board(&mut dice, width, height, edges);
+        let start = board(&mut dice, width, height).with_edges(edges).unwrap();
         let run = |options: Options| {
             let mut universe = Universe::with_options(&start, options).unwrap();
             universe.advance(70).unwrap();
@@ -141,19 +150,19 @@ fn edits_wake_what_was_asleep() {
     for (rule, engine) in [("B3/S23", Engine::Tiles), ("B3/S23:T100,97", Engine::Tiles), ("B3/S23", Engine::HashLife)] {
         for step in [1, 2, 8] {
             let mut universe =
-                Universe::with_options(&pattern(&Cells::new(), rule), Options::new().engine(engine)).unwrap();
-            let mut expected = Cells::new();
+                Universe::with_options(&pattern(&CellSet::new(), rule), Options::new().engine(engine)).unwrap();
+            let mut expected = World::new(rule, &CellSet::new());
             for _ in 0..40 {
                 let (x, y) = (dice.pick(&[-50, -18, 30, 47]), dice.pick(&[-48, -18, 30, 46]));
-                let edits = if dice.below(3) == 0 { dice.soup(x..x + 3, y..y + 3) } else { Cells::new() };
+                let edits = if dice.below(3) == 0 { dice.soup(x..x + 3, y..y + 3) } else { CellSet::new() };
                 for cell in edits {
-                    let alive = expected.insert(cell) || !expected.remove(&cell);
+                    let alive = expected.cells.insert(cell) || !expected.cells.remove(&cell);
                     universe.set(cell.0, cell.1, alive).unwrap();
                     assert_eq!(universe.get(cell.0, cell.1), alive);
                 }
-                expected = stepped(&expected, &universe.setting, step);
+                expected.advance(step);
                 universe.advance(step).unwrap();
-                assert_eq!(live(&universe), expected);
+                assert_eq!(live(&universe), expected.cells);
             }
         }
     }
@@ -212,7 +221,7 @@ fn a_run_stopped_for_memory_is_at_a_true_generation() {
     let start = pattern(&Dice::new(10).soup(0..8, 0..8), "B2/S");
     for engine in [Engine::Tiles, Engine::HashLife, Engine::Auto] {
         let mut stopped = Universe::with_options(&start, Options::new().engine(engine).max_memory(200_000)).unwrap();
-        assert_eq!(stopped.advance(100_000).unwrap_err().kind(), crate::ErrorKind::OutOfMemory);
+        assert_eq!(stopped.advance(100_000).unwrap_err().kind(), ErrorKind::OutOfMemory);
         assert!(*stopped.generation() > 50u8.into());
         let mut free = Universe::from_pattern(&start);
         free.advance_by(stopped.generation()).unwrap();
@@ -230,12 +239,14 @@ fn tiles_behind_a_glider_are_freed() {
 
 #[test]
 fn cycles_are_skipped_exactly() {
-    let glider: Cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into();
+    let glider: CellSet = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into();
     for (rule, period) in [("B3/S23:T7,5", 140), ("B3/S23:T257,251", 4 * 257 * 251), ("B3/S23:K9*,8", 4 * 144)] {
         let start = pattern(&glider, rule);
         let mut universe = Universe::from_pattern(&start);
         universe.advance_by(&(BigUint::from(10u8).pow(18) * period as u32 + 37u8)).unwrap();
-        assert_eq!(live(&universe), stepped(&live(&Universe::from_pattern(&start)), &start.setting, 37), "{rule}");
+        let mut expected = World::new(rule, &glider);
+        expected.advance(37);
+        assert_eq!(live(&universe), expected.cells, "{rule}");
     }
     // One cell under B0/S has populations 1, 9, 1, 9.
     let mut strobe = Universe::from_pattern(&pattern(&[(0, 0)].into(), "B0/S:T20,20"));

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use crate::error::Result;
 use crate::geometry::bit_range;
-use crate::kernel::circuit::{Circuit, Row};
+use crate::kernel::gates::{Gates, Row};
 use crate::kernel::vector::{Words, load, store};
 use crate::kernel::{Job, Kernel};
 use crate::memory;
@@ -222,14 +222,14 @@ struct Advance<'a> {
 
 impl Job for Advance<'_> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut circuit: impl Circuit<S>) {
+    fn run<S: Simd>(self, simd: S, mut gates: impl Gates<S>) {
         let Self { bands, words, generations, odd } = self;
         let (len, group_len, last, last_cells) =
             (bands.column_len(), bands.group_len(), bands.columns - 1, bands.last_cells());
         let groups = (bands.boards * bands.bands_per_board).div_ceil(bands.lanes);
         let (wrap, zeros) = (bands.shape.wrap_x, bands.zeros());
         for generation in 0..generations {
-            circuit.set_parity(odd ^ (generation % 2 == 1));
+            gates.set_parity(odd ^ (generation % 2 == 1));
             bands.fill_halos(simd, words);
             bands.turn_over();
             let (slots, destinations) = (&bands.old_slots[..=last], &bands.slots[..=last]);
@@ -247,8 +247,8 @@ impl Job for Advance<'_> {
                     let cells =
                         [if column == 0 { last_cells } else { 64 }, if column == last { last_cells } else { 64 }];
                     match cells {
-                        [64, 64] => step_column::<S, false>(simd, &mut circuit, three, cells, output),
-                        _ => step_column::<S, true>(simd, &mut circuit, three, cells, output),
+                        [64, 64] => step_column::<S, false>(simd, &mut gates, three, cells, output),
+                        _ => step_column::<S, true>(simd, &mut gates, three, cells, output),
                     }
                 }
             }
@@ -261,43 +261,38 @@ impl Job for Advance<'_> {
 #[inline(always)]
 fn step_column<S: Simd, const RAGGED: bool>(
     simd: S,
-    circuit: &mut impl Circuit<S>,
+    gates: &mut impl Gates<S>,
     three: [&[u64]; 3],
     cells: [u32; 2],
     output: &mut [u64],
 ) {
     #[inline(always)]
-    fn row<S: Simd, const RAGGED: bool>(
-        simd: S,
-        circuit: &impl Circuit<S>,
-        three: [&[u64]; 3],
-        cells: [u32; 2],
-    ) -> Row<S> {
+    fn row<S: Simd, const RAGGED: bool>(simd: S, gates: &impl Gates<S>, three: [&[u64]; 3], cells: [u32; 2]) -> Row<S> {
         let (west, middle, east) = (load(simd, three[0], 0), load(simd, three[1], 0), load(simd, three[2], 0));
         if RAGGED {
             let middle = middle & (u64::MAX >> (64 - cells[1]));
-            circuit.row(middle << 1 | (west >> (cells[0] - 1)) & 1, middle, middle >> 1 | east << (cells[1] - 1))
+            gates.row(middle << 1 | (west >> (cells[0] - 1)) & 1, middle, middle >> 1 | east << (cells[1] - 1))
         } else {
-            circuit.row(middle << 1 | west >> 63, middle, middle >> 1 | east << 63)
+            gates.row(middle << 1 | west >> 63, middle, middle >> 1 | east << 63)
         }
     }
     let lanes = Words::<S>::LEN;
     let [west, middle, east] = three;
-    let mut above = row::<S, RAGGED>(simd, circuit, three, cells);
-    let mut current = row::<S, RAGGED>(simd, circuit, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
+    let mut above = row::<S, RAGGED>(simd, gates, three, cells);
+    let mut current = row::<S, RAGGED>(simd, gates, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
     // Two rows at a time, so that the three rows' registers need not be passed along.
     let pairs = |column| <[u64]>::chunks_exact(column, 2 * lanes);
     let below = pairs(&west[2 * lanes..]).zip(pairs(&middle[2 * lanes..])).zip(pairs(&east[2 * lanes..]));
     for (((west, middle), east), output) in below.zip(output[lanes..].chunks_exact_mut(2 * lanes)) {
-        let first = row::<S, RAGGED>(simd, circuit, [west, middle, east], cells);
-        store::<S>(circuit.next(above, current, first), output, 0);
-        let second = row::<S, RAGGED>(simd, circuit, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
-        store::<S>(circuit.next(current, first, second), output, 1);
+        let first = row::<S, RAGGED>(simd, gates, [west, middle, east], cells);
+        store::<S>(gates.next(above, current, first), output, 0);
+        let second = row::<S, RAGGED>(simd, gates, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
+        store::<S>(gates.next(current, first, second), output, 1);
         (above, current) = (first, second);
     }
     if middle.len() / lanes % 2 == 1 {
         let end = middle.len() - lanes;
-        let last = row::<S, RAGGED>(simd, circuit, [&west[end..], &middle[end..], &east[end..]], cells);
-        store::<S>(circuit.next(above, current, last), &mut output[end - lanes..], 0);
+        let last = row::<S, RAGGED>(simd, gates, [&west[end..], &middle[end..], &east[end..]], cells);
+        store::<S>(gates.next(above, current, last), &mut output[end - lanes..], 0);
     }
 }

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use super::{Stepped, Work, count_ones};
 use crate::error::{Error, Result};
-use crate::geometry::{Patch, Rect, Sink, hash_words};
+use crate::geometry::{Patch, Rect, Sink};
+use crate::hash::hash_words;
 use crate::kernel::Kernel;
 use crate::memory;
 use crate::topology::{Edges, Topology};

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::kernel::circuit::Circuit;
+use crate::kernel::gates::Gates;
 use crate::kernel::vector::{Words, load, splat, store};
 use crate::kernel::{Job, window};
 use crate::quadtree::{LEAF_SIDE, Leaf};
@@ -17,7 +17,7 @@ pub struct BaseCase<'a> {
 
 impl Job for BaseCase<'_> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut circuit: impl Circuit<S>) {
+    fn run<S: Simd>(self, simd: S, mut gates: impl Gates<S>) {
         let count = window::SIDE / Words::<S>::LEN;
         let [nw, ne, sw, se] = self.leaves;
         let mut rows = [0; window::SIDE];
@@ -29,7 +29,7 @@ impl Job for BaseCase<'_> {
         for (i, vector) in square[..count].iter_mut().enumerate() {
             *vector = load(simd, &rows, i);
         }
-        window::advance(&mut circuit, &mut square, self.generations, self.odd, &mut ());
+        window::advance(&mut gates, &mut square, self.generations, self.odd, &mut ());
         for (i, &vector) in square[..count].iter().enumerate() {
             store::<S>(vector, &mut rows, i);
         }

@@ -53,7 +53,7 @@ impl HashLife {
 
     /// Advances by 2^`exponent` generations and returns true, or gives up after `budget`.
     pub fn step(&mut self, exponent: u32, odd: bool, budget: Work, control: &mut Control) -> Result<bool> {
-        let step = Step { exponent: exponent as u16, odd: odd && self.kernel.alternates() };
+        let step = Step { exponent: exponent as u16, odd: odd && self.kernel.transition.alternates() };
         let give_up = self.work.saturating_add(budget);
         // Light must not leave the central half, so the cells must start in the central quarter.
         self.edit(|tree| {

@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use super::visit::{HALO, ITSELF, Links, Rows, SIDE};
 use crate::error::{Error, Result};
-use crate::geometry::{Patch, Rect, Sink, hash_words, mix};
+use crate::geometry::{AROUND, Patch, Rect, Sink};
+use crate::hash::{hash_words, mix};
 use crate::memory;
-use crate::rule::table::cell;
 use crate::topology::Topology;
 
 /// A tile's column and row.
@@ -129,7 +129,7 @@ impl Field {
         self.kinds[tile] = if self.topology.holds(square.grown(HALO as u64)) { Kind::Inner } else { Kind::Edge };
         self.edge_tiles += usize::from(self.kinds[tile] == Kind::Edge);
         self.outermost_tiles += usize::from(is_outermost(place));
-        for (link, (dx, dy)) in cell::offsets().enumerate() {
+        for (link, (dx, dy)) in AROUND.into_iter().enumerate() {
             let neighbour = if link == ITSELF { tile } else { self.number((place.0 + dx, place.1 + dy)) };
             self.links[tile][link] = neighbour as u32;
             self.links[neighbour][8 - link] = tile as u32;

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
 use crate::geometry::bit_range;
-use crate::kernel::circuit::Circuit;
+use crate::kernel::gates::Gates;
 use crate::kernel::vector::{Words, gate, load, overlaps, splat, store};
 use crate::kernel::{Job, window};
 
@@ -118,14 +118,14 @@ fn links_with<S: Simd>(bands: [Words<S>; 3], columns: [u64; 3]) -> u16 {
 
 impl Job for Visits<'_> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut circuit: impl Circuit<S>) {
+    fn run<S: Simd>(self, simd: S, mut gates: impl Gates<S>) {
         let (halo, inside) = (HALO / Words::<S>::LEN, SIDE / Words::<S>::LEN);
         let lanes = [lanes_with(simd, 0, 0), lanes_with(simd, 0, SIDE - 1), lanes_with(simd, SIDE - 1, SIDE - 1)];
         let (border, margins) = (margins(1), margins(self.generations));
         for (&tile, outcome) in self.tiles.iter().zip(self.outcomes) {
             let mut ever = Ever::<S>([splat(simd, 0); 3]);
             let mut window = gather(simd, self.current, &self.links[tile as usize]);
-            window::advance(&mut circuit, &mut window, self.generations, self.odd, &mut ever);
+            window::advance(&mut gates, &mut window, self.generations, self.odd, &mut ever);
             let touch = links_with::<S>([ever.0[0] & lanes[0], ever.0[1] & lanes[1], ever.0[2] & lanes[2]], border);
 
             let rows = &mut self.next[tile as usize - self.first].0;
@@ -157,13 +157,13 @@ pub struct EdgeVisit<'a> {
 
 impl Job for EdgeVisit<'_> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut circuit: impl Circuit<S>) {
+    fn run<S: Simd>(self, simd: S, mut gates: impl Gates<S>) {
         let lanes = Words::<S>::LEN;
         let mut window = gather(simd, self.current, self.links);
         for (i, rows) in window[..window::SIDE / lanes].iter_mut().enumerate() {
             *rows |= load(simd, self.extra, i);
         }
-        window::advance(&mut circuit, &mut window, 1, self.odd, &mut ());
+        window::advance(&mut gates, &mut window, 1, self.odd, &mut ());
         for i in 0..SIDE / lanes {
             store::<S>(window[HALO / lanes + i], &mut self.next.0, i);
         }

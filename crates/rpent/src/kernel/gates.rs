@@ -1,16 +1,15 @@
-//! Rules as boolean circuits, which decide a whole vector of cells at once.
+//! Each kind of circuit, run on a whole vector of cells at once.
 
 use fearless_simd::prelude::*;
 
-use super::program::Program;
 use super::vector::{Words, gate, splat};
-use crate::rule::table::Counts;
+use crate::circuit::{Answers, Multiplexer, Program};
 
 /// What a circuit keeps about one row of cells. It serves three rows of output.
 pub type Row<S> = [Words<S>; 3];
 
 /// One rule's gates.
-pub trait Circuit<S: Simd> {
+pub trait Gates<S: Simd> {
     /// Chooses the rule for a step from an even or an odd generation. They differ only under B0.
     #[inline(always)]
     fn set_parity(&mut self, _odd: bool) {}
@@ -53,7 +52,7 @@ fn total<S: Simd>(above: Row<S>, middle: Row<S>, below: Row<S>) -> [Words<S>; 4]
 /// B3/S23 in nine gates: two for the row, four for the total and three to decide.
 pub struct Life;
 
-impl<S: Simd> Circuit<S> for Life {
+impl<S: Simd> Gates<S> for Life {
     #[inline(always)]
     fn next(&mut self, above: Row<S>, middle: Row<S>, below: Row<S>) -> Words<S> {
         let [one, two, other_two, four] = total::<S>(above, middle, below);
@@ -69,26 +68,14 @@ impl<S: Simd> Circuit<S> for Life {
 /// Any rule of birth and survival counts: the total picks one of the rule's answers.
 pub struct Totalistic<'a, S: Simd> {
     simd: S,
-    tables: &'a [Answers; 2],
+    by_parity: &'a [Answers; 2],
     answers: &'a Answers,
-}
-
-/// For a dead and a live centre and each total, a word of ones if the cell will live.
-pub type Answers = [[u64; 10]; 2];
-
-pub fn answers(counts: Counts) -> Answers {
-    [0, 1].map(|alive: u32| {
-        std::array::from_fn(|total| {
-            let lives = (total as u32).checked_sub(alive).is_some_and(|neighbours| counts.next(alive == 1, neighbours));
-            if lives { u64::MAX } else { 0 }
-        })
-    })
 }
 
 impl<'a, S: Simd> Totalistic<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, tables: &'a [Answers; 2]) -> Self {
-        Self { simd, tables, answers: &tables[0] }
+    pub fn new(simd: S, by_parity: &'a [Answers; 2]) -> Self {
+        Self { simd, by_parity, answers: &by_parity[0] }
     }
 
     #[inline(always)]
@@ -108,10 +95,10 @@ impl<'a, S: Simd> Totalistic<'a, S> {
     }
 }
 
-impl<S: Simd> Circuit<S> for Totalistic<'_, S> {
+impl<S: Simd> Gates<S> for Totalistic<'_, S> {
     #[inline(always)]
     fn set_parity(&mut self, odd: bool) {
-        self.answers = &self.tables[usize::from(odd)];
+        self.answers = &self.by_parity[usize::from(odd)];
     }
 
     #[inline(always)]
@@ -141,7 +128,7 @@ impl<'a, S: Simd> Interpreter<'a, S> {
     }
 }
 
-impl<S: Simd> Circuit<S> for Interpreter<'_, S> {
+impl<S: Simd> Gates<S> for Interpreter<'_, S> {
     #[inline(always)]
     fn set_parity(&mut self, odd: bool) {
         self.program = &self.programs[usize::from(odd)];
@@ -158,7 +145,7 @@ impl<S: Simd> Circuit<S> for Interpreter<'_, S> {
         wires[0..3].copy_from_slice(&above);
         wires[3..6].copy_from_slice(&middle);
         wires[6..9].copy_from_slice(&below);
-        for &[condition, yes, no, output] in &self.program.gates {
+        for &Multiplexer { condition, yes, no, output } in &self.program.gates {
             wires[usize::from(output)] =
                 choose::<S>(wires[usize::from(condition)], wires[usize::from(yes)], wires[usize::from(no)]);
         }

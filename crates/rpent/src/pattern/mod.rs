@@ -1,10 +1,15 @@
 //! The value that formats, engines and pictures exchange.
 
+mod edges;
+mod setting;
+
 use std::fmt;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
+
+pub(crate) use setting::{Frame, Labels, Setting};
 
 use crate::error::{Error, Result, printable};
 use crate::format_name::Format;
@@ -14,8 +19,7 @@ use crate::limits;
 use crate::options::Options;
 use crate::quadtree::{Builder, Tree};
 use crate::rule::Rule;
-use crate::rule::table::Table;
-use crate::topology::{Edges, Surface, Topology};
+use crate::topology::{Surface, Topology};
 
 /// Cells at one generation, with their rule, their place and their comments.
 ///
@@ -37,78 +41,6 @@ pub struct Pattern {
     pub(crate) tree: Arc<Tree>,
     pub(crate) setting: Setting,
     pub(crate) warnings: Vec<String>,
-}
-
-/// All of a pattern but its cells.
-#[derive(Clone, Default)]
-pub(crate) struct Setting {
-    /// For a board, the rule names no grid.
-    pub rule: Rule,
-    pub board: Option<Topology>,
-    pub generation: BigUint,
-    pub frame: Option<Frame>,
-    pub labels: Arc<Labels>,
-    pub format: Format,
-}
-
-/// The rectangle that a file declared or drew, dead margins included.
-#[derive(Clone)]
-pub(crate) struct Frame {
-    pub bounds: Bounds,
-    /// It was a board's, and stays part of the pattern when that is written as a board again.
-    pub of_board: bool,
-}
-
-/// Text about a pattern. Each string is one printable line.
-#[derive(Clone, Default)]
-pub(crate) struct Labels {
-    pub name: Option<String>,
-    pub author: Option<String>,
-    pub comments: Vec<String>,
-}
-
-impl Labels {
-    pub fn is_empty(&self) -> bool {
-        self.name.is_none() && self.author.is_none() && self.comments.is_empty()
-    }
-}
-
-impl Setting {
-    pub fn topology(&self) -> &Topology {
-        self.board.as_ref().unwrap_or(&self.rule.topology)
-    }
-
-    /// The tables for a step from an even and from an odd generation.
-    pub fn tables(&self) -> [Table; 2] {
-        if self.board.is_some() { [self.rule.table; 2] } else { self.rule.table.against_background() }
-    }
-
-    pub fn is_odd(&self) -> bool {
-        self.generation.bit(0)
-    }
-
-    /// Whether the cells held are the dead ones, as they may be under B0.
-    pub fn is_inverted(&self) -> bool {
-        self.board.is_none() && self.rule.table.has_b0() && (self.is_odd() || self.rule.table.next(511))
-    }
-
-    /// Takes a new rule. On a board, a grid in the rule gives the edges.
-    pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        self.rule = rule.clone();
-        if let Some(board) = &mut self.board
-            && !rule.topology.is_infinite()
-        {
-            if rule.topology.size() != board.size() {
-                let (width, height) = board.sides();
-                return Err(Error::invalid(format!(
-                    "the grid in {rule} is not the size of this {width}×{height} board"
-                )));
-            }
-            board.surface = rule.topology.surface;
-            self.rule.topology = Topology::INFINITE;
-        }
-        Ok(())
-    }
 }
 
 impl Pattern {
@@ -265,71 +197,6 @@ impl Pattern {
         Ok(pattern)
     }
 
-    /// The same cells within edges. A board or a finite grid keeps its size. Any other pattern gets
-    /// a grid, centred as Golly centres it, that holds its file's frame and every live cell.
-    pub fn with_edges(mut self, edges: Edges) -> Result<Self> {
-        let topology = self.setting.board.as_mut().unwrap_or(&mut self.setting.rule.topology);
-        if topology.size().is_some() {
-            topology.surface = edges.into();
-            return Ok(self);
-        }
-        let declared = self.setting.frame.take().map(|frame| frame.bounds);
-        let frame = declared.into_iter().chain(self.bounds()).reduce(|a, b| a.union(&b)).unwrap_or_default();
-        let side = |side: &BigUint| side.to_u64().filter(|side| (1..=limits::GRID_SIDE).contains(side));
-        let (Some(width), Some(height)) = (side(&frame.width), side(&frame.height)) else {
-            return Err(Error::invalid(format!(
-                "a {}×{} pattern cannot have edges: a grid's side is from 1 to {}",
-                frame.width,
-                frame.height,
-                limits::GRID_SIDE
-            )));
-        };
-        self.setting.rule.topology = Topology::grid(edges.into(), width, height);
-        let (left, top) = self.setting.rule.topology.corner();
-        self.translated(&(left - frame.x), &(top - frame.y))
-    }
-
-    /// The same cells on the infinite plane. A board stops being one, which it cannot under B0.
-    pub fn without_edges(mut self) -> Result<Self> {
-        if let Some(grid) = self.grid().filter(|_| self.is_board()) {
-            self.refuse_b0_board()?;
-            self.setting.frame = Some(Frame { bounds: grid.into(), of_board: true });
-        }
-        self.setting.board = None;
-        self.setting.rule.topology = Topology::INFINITE;
-        Ok(self)
-    }
-
-    /// A board as a pattern that evolves the same, with its edges in its rule.
-    pub(crate) fn off_the_board(&self) -> Result<Self> {
-        let mut pattern = self.clone();
-        let Some(board) = pattern.setting.board.take() else { return Ok(pattern) };
-        self.refuse_b0_board()?;
-        let (width, height) = board.sides();
-        if width.max(height) > limits::GRID_SIDE {
-            return Err(Error::too_large(format!("a grid's side is at most {}", limits::GRID_SIDE)));
-        }
-        if width.min(height) > 0 {
-            pattern.setting.rule.topology = Topology::grid(board.surface, width, height);
-        }
-        let (left, top) = pattern.setting.rule.topology.corner();
-        pattern.translated(&left.into(), &top.into())
-    }
-
-    fn refuse_b0_board(&self) -> Result<()> {
-        if self.rule().table.has_b0() {
-            return Err(Error::unsupported(format!(
-                "under {} empty space comes alive, so a board cannot become a pattern; keep it as JSON or CSV, with edges",
-                self.rule()
-            )));
-        }
-        Ok(())
-    }
-
-    fn translated(self, dx: &BigInt, dy: &BigInt) -> Result<Self> {
-        Ok(Self { tree: Arc::new(self.tree.translated(dx, dy)?), ..self })
-    }
-
     /// The share of live cells under each pixel of a picture, row after row. It is 0 only where
     /// there are none. The time taken follows the pixels, not the cells.
     ///
@@ -351,9 +218,10 @@ impl Pattern {
 /// and comments may differ.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        let (a, b) = (&self.setting, &other.setting);
-        (a.rule.table, a.topology(), a.is_inverted()) == (b.rule.table, b.topology(), b.is_inverted())
-            && a.tables() == b.tables()
+        self.rule().on_a_board() == other.rule().on_a_board()
+            && self.setting.transition() == other.setting.transition()
+            && self.setting.topology() == other.setting.topology()
+            && self.setting.is_inverted() == other.setting.is_inverted()
             && self.tree.same_cells(&other.tree)
     }
 }

@@ -1,0 +1,83 @@
+//! All of a pattern but its cells: the rule, the space, the generation and the comments.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::error::{Error, Result};
+use crate::format_name::Format;
+use crate::geometry::Bounds;
+use crate::rule::{Rule, Transition};
+use crate::topology::Topology;
+
+/// All of a pattern but its cells.
+#[derive(Clone, Default)]
+pub struct Setting {
+    /// For a board, the rule names no grid.
+    pub rule: Rule,
+    pub board: Option<Topology>,
+    pub generation: BigUint,
+    pub frame: Option<Frame>,
+    pub labels: Arc<Labels>,
+    pub format: Format,
+}
+
+/// The rectangle that a file declared or drew, dead margins included.
+#[derive(Clone)]
+pub struct Frame {
+    pub bounds: Bounds,
+    /// It was a board's, and stays part of the pattern when that is written as a board again.
+    pub of_board: bool,
+}
+
+/// Text about a pattern. Each string is one printable line.
+#[derive(Clone, Default)]
+pub struct Labels {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+impl Labels {
+    pub fn is_empty(&self) -> bool {
+        self.name.is_none() && self.author.is_none() && self.comments.is_empty()
+    }
+}
+
+impl Setting {
+    pub fn topology(&self) -> &Topology {
+        self.board.as_ref().unwrap_or(&self.rule.topology)
+    }
+
+    /// What a generation does to the cells as they are held.
+    pub fn transition(&self) -> Transition {
+        if self.board.is_some() { self.rule.on_a_board() } else { self.rule.against_background() }
+    }
+
+    pub fn is_odd(&self) -> bool {
+        self.generation.bit(0)
+    }
+
+    /// Whether the cells held are the dead ones, as they may be under B0.
+    pub fn is_inverted(&self) -> bool {
+        self.board.is_none() && self.rule.has_live_background(self.is_odd())
+    }
+
+    /// Takes a new rule. On a board, a grid in the rule gives the edges.
+    pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        self.rule = rule.clone();
+        if let Some(board) = &mut self.board
+            && !rule.topology.is_infinite()
+        {
+            if rule.topology.size() != board.size() {
+                let (width, height) = board.sides();
+                return Err(Error::invalid(format!(
+                    "the grid in {rule} is not the size of this {width}×{height} board"
+                )));
+            }
+            board.surface = rule.topology.surface;
+            self.rule.topology = Topology::INFINITE;
+        }
+        Ok(())
+    }
+}
