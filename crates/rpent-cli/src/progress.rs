@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use num_traits::ToPrimitive;
-use rpent::{BigUint, Engine, Progress};
+use rpent::{BigUint, Progress};
 
 use crate::failure::say;
 
@@ -52,7 +52,7 @@ impl Meter {
         let seconds_left = (total - done) / (done - done_then) * (elapsed - then).as_secs_f64();
         if self.may_forecast
             && elapsed >= FORECAST_AT
-            && progress.engine != Engine::HashLife
+            && !progress.accelerates
             && done > done_then
             && seconds_left > 3600.0
         {

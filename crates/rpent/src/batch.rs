@@ -2,15 +2,15 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x32, u8x32};
+use num_bigint::BigUint;
 
 use crate::control::Control;
-use crate::engine::count_ones;
 use crate::engine::dense::Dense;
 use crate::engine::dense::bands::{Bands, Shape};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect};
 use crate::kernel::Kernel;
-use crate::kernel::vector::vectorize;
+use crate::kernel::vector::{count_ones, vectorize};
 use crate::options::Options;
 use crate::pattern::{Pattern, Setting};
 use crate::quadtree::Builder;
@@ -66,7 +66,7 @@ impl Batch {
         let kernel = Kernel::new(setting.transition(), options.vector_bits);
         let mut words = memory::zeroed(rows * width.div_ceil(64))?;
         vectorize!(kernel.backend, simd => pack(simd, cells, width, &mut words))?;
-        let shape = Shape { width, height, wrap_x: wrap, wrap_y: wrap };
+        let shape = Shape::new(width, height, wrap);
         Ok(Self { setting, shape, options, kernel, workers: Workers::new(options.threads), words })
     }
 
@@ -77,12 +77,8 @@ impl Batch {
         Self { options, kernel, workers: Workers::new(options.threads), ..self }
     }
 
-    fn stride(&self) -> usize {
-        self.shape.width.div_ceil(64)
-    }
-
     fn board_len(&self) -> usize {
-        self.stride() * self.shape.height
+        self.shape.words_per_row() * self.shape.height
     }
 
     /// The live cells of each board.
@@ -92,7 +88,7 @@ impl Batch {
 
     /// Writes the boards as [`new`](Self::new) takes them.
     pub fn copy_to(&self, cells: &mut [u8]) -> Result<()> {
-        let expected = self.words.len() / self.stride() * self.shape.width;
+        let expected = self.words.len() / self.shape.words_per_row() * self.shape.width;
         if cells.len() != expected {
             return Err(Error::invalid(format!("the boards have {expected} cells, not {}", cells.len())));
         }
@@ -107,7 +103,7 @@ impl Batch {
 
     /// [`advance`](Self::advance) under a [`Control`]. If it is stopped, the boards are left at
     /// different generations.
-    pub fn advance_with(&mut self, generations: impl Into<crate::BigUint>, control: &mut Control) -> Result<()> {
+    pub fn advance_with(&mut self, generations: impl Into<BigUint>, control: &mut Control) -> Result<()> {
         let generations = generations.into();
         let (len, plain) = (self.board_len(), self.setting.topology().edges().is_some());
         match u64::try_from(&generations) {
@@ -121,7 +117,7 @@ impl Batch {
     }
 
     fn advance_in_lanes(&mut self, generations: u64, control: &mut Control) -> Result<()> {
-        let (shape, stride, len, kernel) = (self.shape, self.stride(), self.board_len(), &self.kernel);
+        let (shape, row_len, len, kernel) = (self.shape, self.shape.words_per_row(), self.board_len(), &self.kernel);
         let lanes = kernel.backend.lanes();
         // A job is one board for each lane, and at most a round's worth of generations.
         let each = Dense::work_for(self.setting.topology(), kernel) * lanes as u64;
@@ -135,7 +131,7 @@ impl Batch {
                 control.poll()?;
                 self.workers.run(&mut workspaces, round.chunks_mut(len * lanes), |bands, boards| {
                     bands.arrange(shape, boards.len() / len, lanes);
-                    let row = |board: usize, y: usize| board * len + y * stride;
+                    let row = |board: usize, y: usize| board * len + y * row_len;
                     bands.load(|board, y, line| {
                         line.iter_mut().zip(&boards[row(board, y)..]).for_each(|(to, from)| *to = *from)
                     });
@@ -149,18 +145,18 @@ impl Batch {
         Ok(())
     }
 
-    fn advance_alone(&mut self, start: usize, generations: &crate::BigUint, control: &mut Control) -> Result<()> {
-        let (stride, len) = (self.stride(), self.board_len());
+    fn advance_alone(&mut self, start: usize, generations: &BigUint, control: &mut Control) -> Result<()> {
+        let (row_len, len) = (self.shape.words_per_row(), self.board_len());
         let board = &mut self.words[start..][..len];
         let mut builder = Builder::new(self.options.max_memory);
         for (i, &word) in board.iter().enumerate() {
-            builder.add_word((i % stride * 64) as i64, (i / stride) as i64, word)?;
+            builder.add_word((i % row_len * 64) as i64, (i / row_len) as i64, word)?;
         }
         let mut universe =
             Universe::with_options(&Pattern::new(builder.finish()?, self.setting.clone()), self.options)?;
         universe.advance_with(generations.clone(), control)?;
         board.fill(0);
-        universe.visit(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, stride))
+        universe.visit(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, row_len))
     }
 }
 

@@ -42,8 +42,11 @@ pub struct Progress {
     pub done: BigUint,
     /// What `done` will be at the end, at most.
     pub total: BigUint,
-    /// The engine at work. Under HashLife, `done` grows much faster than time does.
+    /// The engine that has the cells, or [`Engine::Auto`] if none has.
     pub engine: Engine,
+    /// Whether `done` grows much faster than time does, as under HashLife on the plane. The pace so
+    /// far then says nothing of the time left.
+    pub accelerates: bool,
 }
 
 type Callback<'a> = Box<dyn FnMut(&Progress) + 'a>;

@@ -38,6 +38,7 @@ mod geometry;
 mod number;
 mod options;
 
+mod recurrence;
 mod workers;
 
 mod rule;

@@ -109,7 +109,7 @@ impl Census {
             // A round that is stopped is not counted, so that the soups counted stay one range.
             workers.try_run(&mut counters, round, control, |counter, index, control| {
                 counter.count(soup.index(index), index, control)?;
-                work.fetch_add(counter.plane.work + 10_000, Ordering::Relaxed);
+                work.fetch_add(counter.plane.work() + 10_000, Ordering::Relaxed);
                 Ok(())
             })?;
             counters.iter_mut().for_each(|counter| self.tally.add(&std::mem::take(&mut counter.tally)));
@@ -318,8 +318,8 @@ impl Counter {
         let Self { lab, plane, trend, .. } = self;
         plane.load(start, control)?;
         trend.clear();
-        while plane.time <= SOUP_GENERATIONS && plane.work <= SOUP_WORK {
-            let population = plane.tiles.population();
+        while plane.time <= SOUP_GENERATIONS && plane.work() <= SOUP_WORK {
+            let population = plane.tiles.live_cells();
             if let Some(repeat) = trend.push(population, true).filter(|repeat| repeat.growth == 0) {
                 let longest = trend.longest_period(repeat.lag * INTERVAL / 3);
                 if let Some(cycles) =

@@ -109,7 +109,7 @@ impl Lab {
             core.envelope = self
                 .plane
                 .tiles
-                .bounds()
+                .extent()
                 .map_or(core.envelope, |now| core.envelope.union(core.velocity.rewind(now, time)));
         }
         let (dx, dy) = core.velocity.shift;

@@ -1,6 +1,5 @@
 //! Runs a pattern until it can be said what it is.
 
-use foldhash::HashMap;
 use num_traits::ToPrimitive;
 
 use super::identity::{Identity, Object, Source};
@@ -12,14 +11,15 @@ use super::settle::Settled;
 use super::shape;
 use super::trend::Trend;
 use crate::control::Control;
-use crate::engine::Work;
 use crate::engine::dense::Dense;
+use crate::engine::{self, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Point};
 use crate::kernel::Kernel;
 use crate::memory;
 use crate::options::{Engine, Options};
 use crate::pattern::Pattern;
+use crate::recurrence::Recurrence;
 use crate::universe::Universe;
 
 const DEFAULT_GENERATIONS: u64 = 100_000;
@@ -120,7 +120,7 @@ fn on_the_plane(
     let mut trend = Trend::new(24);
     plane.load(&start, control)?;
     loop {
-        let population = plane.tiles.population();
+        let population = plane.tiles.live_cells();
         if population == 0 {
             return Ok(Some(Identity::Dies { lifespan: *time }));
         }
@@ -168,7 +168,7 @@ fn on_the_plane(
             }
             _ => {}
         }
-        if *time >= bound.generations || plane.work >= bound.work {
+        if *time >= bound.generations || plane.work() >= bound.work {
             return Ok(None);
         }
         plane.advance(1, control)?;
@@ -212,9 +212,9 @@ fn describe_object(
     let (mut least, mut most, mut changes) = (u64::MAX, 0, 0);
     lab.plane.load(start, control)?;
     for time in 0..velocity.period {
-        let population = lab.plane.tiles.population();
+        let population = lab.plane.tiles.live_cells();
         (least, most) = (least.min(population), most.max(population));
-        if lab.plane.tiles.bounds().is_some_and(|bounds| Namer::wants(lab, time, bounds)) {
+        if lab.plane.tiles.extent().is_some_and(|bounds| Namer::wants(lab, time, bounds)) {
             namer.offer(lab, &lab.plane.cells(control)?);
             lab.plane.spend(200 * population, control)?;
         }
@@ -249,17 +249,20 @@ fn on_a_grid(
     control: &mut Control,
 ) -> Result<Option<Identity>> {
     // Fingerprints belong to one engine.
-    let small = Dense::bytes_for(pattern.setting.topology()).is_some_and(|bytes| bytes < 1 << 20);
-    let engine = if small || pattern.setting.transition().fills_empty_space() { Engine::Dense } else { Engine::Tiles };
+    let transition = pattern.setting.transition();
+    let topology = pattern.setting.topology();
+    let is_small = engine::can_run(Engine::Dense, &transition, topology) && Dense::bytes_for(topology) < 1 << 20;
+    let engine =
+        if is_small || !engine::can_run(Engine::Tiles, &transition, topology) { Engine::Dense } else { Engine::Tiles };
     let mut universe = Universe::with_options(pattern, options.engine(engine))?;
-    let alternates = pattern.setting.transition().alternates();
-    let mut seen = HashMap::default();
+    universe.start(&mut Control::new())?;
+    let alternates = transition.alternates();
+    let mut seen = Recurrence::unbounded();
     while *time <= bound.generations && universe.work() < bound.work / 4 {
-        if seen.len() > options.max_memory / 64 {
+        if *time > options.max_memory as u64 / 64 {
             return Err(Error::out_of_memory());
         }
-        memory::reserve_entry(&mut seen)?;
-        if let Some(lifespan) = seen.insert((universe.fingerprint()?, alternates && *time % 2 == 1), *time) {
+        if let Some(lifespan) = seen.look(universe.fingerprint(), time)? {
             let mut then = Universe::with_options(pattern, options.engine(engine))?;
             then.advance_with(lifespan, control)?;
             if then.to_pattern()? == universe.to_pattern()? {

@@ -1,5 +1,6 @@
 //! Runs small sets of cells on their own, to see whether they repeat.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -7,8 +8,8 @@ use foldhash::HashMap;
 use super::motion::Velocity;
 use super::shape;
 use crate::control::Control;
-use crate::engine::Work;
 use crate::engine::tiles::Tiles;
+use crate::engine::{self, Cells, Flat, Work};
 use crate::error::Result;
 use crate::geometry::{Orientation, Patch, Point, Rect};
 use crate::kernel::Kernel;
@@ -18,6 +19,8 @@ use crate::workers::Workers;
 /// The most cells, over all phases, of something that counts as an object among others.
 const OBJECT_CELLS: usize = 1 << 22;
 const POLL_EVERY: Work = 1_000_000;
+/// Whoever steps the tiles also looks at each of them.
+const TILE_WORK: Work = 4;
 /// The work of looking up one cell of a shape.
 const LOOK_UP_WORK: Work = 20;
 
@@ -28,20 +31,39 @@ pub struct Plane {
     /// The parity of the generation at time 0.
     starts_odd: bool,
     pub time: u64,
-    pub work: Work,
+    meter: Meter,
+}
+
+/// Counts work, and polls as it grows.
+#[derive(Default)]
+struct Meter {
+    work: Work,
     unpolled: Work,
+}
+
+impl Meter {
+    fn spend(&mut self, work: Work, control: &mut Control) -> Result<()> {
+        self.work += work;
+        self.unpolled += work;
+        if self.unpolled < POLL_EVERY {
+            return Ok(());
+        }
+        self.unpolled = 0;
+        control.poll()
+    }
 }
 
 impl Plane {
     pub fn new(kernel: &Kernel, starts_odd: bool, limit: usize) -> Self {
         let tiles = Tiles::new(Topology::INFINITE, kernel.clone(), limit);
-        Self { tiles, workers: Workers::new(1), starts_odd, time: 0, work: 0, unpolled: 0 }
+        Self { tiles, workers: Workers::new(1), starts_odd, time: 0, meter: Meter::default() }
     }
 
     /// Starts again from these cells.
     pub fn load(&mut self, cells: &[Point], control: &mut Control) -> Result<()> {
         self.tiles.clear();
-        (self.time, self.work) = (0, 0);
+        self.time = 0;
+        self.meter.work = 0;
         let bounds = shape::bounds(cells);
         if bounds.width > 64 || bounds.height > 64 {
             for (batch, cells) in cells.chunks(shape::CELLS_PER_POLL).enumerate() {
@@ -58,29 +80,26 @@ impl Plane {
     }
 
     pub fn advance(&mut self, generations: u64, control: &mut Control) -> Result<()> {
-        let end = self.time + generations;
-        while self.time < end {
-            let stepped =
-                self.tiles.step(end - self.time, self.starts_odd ^ (self.time % 2 == 1), &mut self.workers)?;
+        let odd = self.starts_odd ^ (self.time % 2 == 1);
+        engine::advance(&mut self.tiles, generations, odd, &mut self.workers, |tiles, stepped| {
             self.time += stepped.generations;
-            // Whoever steps this also looks at every tile.
-            self.spend(stepped.work + 4 * self.tiles.len() as u64, control)?;
-        }
-        Ok(())
+            self.meter.spend(stepped.work + TILE_WORK * tiles.len() as u64, control)?;
+            Ok(ControlFlow::Continue(()))
+        })
     }
 
+    /// The work since the cells were loaded.
+    pub fn work(&self) -> Work {
+        self.meter.work
+    }
+
+    /// Counts work that is done on these cells outside the engine.
     pub fn spend(&mut self, work: Work, control: &mut Control) -> Result<()> {
-        self.work += work;
-        self.unpolled += work;
-        if self.unpolled < POLL_EVERY {
-            return Ok(());
-        }
-        self.unpolled = 0;
-        control.poll()
+        self.meter.spend(work, control)
     }
 
     pub fn cells(&self, control: &mut Control) -> Result<Vec<Point>> {
-        let mut cells = crate::memory::allocate(self.tiles.population() as usize)?;
+        let mut cells = crate::memory::allocate(self.tiles.live_cells() as usize)?;
         let mut patches: Vec<Patch> = self.tiles.patches().collect();
         patches.sort_unstable_by_key(|patch| (patch.y, patch.x));
         for band in patches.chunk_by(|a, b| a.y == b.y) {
@@ -91,9 +110,9 @@ impl Plane {
 
     /// How far `cells` have moved, if they are all that there is now.
     pub fn shift_of(&self, cells: &[Point], bounds: Rect) -> Option<Point> {
-        let now = self.tiles.bounds().filter(|now| (now.width, now.height) == (bounds.width, bounds.height))?;
+        let now = self.tiles.extent().filter(|now| (now.width, now.height) == (bounds.width, bounds.height))?;
         let shift = (now.x - bounds.x, now.y - bounds.y);
-        let same = self.tiles.population() == cells.len() as u64
+        let same = self.tiles.live_cells() == cells.len() as u64
             && shape::moved(cells, shift).all(|(x, y)| self.tiles.get(x, y));
         same.then_some(shift)
     }
@@ -188,7 +207,7 @@ impl Lab {
         let mut total = 0;
         let velocity = loop {
             self.plane.advance(1, control)?;
-            let (period, population) = (self.plane.time, self.plane.tiles.population() as usize);
+            let (period, population) = (self.plane.time, self.plane.tiles.live_cells() as usize);
             total += population;
             if population == 0 || total > OBJECT_CELLS || period > longest {
                 return Ok(None);

@@ -7,6 +7,7 @@ use super::lab::{Lab, Placed, Plane};
 use super::motion::REACH;
 use super::shape::{self, Partition};
 use crate::control::Control;
+use crate::engine::Cells;
 use crate::error::Result;
 use crate::geometry::Point;
 
@@ -120,7 +121,7 @@ impl Settled {
         plane.advance(not_before, control)?;
         let mut lifespan = not_before;
         for time in not_before..self.time {
-            let population = plane.tiles.population();
+            let population = plane.tiles.live_cells();
             let mut expected = self.cycles.iter().flat_map(|placed| placed.cells_at(time as i64 - self.time as i64));
             if population != self.population_at(time) || !expected.all(|(x, y)| plane.tiles.get(x, y)) {
                 lifespan = time + 1;

@@ -1,23 +1,29 @@
 //! Tells a running game when its universe has settled.
 
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
 use super::trend::Trend;
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
 use crate::options::Options;
-use crate::pattern::Pattern;
+use crate::recurrence::Recurrence;
 use crate::universe::Universe;
 
 /// The samples kept. The watch then starts again, so a game that runs for ever does not grow.
 const MOST_SAMPLES: usize = 1 << 20;
+/// The repeated changes in population that make a proof worth attempting.
+const EVIDENCE: usize = 12;
+/// A longer repeat in the population would make the proof too slow for a frame.
+const LONGEST_REPEAT: u64 = 1 << 12;
+/// The states of a grid that are remembered at once.
+const MARKED_STATES: u64 = 1 << 10;
 
 /// Notices when a universe has settled: when it repeats, or is nothing but periodic objects that
 /// never meet again.
 ///
-/// A call usually costs one count of the population, so it can be made every frame. The answer
-/// comes a little after the fact, and is proved; [`Pattern::identify`] gives the exact generation.
+/// A call usually costs one pass over the cells, so it can be made every frame. The answer
+/// comes a little after the fact, and is proved; [`Pattern::identify`](crate::Pattern::identify) gives the exact generation.
 ///
 /// ```
 /// use rpent::{Pattern, Universe, Watcher};
@@ -31,10 +37,11 @@ const MOST_SAMPLES: usize = 1 << 20;
 /// # Ok::<(), rpent::Error>(())
 /// ```
 pub struct Watcher {
+    last_generation: Option<BigUint>,
+    /// The populations, on the plane.
     trend: Trend,
-    last_generation: BigUint,
-    /// On a grid: a state to look out for, its population, and the samples until the next is taken.
-    mark: Option<(Pattern, BigUint, usize)>,
+    /// The states, on a grid.
+    states: Recurrence<BigUint>,
     settled: bool,
 }
 
@@ -47,56 +54,60 @@ impl Default for Watcher {
 impl Watcher {
     /// A watcher that has seen nothing. Make a new one after editing a settled universe.
     pub fn new() -> Self {
-        Self { trend: Trend::new(12), last_generation: BigUint::ZERO, mark: None, settled: false }
+        Self {
+            last_generation: None,
+            trend: Trend::new(EVIDENCE),
+            states: Recurrence::new(MARKED_STATES),
+            settled: false,
+        }
     }
 
     /// Looks at the universe, which should advance by the same amount between calls.
     pub fn has_settled(&mut self, universe: &Universe) -> Result<bool> {
-        let previous = std::mem::replace(&mut self.last_generation, universe.generation().clone());
-        if self.settled || (previous >= self.last_generation && !self.trend.samples.is_empty()) {
+        let now = universe.generation();
+        let previous = self.last_generation.replace(now.clone());
+        if self.settled || previous.as_ref().is_some_and(|previous| previous >= now) {
             return Ok(self.settled);
         }
-        if self.trend.samples.len() >= MOST_SAMPLES {
-            self.trend.clear();
-        }
-        let population = universe.population();
-        let repeat = self.trend.push(population.to_u64().unwrap_or(u64::MAX), universe.topology().is_infinite());
-        if !universe.topology().is_infinite() {
-            self.settled = self.has_recurred(universe, population)?;
-        } else if let Some(repeat) = repeat.filter(|repeat| repeat.growth == 0) {
-            let interval = (&self.last_generation - previous).to_u64().unwrap_or(u64::MAX);
-            let longest = self.trend.longest_period(repeat.lag.saturating_mul(interval).min(1 << 12));
-            self.settled = match universe.to_pattern()?.specimen(Options::new(), &mut Control::new()) {
-                Ok((cells, mut lab)) => {
-                    population.is_zero() || lab.prove_settled(&cells, longest, &mut Control::new())?.is_some()
-                }
-                Err(error) if error.kind() == ErrorKind::TooLarge => false,
-                Err(error) => return Err(error),
-            };
-        }
+        self.settled = if universe.topology().is_infinite() {
+            self.is_only_objects(universe, &(now - previous.unwrap_or_default()))?
+        } else {
+            self.has_recurred(universe)?
+        };
         Ok(self.settled)
     }
 
-    /// Brent's method. A match is run again, in case an edit brought it about.
-    fn has_recurred(&mut self, universe: &Universe, population: BigUint) -> Result<bool> {
-        let samples = self.trend.samples.len();
-        if let Some((mark, marked_population, until)) = &self.mark {
-            if *marked_population == population
-                && universe.bounds() == mark.bounds()
-                && universe.to_pattern()? == *mark
-                && universe.generation() > mark.generation()
-            {
-                let mut again = Universe::from_pattern(mark);
-                again.advance_by(&(universe.generation() - mark.generation()))?;
-                if again.to_pattern()? == *mark {
-                    return Ok(true);
-                }
-            }
-            if samples < *until {
-                return Ok(false);
-            }
+    /// Attempts a proof when the population, sampled at this interval, suggests one.
+    fn is_only_objects(&mut self, universe: &Universe, interval: &BigUint) -> Result<bool> {
+        if self.trend.samples.len() >= MOST_SAMPLES {
+            self.trend.clear();
         }
-        self.mark = Some((universe.to_pattern()?, population, (2 * samples).min(MOST_SAMPLES)));
-        Ok(false)
+        let population = saturated(&universe.population());
+        let Some(repeat) = self.trend.push(population, true).filter(|repeat| repeat.growth == 0) else {
+            return Ok(false);
+        };
+        let longest = self.trend.longest_period(repeat.lag.saturating_mul(saturated(interval)).min(LONGEST_REPEAT));
+        let control = &mut Control::new();
+        match universe.to_pattern()?.specimen(Options::new(), control) {
+            Ok((cells, mut lab)) => Ok(population == 0 || lab.prove_settled(&cells, longest, control)?.is_some()),
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(false),
+            Err(error) => Err(error),
+        }
     }
+
+    /// A match is proved on a copy, in case an edit brought it about.
+    fn has_recurred(&mut self, universe: &Universe) -> Result<bool> {
+        let now = universe.generation();
+        let Some(then) = self.states.look(universe.fingerprint(), now)?.filter(|then| then < now) else {
+            return Ok(false);
+        };
+        let cells = universe.to_pattern()?;
+        let mut copy = Universe::from_pattern(&cells);
+        copy.advance_by(&(now - then))?;
+        Ok(copy.to_pattern()? == cells)
+    }
+}
+
+fn saturated(number: &BigUint) -> u64 {
+    number.to_u64().unwrap_or(u64::MAX)
 }

@@ -1,35 +1,66 @@
-//! The three ways to advance a pattern. They share the kernel, and exchange patches or trees.
+//! The ways to advance a pattern. They share the kernel, and exchange patches or trees.
+//!
+//! Whatever holds cells is read through [`Cells`]. A *flat* engine, dense or tiles, keeps every cell
+//! at its place and goes through every generation; it is edited and stepped through [`Flat`]. HashLife
+//! keeps a tree, and jumps. [`obstacle`] says which engine can run what.
 
+mod cells;
 pub mod dense;
+mod flat;
 pub mod hashlife;
 pub mod tiles;
 
-use fearless_simd::prelude::*;
+pub use cells::Cells;
+pub use flat::{Flat, Stepped, advance};
 
-use crate::kernel::vector::{Backend, load, splat, vectorize};
+use crate::options::Engine;
+use crate::rule::Transition;
+use crate::topology::Topology;
 
 /// An engine's count of its own effort, in rough nanoseconds of one core. It is never read from a
 /// clock, so the same run makes the same choices on every machine.
 pub type Work = u64;
 
-/// What one call to an engine achieved.
-#[derive(Clone, Copy, Debug)]
-pub struct Stepped {
-    pub generations: u64,
-    pub work: Work,
+/// How much an engine may do before it reports back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Budget {
+    /// The work that it may do, and the more that each generation earns it.
+    pub work: f64,
+    pub work_per_generation: f64,
+    /// The most generations, if there is a limit besides the end of the run.
+    pub generations: Option<u64>,
 }
 
-/// The ones in `words`.
-pub fn count_ones(backend: Backend, words: &[u64]) -> u64 {
-    #[inline(always)]
-    fn count<S: Simd>(simd: S, words: &[u64]) -> u64 {
-        let chunks = words.chunks_exact(S::u64s::LEN);
-        let rest: u32 = chunks.remainder().iter().map(|word| word.count_ones()).sum();
-        let mut sums = splat(simd, 0);
-        for chunk in chunks {
-            sums += load(simd, chunk, 0).count_ones();
-        }
-        sums.reduce_sum() + u64::from(rest)
+impl Budget {
+    pub fn of(work: f64) -> Self {
+        Self { work, work_per_generation: 0.0, generations: None }
     }
-    vectorize!(backend, simd => count(simd, words))
+
+    pub fn work_for(self, generations: f64) -> Work {
+        (self.work + generations * self.work_per_generation) as Work
+    }
+}
+
+/// Why `engine` cannot run a rule on a grid, or `None` if it can. Size and speed are not its concern.
+pub fn obstacle(engine: Engine, transition: &Transition, topology: &Topology) -> Option<&'static str> {
+    let unless = |can_run: bool, obstacle| (!can_run).then_some(obstacle);
+    match engine {
+        Engine::Dense => unless(
+            topology.size().is_some() && topology.edges().is_some(),
+            "the dense engine runs only finite boards with dead or plainly wrapping edges",
+        ),
+        Engine::Tiles => unless(!transition.fills_empty_space(), "the tiles engine cannot run a board under B0"),
+        Engine::HashLife => unless(
+            topology.is_infinite() && !transition.fills_empty_space(),
+            "the hashlife engine runs only the infinite plane",
+        ),
+        Engine::Auto => unless(
+            can_run(Engine::Tiles, transition, topology) || can_run(Engine::Dense, transition, topology),
+            "a board under B0 must have dead or plainly wrapping edges",
+        ),
+    }
+}
+
+pub fn can_run(engine: Engine, transition: &Transition, topology: &Topology) -> bool {
+    obstacle(engine, transition, topology).is_none()
 }

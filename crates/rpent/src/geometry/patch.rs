@@ -37,11 +37,11 @@ impl<'a> Patch<'a> {
         rows.flat_map(move |(y, row)| ones(row & mask).map(move |i| (self.x + i64::from(i), y)))
     }
 
-    /// Toggles its live cells in rows of `stride` words that start at (0, 0) and hold them all.
-    pub fn toggle_in_rows(self, words: &mut [u64], stride: usize) -> Result<()> {
+    /// Toggles its live cells in rows of `row_len` words that start at (0, 0) and hold them all.
+    pub fn toggle_in_rows(self, words: &mut [u64], row_len: usize) -> Result<()> {
         self.cut(64, |(column, square), first, rows| {
-            let start = (square as usize * 64 + first) * stride + column as usize;
-            words[start..].iter_mut().step_by(stride).zip(rows).for_each(|(word, bits)| *word ^= bits);
+            let start = (square as usize * 64 + first) * row_len + column as usize;
+            words[start..].iter_mut().step_by(row_len).zip(rows).for_each(|(word, bits)| *word ^= bits);
             Ok(())
         })
     }

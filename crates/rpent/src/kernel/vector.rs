@@ -152,3 +152,18 @@ pub fn splat<S: Simd>(simd: S, word: u64) -> Words<S> {
 pub fn overlaps<S: Simd>(vector: Words<S>, mask: u64) -> bool {
     !(vector & mask).simd_eq(0).all_true()
 }
+
+/// The ones in `words`.
+pub fn count_ones(backend: Backend, words: &[u64]) -> u64 {
+    #[inline(always)]
+    fn count<S: Simd>(simd: S, words: &[u64]) -> u64 {
+        let chunks = words.chunks_exact(S::u64s::LEN);
+        let rest: u32 = chunks.remainder().iter().map(|word| word.count_ones()).sum();
+        let mut sums = splat(simd, 0);
+        for chunk in chunks {
+            sums += load(simd, chunk, 0).count_ones();
+        }
+        sums.reduce_sum() + u64::from(rest)
+    }
+    vectorize!(backend, simd => count(simd, words))
+}

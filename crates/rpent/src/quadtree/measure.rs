@@ -5,8 +5,9 @@ use std::iter::Sum;
 use foldhash::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::{Axis, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Tree};
+use super::{Axis, Id, Item, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree};
 use crate::geometry::Bounds;
+use crate::hash::mix;
 
 /// The size of a tree with and without its sharing.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +16,12 @@ pub struct LeafCount {
     pub placed: u64,
     /// Distinct leaves and nodes.
     pub distinct: u64,
+}
+
+impl LeafCount {
+    pub fn unshared(leaves: u64) -> Self {
+        Self { placed: leaves, distinct: leaves }
+    }
 }
 
 impl Tree {
@@ -55,6 +62,36 @@ impl Tree {
         let mut memo = HashMap::default();
         let placed: f64 = self.total(self.root, &|_| 1.0, &mut memo);
         LeafCount { placed: placed as u64, distinct: memo.len() as u64 }
+    }
+
+    /// Equal cells have equal fingerprints, in any store, and trimmed or not.
+    pub fn fingerprint(&self) -> u64 {
+        let mut quarters = self.store.children(self.root);
+        let mut level = self.level;
+        while level > LEAF_LEVEL + 1
+            && let Some(inner) = self.store.only_centre(quarters)
+        {
+            quarters = inner;
+            level -= 1;
+        }
+        mix(self.hash_quarters(quarters, &mut HashMap::default()), level.into())
+    }
+
+    fn hash_quarters(&self, quarters: Quad, memo: &mut HashMap<Id, u64>) -> u64 {
+        let [nw, ne, sw, se] = quarters.map(|id| {
+            if id == Id::EMPTY || id.is_leaf() {
+                return self.store.leaf(id).hash();
+            }
+            if let Some(&known) = memo.get(&id) {
+                return known;
+            }
+            let hash = self.hash_quarters(self.store.children(id), memo);
+            if memo.try_reserve(1).is_ok() {
+                memo.insert(id, hash);
+            }
+            hash
+        });
+        mix(mix(nw, ne), mix(sw, se))
     }
 
     pub fn bounds(&self) -> Option<Bounds> {

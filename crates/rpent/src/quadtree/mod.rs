@@ -79,7 +79,8 @@ impl Tree {
         }
         let mut quarters = self.store.children(self.root);
         for (i, quarter) in quarters.iter_mut().enumerate() {
-            *quarter = self.store.join(std::array::from_fn(|j| if j == 3 - i { *quarter } else { Id::EMPTY }))?;
+            *quarter =
+                self.store.join(std::array::from_fn(|j| if j == store::diagonal(i) { *quarter } else { Id::EMPTY }))?;
         }
         self.root = self.store.join(quarters)?;
         self.level += 1;
@@ -88,10 +89,7 @@ impl Tree {
 
     /// Whether every live cell is in the central square of half the side.
     pub fn has_empty_border(&self) -> bool {
-        let only_inner = |(i, quarter)| {
-            self.store.children(quarter).iter().enumerate().all(|(j, &id)| j == 3 - i || id == Id::EMPTY)
-        };
-        self.level > LEAF_LEVEL + 1 && self.store.children(self.root).into_iter().enumerate().all(only_inner)
+        self.level > LEAF_LEVEL + 1 && self.store.only_centre(self.store.children(self.root)).is_some()
     }
 
     /// Shrinks the side as far as it will go, which makes the root and the level canonical.
@@ -177,11 +175,11 @@ impl Tree {
     }
 
     /// Toggles the cells that are live in these patches. If it fails, the cells are as they were.
-    pub fn toggle<'a>(&mut self, mut patches: impl Iterator<Item = Patch<'a>>) -> Result<()> {
+    pub fn toggle(&mut self, patches: &[Patch]) -> Result<()> {
         const SIDE: i64 = LEAF_SIDE as i64;
         let root = self.root;
         let level = self.level;
-        let toggled = patches.try_for_each(|patch| {
+        let toggled = patches.iter().try_for_each(|&patch| {
             Patch { y: patch.y - 1, ..patch }.cut(SIDE, |(column, row), first, rows| {
                 let toggle =
                     |leaf: &mut Leaf| leaf.0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row ^= bits as u32);

@@ -65,6 +65,11 @@ impl Id {
 /// The north-west, north-east, south-west and south-east quarters of a square.
 pub type Quad = [Id; 4];
 
+/// The quarter that is diagonally opposite this one.
+pub const fn diagonal(quarter: usize) -> usize {
+    3 - quarter
+}
+
 /// 20 bytes, or 28 with its share of the index.
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -180,8 +185,21 @@ impl Store {
             }
             self.try_add_leaf(&centre)
         } else {
-            self.try_join(std::array::from_fn(|i| self.children(quad[i])[3 - i]))
+            self.try_join(std::array::from_fn(|i| self.children(quad[i])[diagonal(i)]))
         }
+    }
+
+    /// The quarters of the central square of these four nodes, if it holds all of their live cells.
+    pub fn only_centre(&self, quad: Quad) -> Option<Quad> {
+        let mut centre = [Id::EMPTY; 4];
+        for (quarter, node) in quad.into_iter().enumerate() {
+            let mut children = self.children(node);
+            centre[quarter] = std::mem::replace(&mut children[diagonal(quarter)], Id::EMPTY);
+            if children != [Id::EMPTY; 4] {
+                return None;
+            }
+        }
+        Some(centre)
     }
 
     pub fn join(&mut self, children: Quad) -> Result<Id> {

@@ -1,67 +1,133 @@
-//! Notices that a flat engine's state has come round again, so that whole cycles can be skipped.
+//! Notices that a run has fallen into a cycle, so that whole laps of it can be skipped.
 
 use std::sync::Arc;
-
-use foldhash::HashMap;
 
 use super::state::State;
 use crate::error::Result;
 use crate::quadtree::Tree;
+use crate::recurrence::Recurrence;
 
-/// The generations between two looks at the state.
-const STRIDE: u64 = 256;
+/// The generations between two looks at the cells. A shorter call could not skip what they find.
+const LOOK_EVERY: u64 = 256;
+/// A shorter run is not worth a look. Nor is a shorter call cut to look on time, since the tiles are
+/// fastest when every call has the same length.
+const LONG_RUN: u64 = 1 << 12;
+/// The arrivals at an edge that are remembered at once.
+const MARKED_ARRIVALS: u64 = 1 << 16;
 
-/// Brent's method, looking only now and then.
-///
-/// Each round marks its first state and watches for it, and lasts twice as long as the one before.
-/// A long round marks a whole stride of states, so that a look at each stride meets a cycle of any
-/// length on its first lap. A fingerprint only raises a suspicion: the cells are then compared.
+/// What is known of a universe's cycle. It holds from one call to the next, until a cell is edited.
 pub struct CycleFinder {
-    /// Generations since the round began.
+    /// The generations stepped. It may wrap, since a suspicion is only acted on once it is proved.
     now: u64,
-    next_look: u64,
-    round: u64,
-    marks: HashMap<u64, u64>,
-    /// A state, and the generations after which it is expected again.
-    suspect: Option<(Arc<Tree>, u64)>,
+    stage: Stage,
+    /// Looks at regular times. The first round sees only cycles that divide a multiple of their spacing.
+    /// Each later one starts by marking that many generations in a row, and so meets any cycle on its first lap.
+    looks: Recurrence<u64>,
+    until_look: u64,
+    /// On a vast grid the cells are in HashLife between edges, and miss the regular looks. But a
+    /// pattern that goes round comes back to the edges in the same few states.
+    arrivals: Recurrence<u64>,
+}
+
+enum Stage {
+    Searching,
+    /// These cells are expected again in `until_due` generations.
+    Suspecting {
+        cells: Arc<Tree>,
+        period: u64,
+        until_due: u64,
+    },
+    Proved {
+        period: u64,
+    },
+}
+
+/// The cells after a step or a move, and what else the finder needs to know then.
+pub struct Moment<'a> {
+    pub state: &'a State,
+    /// The generation is odd, under a rule for which that matters.
+    pub odd: bool,
+    /// The cells have just come to an edge, or near one.
+    pub has_arrived: bool,
+    /// The generations that the caller asked for. No longer cycle is worth proving.
+    pub call_length: u64,
 }
 
 impl CycleFinder {
     pub fn new() -> Self {
-        Self { now: 0, next_look: 0, round: STRIDE, marks: HashMap::default(), suspect: None }
+        Self {
+            now: 0,
+            stage: Stage::Searching,
+            looks: Recurrence::new(LOOK_EVERY),
+            until_look: LONG_RUN,
+            arrivals: Recurrence::new(MARKED_ARRIVALS),
+        }
     }
 
-    pub fn until_look(&self) -> u64 {
-        self.next_look - self.now
+    /// A multiple of the period, once that is certain.
+    pub fn period(&self) -> Option<u64> {
+        match self.stage {
+            Stage::Proved { period } => Some(period),
+            Stage::Searching | Stage::Suspecting { .. } => None,
+        }
     }
 
-    /// Takes the state after `generations` more, and gives the length of a cycle once that is
-    /// certain. The length is even, so it keeps the parity that B0 rules depend on.
-    pub fn observe(&mut self, generations: u64, state: &State) -> Result<Option<u64>> {
-        self.now += generations;
-        let Some(fingerprint) = (self.now == self.next_look).then(|| state.fingerprint()).flatten() else {
-            return Ok(None);
-        };
-        if let Some((earlier, period)) = self.suspect.take() {
-            if earlier.same_cells(&*state.snapshot()?) {
-                return Ok(Some(period));
+    /// The generations after which the next step must stop so that the cells can be seen, if it must.
+    pub fn next_stop(&mut self, state: &State, remaining: u64) -> Option<u64> {
+        match self.stage {
+            Stage::Suspecting { until_due, .. } => Some(until_due),
+            Stage::Searching if state.is_flat() && remaining >= LONG_RUN => {
+                self.until_look = self.until_look.clamp(1, LOOK_EVERY);
+                Some(self.until_look)
             }
-            self.now = self.round;
-        } else if let Some(&then) = self.marks.get(&fingerprint) {
-            let period = (self.now - then) << ((self.now - then) % 2);
-            self.suspect = Some((state.snapshot()?, period));
-            self.next_look += period;
-            return Ok(None);
+            Stage::Searching | Stage::Proved { .. } => None,
         }
-        if self.now >= self.round {
-            (self.now, self.round) = (0, 2 * self.round);
-            self.marks.clear();
+    }
+
+    /// Counts generations that were stepped, which must not go past the [next stop](Self::next_stop).
+    pub fn pass(&mut self, generations: u64) {
+        self.now = self.now.wrapping_add(generations);
+        self.until_look = self.until_look.saturating_sub(generations);
+        if let Stage::Suspecting { until_due, .. } = &mut self.stage {
+            *until_due -= generations;
         }
-        let marking = self.now < STRIDE && self.round >= 256 * STRIDE;
-        if marking || self.now == 0 {
-            self.marks.insert(fingerprint, self.now);
+    }
+
+    /// Looks at the cells, if it is time to.
+    pub fn observe(&mut self, moment: Moment) -> Result<()> {
+        match &self.stage {
+            Stage::Searching if moment.state.is_flat() => self.search(moment),
+            Stage::Suspecting { cells, period, until_due: 0 } => {
+                let expected = Arc::clone(cells);
+                let period = *period;
+                self.stage = Stage::Searching;
+                if expected.same_cells(&*moment.state.snapshot()?) {
+                    self.stage = Stage::Proved { period };
+                }
+                Ok(())
+            }
+            Stage::Searching | Stage::Suspecting { .. } | Stage::Proved { .. } => Ok(()),
         }
-        self.next_look = self.now + if marking { 1 } else { STRIDE };
-        Ok(None)
+    }
+
+    fn search(&mut self, moment: Moment) -> Result<()> {
+        let is_look_due = self.until_look == 0 && moment.call_length >= LOOK_EVERY;
+        if !is_look_due && !moment.has_arrived {
+            return Ok(());
+        }
+        let fingerprint = moment.state.fingerprint(moment.odd);
+        let mut earlier = None;
+        if moment.has_arrived {
+            earlier = self.arrivals.look(fingerprint, &self.now)?;
+        }
+        if is_look_due {
+            earlier = self.looks.look(fingerprint, &self.now)?.or(earlier);
+            self.until_look = if self.looks.is_marking_again() { 1 } else { LOOK_EVERY };
+        }
+        let period = earlier.map(|then| self.now.wrapping_sub(then));
+        if let Some(period) = period.filter(|period| (1..=moment.call_length).contains(period)) {
+            self.stage = Stage::Suspecting { cells: moment.state.snapshot()?, period, until_due: period };
+        }
+        Ok(())
     }
 }

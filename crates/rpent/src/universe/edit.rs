@@ -1,4 +1,4 @@
-//! Replacing a whole rectangle of cells, all or nothing.
+//! Changing one cell, or a whole rectangle of them, all or nothing.
 
 use super::Universe;
 use super::state::State;
@@ -21,6 +21,19 @@ struct Change {
 }
 
 impl Universe {
+    /// Makes a cell alive or dead. It must be on the grid, and within 2^61 of the origin.
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        Rect::new(x, y, 1, 1).checked()?;
+        self.check_on_grid(x, y)?;
+        self.start(&mut Control::new())?;
+        self.is_edited = true;
+        match &mut self.state {
+            State::Loaded(_) => unreachable!("the cells have been given an engine"),
+            State::Flat(flat) => flat.set(x, y, alive),
+            State::HashLife(hashlife) => hashlife.edit(|tree| tree.set(x, y, alive)),
+        }
+    }
+
     /// Replaces the cells of `rect` with these, which are 0 and 1, row after row. If it fails or is
     /// stopped, no cell has changed.
     ///
@@ -42,16 +55,17 @@ impl Universe {
         }
         self.start(control)?;
         let changes = self.changes(rect, cells, control)?;
-        let patches = changes.iter().map(|change| Patch { x: change.x, y: change.y, rows: &change.rows });
+        let mut patches = memory::allocate(changes.len())?;
+        patches.extend(changes.iter().map(|change| Patch { x: change.x, y: change.y, rows: &change.rows }));
+        self.is_edited |= !patches.is_empty();
         match &mut self.state {
-            State::Dense(dense) => patches.into_iter().try_for_each(|patch| dense.toggle(patch)),
-            State::Tiles(tiles) => tiles.toggle(patches),
-            State::HashLife(hashlife) => hashlife.edit(|tree| tree.toggle(patches.clone())),
-            State::Loaded(_) => Ok(()),
+            State::Loaded(_) => unreachable!("the cells have been given an engine"),
+            State::Flat(flat) => flat.toggle(&patches),
+            State::HashLife(hashlife) => hashlife.edit(|tree| tree.toggle(&patches)),
         }
     }
 
-    pub(super) fn check_on_grid(&self, x: i64, y: i64) -> Result<()> {
+    fn check_on_grid(&self, x: i64, y: i64) -> Result<()> {
         match self.topology().contains(x, y) {
             true => Ok(()),
             false => Err(Error::invalid(format!("the cell ({x}, {y}) is outside the grid"))),
@@ -76,7 +90,7 @@ impl Universe {
                         rows[down] = grid::packed(cells);
                     }
                 }
-                self.state.visit(part, &mut |patch| {
+                self.state.cells().visit(part, &mut |patch| {
                     for (live_x, live_y) in patch.cells_in(part) {
                         let across = (live_x - x) as usize;
                         words[across / 64][(live_y - y) as usize] ^= 1 << (across % 64);

@@ -1,10 +1,11 @@
 //! What users hold: one pattern, moved between the engines as that pays.
 
-mod advance;
 mod cycle;
 mod edit;
-mod laps;
+mod facts;
+mod moves;
 mod policy;
+mod run;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -12,11 +13,11 @@ mod tests;
 use std::fmt;
 
 use num_bigint::BigUint;
+use num_traits::Zero;
 
 use crate::control::Control;
-use crate::engine::Work;
-use crate::engine::dense::Dense;
 use crate::engine::hashlife::HashLife;
+use crate::engine::{self, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Rect, Sink};
 use crate::grid::Cell;
@@ -28,7 +29,8 @@ use crate::rule::Rule;
 use crate::topology::Topology;
 use crate::workers::Workers;
 use crate::{memory, number};
-use policy::Ledger;
+use cycle::CycleFinder;
+use policy::Policy;
 use state::State;
 
 /// Cells that can be edited and advanced, on a board, a bounded grid or the infinite plane.
@@ -56,11 +58,15 @@ pub struct Universe {
     kernel: Kernel,
     workers: Workers,
     state: State,
-    ledger: Ledger,
-    /// HashLife's next step is at most 2^this.
-    exponent: u32,
+    policy: Policy,
+    /// `None` where HashLife may have the cells for good, since that skips cycles by itself.
+    cycles: Option<CycleFinder>,
+    /// A cell has been edited since the last run, so what that learnt may no longer hold.
+    is_edited: bool,
     /// HashLife's memo, while another engine has the cells.
-    spare: Option<HashLife>,
+    idle_hashlife: Option<HashLife>,
+    /// All the work that the flat engines have done.
+    flat_work: Work,
 }
 
 impl Universe {
@@ -77,33 +83,35 @@ impl Universe {
     /// A universe that starts as `pattern`. It fails if a forced engine cannot run its rule or grid.
     pub fn with_options(pattern: &Pattern, options: Options) -> Result<Self> {
         let universe = Self::unchecked(pattern, options);
-        let (engine, topology) = (options.engine, universe.setting.topology());
-        let dense_can = Dense::bytes_for(topology).is_some();
-        let obstacle = match engine {
-            Engine::Dense if !dense_can => "runs only finite boards with dead or plainly wrapping edges",
-            Engine::HashLife if !topology.is_infinite() => "runs only the infinite plane",
-            Engine::Tiles if universe.needs_dense() => "cannot run a board under B0",
-            _ => return Ok(universe),
-        };
-        Err(Error::unsupported(format!("the {engine} engine {obstacle}")))
+        // On the automatic engine any pattern can be held and read. Only advancing it may be refused.
+        if options.engine != Engine::Auto {
+            universe.check_engine()?;
+        }
+        Ok(universe)
     }
 
     fn unchecked(pattern: &Pattern, options: Options) -> Self {
+        let may_stay_in_hashlife =
+            pattern.setting.topology().is_infinite() && matches!(options.engine, Engine::Auto | Engine::HashLife);
         Self {
             setting: pattern.setting.clone(),
             options,
             kernel: Kernel::new(pattern.setting.transition(), options.vector_bits),
             workers: Workers::new(options.threads),
             state: State::Loaded(pattern.tree.clone()),
-            ledger: Ledger::NEW,
-            exponent: 0,
-            spare: None,
+            policy: Policy::new(options.engine),
+            cycles: (!may_stay_in_hashlife).then(CycleFinder::new),
+            is_edited: false,
+            idle_hashlife: None,
+            flat_work: 0,
         }
     }
 
-    /// Where empty space comes alive, every cell must be stepped.
-    fn needs_dense(&self) -> bool {
-        self.kernel.transition.fills_empty_space()
+    fn check_engine(&self) -> Result<()> {
+        match engine::obstacle(self.options.engine, &self.kernel.transition, self.topology()) {
+            Some(obstacle) => Err(Error::unsupported(obstacle)),
+            None => Ok(()),
+        }
     }
 
     /// The cells as they are now, with the rule and the comments that they came with.
@@ -123,12 +131,12 @@ impl Universe {
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        self.state.population()
+        self.state.cells().population()
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.state.bounds()
+        self.state.cells().bounds()
     }
 
     /// The engine that has the cells, or [`Engine::Auto`] before one has been needed.
@@ -140,46 +148,36 @@ impl Universe {
         self.setting.topology()
     }
 
-    /// Equal cells in one flat engine have equal fingerprints. A tree has none.
-    pub(crate) fn fingerprint(&mut self) -> Result<Option<u64>> {
-        self.start(&mut Control::new())?;
-        Ok(self.state.fingerprint())
+    /// Whether the generation is odd, under a rule for which that matters.
+    fn is_odd_and_alternates(&self) -> bool {
+        self.setting.is_odd() && self.kernel.transition.alternates()
+    }
+
+    /// Equal cells in the same engine have equal fingerprints, if they will go on alike.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.state.fingerprint(self.is_odd_and_alternates())
     }
 
     /// The work done on the flat engines.
     pub(crate) fn work(&self) -> Work {
-        self.ledger.flat_work
+        self.flat_work
     }
 
     pub(crate) fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
-        self.state.visit(rect, sink)
+        self.state.cells().visit(rect, sink)
     }
 
     /// Whether a cell is alive. None is outside a bounded grid.
     pub fn get(&self, x: i64, y: i64) -> bool {
         let in_reach = self.state.tree().is_some() || Rect::new(x, y, 1, 1).checked().is_ok();
-        in_reach && self.topology().contains(x, y) && self.state.get(x, y)
-    }
-
-    /// Makes a cell alive or dead. It must be on the grid, and within 2^61 of the origin.
-    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
-        Rect::new(x, y, 1, 1).checked()?;
-        self.check_on_grid(x, y)?;
-        self.start(&mut Control::new())?;
-        match &mut self.state {
-            State::Dense(dense) => dense.set(x, y, alive),
-            State::Tiles(tiles) => tiles.set(x, y, alive)?,
-            State::HashLife(hashlife) => hashlife.edit(|tree| tree.set(x, y, alive))?,
-            State::Loaded(_) => {}
-        }
-        Ok(())
+        in_reach && self.topology().contains(x, y) && self.state.cells().get(x, y)
     }
 
     /// The live cells in `rect`, in reading order.
     pub fn cells(&self, rect: Rect) -> Result<impl ExactSizeIterator<Item = (i64, i64)> + use<>> {
         let (rect, mut cells) = (rect.checked()?, Vec::new());
         let most = self.options.max_memory / size_of::<(i64, i64)>();
-        self.state.visit(rect, &mut |patch| {
+        self.state.cells().visit(rect, &mut |patch| {
             let needed = cells.len() + 64 * patch.rows.len();
             memory::reserve(&mut cells, needed, most)?;
             cells.extend(patch.cells_in(rect));
@@ -193,7 +191,7 @@ impl Universe {
     pub fn copy_to<T: Cell>(&self, rect: Rect, cells: &mut [T]) -> Result<()> {
         let rect = sized_for(rect, cells.len())?;
         cells.fill(T::from_byte(0));
-        self.state.visit(rect, &mut |patch| {
+        self.state.cells().visit(rect, &mut |patch| {
             for (x, y) in patch.cells_in(rect) {
                 cells[(y - rect.y) as usize * rect.width as usize + (x - rect.x) as usize] = T::from_byte(1);
             }
@@ -218,10 +216,8 @@ impl Universe {
     pub fn advance_with(&mut self, generations: impl Into<BigUint>, control: &mut Control) -> Result<()> {
         let generations = generations.into();
         number::check_digits(&(self.generation() + &generations))?;
-        if self.needs_dense() && Dense::bytes_for(self.topology()).is_none() {
-            return Err(Error::unsupported("a board under B0 must have dead or plainly wrapping edges"));
-        }
-        self.run(generations, control)
+        self.check_engine()?;
+        if generations.is_zero() { Ok(()) } else { self.run(generations, control) }
     }
 }
 

@@ -180,8 +180,7 @@ fn switches_and_random_steps_change_nothing() {
         let start = pattern(&dice.soup(-20..20, -20..20), rule);
         let mut switched = Universe::from_pattern(&start);
         for _ in 0..12 {
-            switched.move_to(dice.pick(&engines), &mut Control::new()).unwrap();
-            switched.options.engine = switched.engine();
+            switched.policy = Policy::new(dice.pick(&engines));
             switched.advance(dice.below(200)).unwrap();
         }
         for engine in [engines[0], engines[1], Engine::Auto] {
@@ -234,7 +233,7 @@ fn tiles_behind_a_glider_are_freed() {
     let glider = pattern(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into(), "B3/S23");
     let mut universe = Universe::with_options(&glider, Options::new().engine(Engine::Tiles)).unwrap();
     universe.advance(1_000_000).unwrap();
-    assert!(universe.state.occupied() < 200);
+    assert!(universe.state.cells().leaf_count().placed < 200);
 }
 
 #[test]

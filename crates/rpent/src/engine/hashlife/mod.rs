@@ -4,16 +4,23 @@ mod base;
 mod search;
 
 use foldhash::{HashMap, HashSet};
+use num_bigint::BigUint;
+use num_traits::One;
 
-use super::Work;
+use super::{Budget, Work};
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::Kernel;
-use crate::quadtree::{Id, Tree};
+use crate::quadtree::{Builder, Id, Tree};
 use search::{Search, Stop};
 
 /// An entry of `early`, with the slack of a hash table that is growing.
 const EARLY_ENTRY_BYTES: usize = 48;
+/// One part in this of the memory limit is for `early`.
+const MEMORY_TO_EARLY: usize = 8;
+/// The first jump is at most 2^this generations, so that a trial which fails costs little. Each
+/// later one may be twice as long.
+const FIRST_EXPONENT: u32 = 6;
 
 /// A tree, and what is known of its nodes' futures.
 ///
@@ -29,7 +36,16 @@ pub struct HashLife {
     kernel: Kernel,
     early: HashMap<(Id, Step), Id>,
     early_limit: usize,
-    /// All the work done so far.
+    /// The next jump is at most 2^this generations.
+    exponent: u32,
+    /// The work since the last jump was reported. That of a cancelled jump counts towards the next.
+    work: Work,
+}
+
+/// What came of a call to [`HashLife::jump`].
+pub struct Jump {
+    /// `None` if the budget ran out first.
+    pub generations: Option<BigUint>,
     pub work: Work,
 }
 
@@ -43,18 +59,56 @@ struct Step {
 
 impl HashLife {
     pub fn new(mut tree: Tree, kernel: Kernel, limit: usize) -> Self {
-        tree.store.limit = limit - limit / 8;
-        Self { tree, kernel, early: HashMap::default(), early_limit: limit / 8 / EARLY_ENTRY_BYTES, work: 0 }
+        let early_bytes = limit / MEMORY_TO_EARLY;
+        tree.store.limit = limit - early_bytes;
+        let early_limit = early_bytes / EARLY_ENTRY_BYTES;
+        Self { tree, kernel, early: HashMap::default(), early_limit, exponent: FIRST_EXPONENT, work: 0 }
+    }
+
+    /// Takes other cells, and keeps what is known of futures.
+    pub fn load(&mut self, cells: Builder) -> Result<()> {
+        let (root, level) = cells.finish_in(&mut self.tree.store)?;
+        self.tree.root = root;
+        self.tree.level = level;
+        self.exponent = FIRST_EXPONENT;
+        self.work = 0;
+        Ok(())
     }
 
     pub fn bytes(&self) -> usize {
         self.tree.store.bytes() + self.early.len() * EARLY_ENTRY_BYTES
     }
 
-    /// Advances by 2^`exponent` generations and returns true, or gives up after `budget`.
-    pub fn step(&mut self, exponent: u32, odd: bool, budget: Work, control: &mut Control) -> Result<bool> {
+    /// Advances by a power of two that is at most `generations`, unless that takes more than `budget`.
+    pub fn jump(&mut self, generations: &BigUint, odd: bool, budget: Budget, control: &mut Control) -> Result<Jump> {
+        let exponent = self.next_exponent(generations, odd, budget.generations);
         let step = Step { exponent: exponent as u16, odd: odd && self.kernel.transition.alternates() };
-        let give_up = self.work.saturating_add(budget);
+        let is_finished = self.step(step, budget.work_for(2f64.powi(exponent as i32)), control)?;
+        if is_finished {
+            self.exponent = self.exponent.max(exponent + 1);
+        }
+        let generations = is_finished.then(|| BigUint::from(1u8) << exponent);
+        Ok(Jump { generations, work: std::mem::take(&mut self.work) })
+    }
+
+    /// The low bits of the count go first, so jumps grow.
+    fn next_exponent(&self, generations: &BigUint, odd: bool, longest: Option<u64>) -> u32 {
+        let lowest_bit = if !self.kernel.transition.alternates() {
+            generations.trailing_zeros().expect("there are generations to advance")
+        } else if odd || generations.is_one() {
+            // Every longer jump must start from an even generation. So a single one is taken only to
+            // get there, or at the very end.
+            0
+        } else {
+            (generations >> 1u8).trailing_zeros().expect("there are at least two generations") + 1
+        };
+        let exponent = self.exponent.min(lowest_bit as u32);
+        longest.map_or(exponent, |longest| exponent.min(longest.ilog2()))
+    }
+
+    /// Takes a step and returns true, or gives up once `self.work` reaches `give_up`.
+    fn step(&mut self, step: Step, give_up: Work, control: &mut Control) -> Result<bool> {
+        let exponent = u32::from(step.exponent);
         // Light must not leave the central half, so the cells must start in the central quarter.
         self.edit(|tree| {
             tree.trim()?;
@@ -91,6 +145,7 @@ impl HashLife {
         if self.early.len() >= self.early_limit {
             let needed: HashSet<Id> = keep.iter().copied().collect();
             self.early.retain(|(id, _), _| needed.contains(id));
+            // With less than an eighth free, it would be full again before the step had come far.
             if self.early.len() >= self.early_limit / 8 * 7 {
                 return Err(Error::out_of_memory());
             }
@@ -102,7 +157,7 @@ impl HashLife {
         }
         keep.push(self.tree.root);
         let survivors = self.tree.store.collect(&keep, poll)?;
-        self.tree.root = survivors.renamed(self.tree.root).unwrap_or(Id::EMPTY);
+        self.tree.root = survivors.renamed(self.tree.root).expect("the root was kept");
         let rename = |((id, step), result)| Some(((survivors.renamed(id)?, step), survivors.renamed(result)?));
         self.early = self.early.drain().filter_map(rename).collect();
         self.tree.store.grow(poll)

@@ -15,8 +15,10 @@ use crate::quadtree::{Full, Id, Item, LEAF_LEVEL, Leaf, Quad};
 
 /// The level whose nodes the kernel steps directly: 64×64 cells, for up to 16 generations.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
+/// The work of a node, and of a base case in Life.
 const NODE_WORK: Work = 200;
 const POLL_EVERY: Work = 1_000_000;
+/// Enough for a core to have as many cache misses in flight as it can.
 const LARGEST_BATCH: usize = 48;
 /// A collection must keep what the open batches have made, so they are smaller in little memory.
 const MEMORY_PER_NODE_OF_BATCH: usize = 1 << 18;
@@ -113,6 +115,7 @@ impl<'a, 'c> Search<'a, 'c> {
                 self.stack.push(self.stack[i]);
             }
         }
+        // Each is solved once, however often it appears.
         self.stack[top..].sort_unstable();
         let mut end = top;
         for i in top..self.stack.len() {
@@ -128,7 +131,10 @@ impl<'a, 'c> Search<'a, 'c> {
         }
         // After a halt too, so that a collection keeps what has been found.
         for i in nodes {
-            let successor = self.known(self.stack[i], level).unwrap_or(Id::EMPTY);
+            let Some(successor) = self.known(self.stack[i], level) else {
+                assert!(solved.is_err(), "a node that is solved has a successor");
+                continue;
+            };
             self.life.tree.store.prefetch(successor);
             self.stack.push(successor);
         }
@@ -245,12 +251,11 @@ impl<'a, 'c> Search<'a, 'c> {
     #[cold]
     fn poll(&mut self) -> Result<(), Halt> {
         self.next_poll = self.give_up.min(self.life.work + POLL_EVERY);
-        self.stop = self
-            .control
-            .poll()
-            .err()
-            .map(Stop::Control)
-            .or((self.life.work >= self.give_up).then_some(Stop::OverBudget));
+        if let Err(error) = self.control.poll() {
+            self.stop = Some(Stop::Control(error));
+        } else if self.life.work >= self.give_up {
+            self.stop = Some(Stop::OverBudget);
+        }
         if self.stop.is_some() { Err(Halt) } else { Ok(()) }
     }
 }

@@ -1,14 +1,18 @@
 //! Tiles at the edge of a bounded grid, whose cells have neighbours elsewhere.
 
-use super::field::{Field, Place, locate, square};
-use super::visit::{CELLS, EdgeVisit, HALO, Rows, SIDE};
-use crate::geometry::bit_range;
+use super::field::{Field, NO_TILE, Position, locate, square};
+use super::visit::{CELLS, EdgeVisit, HALO, SIDE, TileCells};
+use crate::geometry::{Point, bit_range};
 use crate::kernel::{Kernel, window};
 use crate::topology::Surface;
 
-/// A position just outside the grid: its column and row in a tile's window, and the cell that
-/// stands there.
-type Ghost = (usize, usize, (i64, i64));
+/// A spot just outside the grid, where a cell from across the edge is seen.
+struct Ghost {
+    /// Where it is in a tile's window.
+    column: usize,
+    row: usize,
+    cell: Point,
+}
 
 impl Field {
     /// The ghosts that the cells of `tile` have as neighbours.
@@ -16,7 +20,7 @@ impl Field {
         if self.topology.surface == Surface::Plane {
             return Vec::new();
         }
-        let square = square(self.places[tile]);
+        let square = square(self.positions[tile]);
         let around = self.topology.crop(square).grown(1);
         let (columns, rows) = (around.columns(), around.rows());
         let across = [rows.start, rows.end - 1].into_iter().flat_map(|y| columns.clone().map(move |x| (x, y)));
@@ -25,27 +29,33 @@ impl Field {
         across
             .chain(down)
             .filter(|&(x, y)| !self.topology.contains(x, y))
-            .filter_map(|(x, y)| Some((in_window(x, square.x), in_window(y, square.y), self.topology.resolve(x, y)?)))
+            .filter_map(|(x, y)| {
+                let cell = self.topology.resolve(x, y)?;
+                Some(Ghost { column: in_window(x, square.x), row: in_window(y, square.y), cell })
+            })
             .collect()
     }
 
-    /// Steps an edge tile by one generation into the other plane, and gives the cells that differ
+    /// Steps an edge tile by one generation into the other buffer, and gives the cells that differ
     /// from what was there.
-    pub fn visit_edge(&mut self, tile: usize, kernel: &Kernel, odd: bool) -> Rows {
+    pub fn visit_edge(&mut self, tile: usize, kernel: &Kernel, odd: bool) -> TileCells {
         let mut extra = [0; window::SIDE];
-        let mut last = None;
-        for (column, row, (x, y)) in self.ghosts(tile) {
-            let (place, source_row, bit) = locate(x, y);
-            let (_, source) =
-                *last.insert(last.filter(|&(known, _)| known == place).unwrap_or_else(|| (place, self.number(place))));
+        // Ghosts come in runs from one tile, which is then looked up once.
+        let mut last_position = None;
+        let mut source = NO_TILE;
+        for Ghost { column, row, cell: (x, y) } in self.ghosts(tile) {
+            let (position, source_row, bit) = locate(x, y);
+            if last_position.replace(position) != Some(position) {
+                source = self.number(position);
+            }
             extra[row] |= (self.current[source].0[source_row] >> bit & 1) << column;
         }
-        let mut next = Rows::EMPTY;
+        let mut next = TileCells::EMPTY;
         kernel.run(EdgeVisit { links: &self.links[tile], current: &self.current, extra: &extra, odd, next: &mut next });
 
-        let square = square(self.places[tile]);
+        let square = square(self.positions[tile]);
         let on_grid = self.topology.crop(square).moved(HALO as i64 - square.x, -square.y);
-        let mut changed = Rows::EMPTY;
+        let mut changed = TileCells::EMPTY;
         for y in on_grid.rows().map(|y| y as usize) {
             let row = next.0[y] & CELLS & bit_range(on_grid.columns());
             changed.0[y] = row ^ std::mem::replace(&mut self.previous[tile].0[y], row);
@@ -55,14 +65,18 @@ impl Field {
 
     /// The tiles across the edge that have one of these cells as a neighbour. On every grid, being
     /// neighbours is mutual.
-    pub fn across_edge(&self, tile: usize, changed: &Rows) -> Vec<Place> {
-        let beside_change = |&(column, row, _): &Ghost| {
+    pub fn across_edge(&self, tile: usize, changed: &TileCells) -> Vec<Position> {
+        let beside_change = |&Ghost { column, row, .. }: &Ghost| {
             let rows = (row - 1).saturating_sub(HALO)..(row + 2 - HALO).min(SIDE);
-            changed.0[rows].iter().any(|cells| cells >> (column - 1) & 7 != 0)
+            changed.0[rows].iter().any(|cells| cells >> (column - 1) & 0b111 != 0)
         };
-        let mut places: Vec<Place> =
-            self.ghosts(tile).into_iter().filter(beside_change).map(|(_, _, (x, y))| locate(x, y).0).collect();
-        places.dedup();
-        places
+        let mut positions: Vec<Position> = self
+            .ghosts(tile)
+            .into_iter()
+            .filter(beside_change)
+            .map(|Ghost { cell: (x, y), .. }| locate(x, y).0)
+            .collect();
+        positions.dedup();
+        positions
     }
 }

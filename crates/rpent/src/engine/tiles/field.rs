@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::visit::{HALO, ITSELF, Links, Rows, SIDE};
+use super::visit::{HALO, ITSELF, Links, SIDE, TileCells, opposite};
 use crate::error::{Error, Result};
 use crate::geometry::{AROUND, Patch, Rect, Sink};
 use crate::hash::{hash_words, mix};
@@ -10,13 +10,16 @@ use crate::memory;
 use crate::topology::Topology;
 
 /// A tile's column and row.
-pub type Place = (i64, i64);
+pub type Position = (i64, i64);
+
+/// The number of a tile that is always empty, and stands for all that do not exist.
+pub const NO_TILE: usize = 0;
 
 /// Tile (0, 0) starts this far left of and above the origin, so a small pattern starts inside it.
 const OFFSET: i64 = 16;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum TileKind {
     Free,
     Inner,
     /// Its window reaches past the edge of a bounded grid.
@@ -25,63 +28,65 @@ pub enum Kind {
 
 /// What decides whether a tile is visited. Arrays are indexed by the parity of the step.
 #[derive(Clone, Copy, Default)]
-pub struct Mood {
+pub struct Activity {
     /// The `reach` of the visit before that step, or 0 if there was none.
     pub reach: [u16; 2],
     /// The `touch` of the latest visit in such a step.
     pub touch: [u16; 2],
 }
 
-/// The tiles that exist, by number. Tile 0 is always empty, and stands for all that do not.
+/// The tiles that exist, by number.
 pub struct Field {
     pub topology: Topology,
-    /// The cells now, and one visit ago.
-    pub current: Vec<Rows>,
-    pub previous: Vec<Rows>,
+    /// The cells now, and a step ago.
+    pub current: Vec<TileCells>,
+    pub previous: Vec<TileCells>,
     pub links: Vec<Links>,
-    pub places: Vec<Place>,
-    pub kinds: Vec<Kind>,
-    pub moods: Vec<Mood>,
+    pub positions: Vec<Position>,
+    pub kinds: Vec<TileKind>,
+    pub activity: Vec<Activity>,
     pub edge_tiles: usize,
     /// The tiles from which a cell could leave the reach of machine integers.
     pub outermost_tiles: usize,
-    numbers: HashMap<Place, u32>,
+    numbers: HashMap<Position, u32>,
     free: Vec<u32>,
     most_tiles: usize,
 }
 
 /// The tile that holds a cell, the row in it, and the bit in that.
-pub fn locate(x: i64, y: i64) -> (Place, usize, usize) {
-    let (x, y, side) = (x + OFFSET, y + OFFSET, SIDE as i64);
-    ((x.div_euclid(side), y.div_euclid(side)), y.rem_euclid(side) as usize, x.rem_euclid(side) as usize + HALO)
+pub fn locate(x: i64, y: i64) -> (Position, usize, usize) {
+    let side = SIDE as i64;
+    let (x, y) = (x + OFFSET, y + OFFSET);
+    let position = (x.div_euclid(side), y.div_euclid(side));
+    (position, y.rem_euclid(side) as usize, x.rem_euclid(side) as usize + HALO)
 }
 
-pub fn square((column, row): Place) -> Rect {
+pub fn square((column, row): Position) -> Rect {
     Rect::new(column * SIDE as i64 - OFFSET, row * SIDE as i64 - OFFSET, SIDE as u64, SIDE as u64)
 }
 
-fn is_outermost(place: Place) -> bool {
-    square(place).grown(HALO as u64).checked().is_err()
+fn is_outermost(position: Position) -> bool {
+    square(position).grown(HALO as u64).checked().is_err()
 }
 
 /// Cuts a patch along the tiles' borders, as [`Patch::cut`] does.
-pub fn cut(patch: Patch, put: impl FnMut(Place, usize, &mut dyn Iterator<Item = u64>) -> Result<()>) -> Result<()> {
+pub fn cut(patch: Patch, put: impl FnMut(Position, usize, &mut dyn Iterator<Item = u64>) -> Result<()>) -> Result<()> {
     Patch { x: patch.x + OFFSET, y: patch.y + OFFSET, ..patch }.cut(SIDE as i64, put)
 }
 
 impl Field {
-    /// Two planes, links, place, entry in the table and in the lists of a step.
-    pub const BYTES_PER_TILE: usize = 2 * size_of::<Rows>() + 128;
+    /// Two buffers, links, position, entry in the table and in the lists of a step.
+    pub const BYTES_PER_TILE: usize = 2 * size_of::<TileCells>() + 128;
 
     pub fn new(topology: Topology, limit: usize) -> Self {
         Self {
             topology,
-            current: vec![Rows::EMPTY],
-            previous: vec![Rows::EMPTY],
+            current: vec![TileCells::EMPTY],
+            previous: vec![TileCells::EMPTY],
             links: vec![[0; 9]],
-            places: vec![(0, 0)],
-            kinds: vec![Kind::Free],
-            moods: vec![Mood::default()],
+            positions: vec![(0, 0)],
+            kinds: vec![TileKind::Free],
+            activity: vec![Activity::default()],
             edge_tiles: 0,
             outermost_tiles: 0,
             numbers: HashMap::default(),
@@ -95,13 +100,19 @@ impl Field {
         self.current.truncate(1);
         self.previous.truncate(1);
         self.links.truncate(1);
-        self.places.truncate(1);
+        self.positions.truncate(1);
         self.kinds.truncate(1);
-        self.moods.truncate(1);
+        self.activity.truncate(1);
         self.edge_tiles = 0;
         self.outermost_tiles = 0;
         self.numbers.clear();
         self.free.clear();
+    }
+
+    /// Leaves only the cells as they are now.
+    pub fn forget_the_past(&mut self) {
+        self.previous.fill(TileCells::EMPTY);
+        self.activity.fill(Activity::default());
     }
 
     /// The tiles in use.
@@ -109,14 +120,14 @@ impl Field {
         self.numbers.len()
     }
 
-    pub fn number(&self, place: Place) -> usize {
-        self.numbers.get(&place).map_or(0, |&tile| tile as usize)
+    pub fn number(&self, position: Position) -> usize {
+        self.numbers.get(&position).map_or(NO_TILE, |&tile| tile as usize)
     }
 
-    /// The tile at `place`, which is made if need be; or 0 if the grid has no cell there.
-    pub fn obtain(&mut self, place: Place) -> Result<usize> {
-        let (existing, square) = (self.number(place), square(place));
-        if existing != 0 || !self.topology.meets(square) {
+    /// The tile at `position`, which is made if need be; or [`NO_TILE`] if the grid has no cell there.
+    pub fn obtain(&mut self, position: Position) -> Result<usize> {
+        let (existing, square) = (self.number(position), square(position));
+        if existing != NO_TILE || !self.topology.meets(square) {
             return Ok(existing);
         }
         memory::reserve_entry(&mut self.numbers)?;
@@ -124,15 +135,16 @@ impl Field {
             Some(tile) => tile as usize,
             None => self.append()?,
         };
-        self.numbers.insert(place, tile as u32);
-        self.places[tile] = place;
-        self.kinds[tile] = if self.topology.holds(square.grown(HALO as u64)) { Kind::Inner } else { Kind::Edge };
-        self.edge_tiles += usize::from(self.kinds[tile] == Kind::Edge);
-        self.outermost_tiles += usize::from(is_outermost(place));
+        self.numbers.insert(position, tile as u32);
+        self.positions[tile] = position;
+        self.kinds[tile] =
+            if self.topology.holds(square.grown(HALO as u64)) { TileKind::Inner } else { TileKind::Edge };
+        self.edge_tiles += usize::from(self.kinds[tile] == TileKind::Edge);
+        self.outermost_tiles += usize::from(is_outermost(position));
         for (link, (dx, dy)) in AROUND.into_iter().enumerate() {
-            let neighbour = if link == ITSELF { tile } else { self.number((place.0 + dx, place.1 + dy)) };
+            let neighbour = if link == ITSELF { tile } else { self.number((position.0 + dx, position.1 + dy)) };
             self.links[tile][link] = neighbour as u32;
-            self.links[neighbour][8 - link] = tile as u32;
+            self.links[neighbour][opposite(link)] = tile as u32;
         }
         Ok(tile)
     }
@@ -145,59 +157,59 @@ impl Field {
         memory::reserve(&mut self.current, tile + 1, most)?;
         memory::reserve(&mut self.previous, tile + 1, most)?;
         memory::reserve(&mut self.links, tile + 1, most)?;
-        memory::reserve(&mut self.places, tile + 1, most)?;
-        self.current.push(Rows::EMPTY);
-        self.previous.push(Rows::EMPTY);
+        memory::reserve(&mut self.positions, tile + 1, most)?;
+        self.current.push(TileCells::EMPTY);
+        self.previous.push(TileCells::EMPTY);
         self.links.push([0; 9]);
-        self.places.push((0, 0));
-        self.kinds.push(Kind::Free);
-        self.moods.push(Mood::default());
+        self.positions.push((0, 0));
+        self.kinds.push(TileKind::Free);
+        self.activity.push(Activity::default());
         Ok(tile)
     }
 
-    /// Frees the tiles that are empty in both planes and between them, unless they are `wanted`.
+    /// Frees the tiles that are empty in both buffers and between them, unless they are `wanted`.
     pub fn sweep(&mut self, wanted: impl Fn(usize) -> bool) {
-        let is_empty = |rows: &Rows| rows.0.iter().fold(0, |used, row| used | row) == 0;
+        let is_empty = |rows: &TileCells| rows.0.iter().fold(0, |used, row| used | row) == 0;
         // From the end, so that the lowest numbers are used again first.
         for tile in (1..self.current.len()).rev() {
             let is_blank = |tile: usize| is_empty(&self.current[tile]) && is_empty(&self.previous[tile]);
-            if self.kinds[tile] == Kind::Free || wanted(tile) || !is_blank(tile) {
+            if self.kinds[tile] == TileKind::Free || wanted(tile) || !is_blank(tile) {
                 continue;
             }
             // A touch may stand for cells that come and go within each step. With nothing in sight to
             // make them, it is only left over from a ship that has passed.
             let is_alone = || self.links[tile].iter().all(|&near| is_blank(near as usize) && !wanted(near as usize));
-            if self.moods[tile].touch != [0; 2] && !is_alone() {
+            if self.activity[tile].touch != [0; 2] && !is_alone() {
                 continue;
             }
             for (link, neighbour) in self.links[tile].into_iter().enumerate() {
-                self.links[neighbour as usize][8 - link] = 0;
+                self.links[neighbour as usize][opposite(link)] = NO_TILE as u32;
             }
-            self.edge_tiles -= usize::from(self.kinds[tile] == Kind::Edge);
-            self.outermost_tiles -= usize::from(is_outermost(self.places[tile]));
-            self.kinds[tile] = Kind::Free;
-            self.moods[tile] = Mood::default();
-            self.numbers.remove(&self.places[tile]);
+            self.edge_tiles -= usize::from(self.kinds[tile] == TileKind::Edge);
+            self.outermost_tiles -= usize::from(is_outermost(self.positions[tile]));
+            self.kinds[tile] = TileKind::Free;
+            self.activity[tile] = Activity::default();
+            self.numbers.remove(&self.positions[tile]);
             self.free.push(tile as u32);
         }
     }
 
     pub fn get(&self, x: i64, y: i64) -> bool {
-        let (place, row, bit) = locate(x, y);
-        self.current[self.number(place)].0[row] >> bit & 1 == 1
+        let (position, row, bit) = locate(x, y);
+        self.current[self.number(position)].0[row] >> bit & 1 == 1
     }
 
     /// Adds a patch whose live cells are on the grid.
     pub fn add_patch(&mut self, patch: Patch) -> Result<()> {
-        cut(patch, |place, first, rows| {
-            let tile = self.obtain(place)?;
+        cut(patch, |position, first, rows| {
+            let tile = self.obtain(position)?;
             self.current[tile].0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row |= bits << HALO);
             Ok(())
         })
     }
 
     fn patch(&self, tile: usize) -> Patch<'_> {
-        let square = square(self.places[tile]);
+        let square = square(self.positions[tile]);
         Patch { x: square.x - HALO as i64, y: square.y, rows: &self.current[tile].0 }
     }
 
@@ -209,10 +221,11 @@ impl Field {
     }
 
     pub fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
-        let ((left, top), (right, bottom)) = (locate(rect.x, rect.y).0, locate(rect.columns().end, rect.rows().end).0);
+        let ((left, top), ..) = locate(rect.x, rect.y);
+        let ((right, bottom), ..) = locate(rect.columns().end, rect.rows().end);
         if (right - left + 1).saturating_mul(bottom - top + 1) < self.len() as i64 {
             let tiles = (top..=bottom).flat_map(|row| (left..=right).map(move |column| self.number((column, row))));
-            tiles.filter(|&tile| tile != 0).try_for_each(|tile| sink(self.patch(tile)))
+            tiles.filter(|&tile| tile != NO_TILE).try_for_each(|tile| sink(self.patch(tile)))
         } else {
             self.patches()
                 .filter(|patch| Rect::new(patch.x, patch.y, 64, SIDE as u64).overlaps(rect))

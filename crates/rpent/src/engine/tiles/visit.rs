@@ -17,15 +17,21 @@ pub const CELLS: u64 = ((1 << SIDE) - 1) << HALO;
 /// A tile's cells. Each row sits in its word as it will in the window, with zeros for the halo.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Rows(pub [u64; SIDE]);
+pub struct TileCells(pub [u64; SIDE]);
 
-impl Rows {
+impl TileCells {
     pub const EMPTY: Self = Self([0; SIDE]);
 }
 
-/// The numbers of a tile and the eight around it, in reading order. 0 stands for empty space.
+/// The numbers of a tile and the eight around it, in reading order.
 pub type Links = [u32; 9];
 pub const ITSELF: usize = 4;
+
+/// The link that leads back from the tile at the end of this one.
+#[inline(always)]
+pub fn opposite(link: usize) -> usize {
+    2 * ITSELF - link
+}
 
 /// What a visit found. Each field has a bit for each of the tile's [`Links`].
 #[derive(Clone, Copy, Default)]
@@ -44,7 +50,7 @@ fn margins(generations: u32) -> [u64; 3] {
 }
 
 /// The links that these changed cells can reach, as in an [`Outcome`].
-pub fn reach(changed: &Rows, generations: u32) -> u16 {
+pub fn reach(changed: &TileCells, generations: u32) -> u16 {
     let bands =
         [0..HALO, 0..SIDE, SIDE - HALO..SIDE].map(|rows| changed.0[rows].iter().fold(0, |used, row| used | row));
     (0..9).map(|link| u16::from(bands[link / 3] & margins(generations)[link % 3] != 0) << link).sum()
@@ -52,7 +58,7 @@ pub fn reach(changed: &Rows, generations: u32) -> u16 {
 
 /// The window round a tile.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, tiles: &[Rows], links: &Links) -> window::Window<S> {
+fn gather<S: Simd>(simd: S, tiles: &[TileCells], links: &Links) -> window::Window<S> {
     let (halo, inside) = (HALO / Words::<S>::LEN, SIDE / Words::<S>::LEN);
     let mut window = [splat(simd, 0); window::SIDE / 2];
     for (band, first, count, to) in [(0, inside - halo, halo, 0), (3, 0, inside, halo), (6, 0, halo, halo + inside)] {
@@ -72,9 +78,9 @@ fn gather<S: Simd>(simd: S, tiles: &[Rows], links: &Links) -> window::Window<S> 
 pub struct Visits<'a> {
     pub tiles: &'a [u32],
     pub links: &'a [Links],
-    pub current: &'a [Rows],
-    /// The part of the other plane that starts at tile `first`.
-    pub next: &'a mut [Rows],
+    pub current: &'a [TileCells],
+    /// The part of the other buffer that starts at tile `first`.
+    pub next: &'a mut [TileCells],
     pub first: usize,
     pub generations: u32,
     pub odd: bool,
@@ -149,10 +155,10 @@ impl Job for Visits<'_> {
 /// One generation of a tile whose window gets `extra` cells from across a grid's edge.
 pub struct EdgeVisit<'a> {
     pub links: &'a Links,
-    pub current: &'a [Rows],
+    pub current: &'a [TileCells],
     pub extra: &'a [u64; window::SIDE],
     pub odd: bool,
-    pub next: &'a mut Rows,
+    pub next: &'a mut TileCells,
 }
 
 impl Job for EdgeVisit<'_> {

@@ -1,0 +1,90 @@
+//! Answers the policy's questions about a real universe.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::policy::Facts;
+use super::state::State;
+use crate::engine;
+use crate::engine::dense::Dense;
+use crate::engine::tiles::Tiles;
+use crate::kernel::Kernel;
+use crate::options::Engine;
+use crate::quadtree::LeafCount;
+use crate::topology::Topology;
+
+/// Any larger count is as good as endless, and leaves room to multiply.
+const ENDLESS: f64 = 1e100;
+/// A tree of more levels may hold cells that machine integers cannot name.
+const MOST_LEVELS_FOR_TILES: u32 = 60;
+
+pub fn as_f64(number: &BigUint) -> f64 {
+    number.to_f64().map_or(ENDLESS, |number| number.min(ENDLESS))
+}
+
+pub struct UniverseFacts<'a> {
+    pub state: &'a State,
+    pub topology: &'a Topology,
+    pub kernel: &'a Kernel,
+    pub max_memory: u64,
+    pub remaining: &'a BigUint,
+}
+
+impl Facts for UniverseFacts<'_> {
+    fn engine(&self) -> Engine {
+        self.state.engine()
+    }
+
+    fn remaining(&self) -> f64 {
+        as_f64(self.remaining)
+    }
+
+    fn population(&self) -> f64 {
+        as_f64(&self.state.cells().population())
+    }
+
+    fn leaves(&self) -> LeafCount {
+        self.state.cells().leaf_count()
+    }
+
+    fn can_run(&self, engine: Engine) -> bool {
+        // Away from its edges, any grid is the plane to HashLife. The policy keeps it away from them.
+        let topology = if engine == Engine::HashLife { &Topology::INFINITE } else { self.topology };
+        engine::can_run(engine, &self.kernel.transition, topology)
+    }
+
+    fn narrowest_side(&self) -> Option<u64> {
+        let axes = [&self.topology.columns, &self.topology.rows];
+        axes.into_iter().flatten().map(|axis| axis.end.abs_diff(axis.start)).min()
+    }
+
+    fn clearance(&self) -> u64 {
+        let Some(bounds) = self.state.cells().bounds() else { return u64::MAX };
+        let axes = [(&self.topology.columns, bounds.columns()), (&self.topology.rows, bounds.rows())];
+        let gaps = axes.into_iter().filter_map(|(grid, used)| {
+            let grid = grid.as_ref()?;
+            let gap = (used.start - grid.start).min(grid.end - used.end);
+            Some(gap.to_u64().expect("the cells are on the grid"))
+        });
+        gaps.min().map_or(u64::MAX, |gap| gap.saturating_sub(1))
+    }
+
+    fn dense_fits(&self) -> bool {
+        Dense::bytes_for(self.topology) <= self.max_memory
+    }
+
+    fn dense_rate(&self) -> f64 {
+        Dense::work_for(self.topology, self.kernel) as f64
+    }
+
+    fn tiles_fit(&self, tiles: u64) -> bool {
+        let is_in_reach = self.state.tree().is_none_or(|tree| tree.level <= MOST_LEVELS_FOR_TILES);
+        is_in_reach && tiles.saturating_mul(Tiles::BYTES_PER_TILE as u64) <= self.max_memory
+    }
+
+    fn tiles_rate(&self, tiles: u64) -> f64 {
+        // On a bounded grid, some tile is likely to be at an edge.
+        let stride = if self.topology.is_infinite() { Tiles::LONGEST_STRIDE } else { 1 };
+        tiles as f64 * Tiles::work_for(self.kernel, stride) as f64 / f64::from(stride)
+    }
+}

@@ -1,0 +1,62 @@
+//! Handing the cells from one engine to another.
+
+use super::Universe;
+use super::state::State;
+use crate::control::Control;
+use crate::engine::dense::Dense;
+use crate::engine::hashlife::HashLife;
+use crate::engine::tiles::Tiles;
+use crate::engine::{Cells, Flat};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::options::Engine;
+use crate::quadtree::Tree;
+
+const PATCHES_PER_POLL: u64 = 4096;
+/// HashLife's memo is kept for its next trial if it takes at most one part in this of the memory limit.
+const MEMORY_TO_IDLE_HASHLIFE: usize = 8;
+
+impl Universe {
+    /// Hands the cells to another engine. If that fails, they stay where they are.
+    pub(super) fn move_to(&mut self, engine: Engine, control: &mut Control) -> Result<()> {
+        debug_assert_ne!(engine, self.state.engine());
+        let topology = self.setting.topology();
+        let kernel = self.kernel.clone();
+        let limit = self.options.max_memory;
+        let next = match engine {
+            Engine::Dense => filled(Dense::new(topology, kernel, limit)?, self.state.cells(), control)?,
+            Engine::Tiles => {
+                if let Some(tree) = self.state.tree() {
+                    Tiles::check_room_for(tree, limit)?;
+                }
+                filled(Tiles::new(topology.clone(), kernel, limit), self.state.cells(), control)?
+            }
+            Engine::HashLife => State::HashLife(match &self.state {
+                State::Loaded(tree) => HashLife::new(tree.try_clone()?, kernel, limit),
+                State::Flat(_) | State::HashLife(_) => {
+                    let idle = self.idle_hashlife.take();
+                    let mut hashlife = idle.unwrap_or_else(|| HashLife::new(Tree::empty(limit), kernel, limit));
+                    hashlife.load(self.state.cells().gather()?)?;
+                    hashlife
+                }
+            }),
+            Engine::Auto => unreachable!("the policy names the engine that it wants"),
+        };
+        if let State::HashLife(hashlife) = std::mem::replace(&mut self.state, next) {
+            self.idle_hashlife = (hashlife.bytes() <= limit / MEMORY_TO_IDLE_HASHLIFE).then_some(hashlife);
+        }
+        Ok(())
+    }
+}
+
+fn filled(mut flat: impl Flat + 'static, cells: &dyn Cells, control: &mut Control) -> Result<State> {
+    let mut patches = 0u64;
+    cells.visit(Rect::ALL, &mut |patch| {
+        patches += 1;
+        if patches.is_multiple_of(PATCHES_PER_POLL) {
+            control.poll()?;
+        }
+        flat.add_patch(patch)
+    })?;
+    Ok(State::Flat(Box::new(flat)))
+}

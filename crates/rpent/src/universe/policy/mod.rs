@@ -1,0 +1,360 @@
+//! Which engine has the cells. Every such choice is made here, from the engines' counts of their own
+//! work; `docs/architecture.md` tells the whole story.
+//!
+//! ```text
+//!                 review: the other is clearly cheaper          review: a trial is worth making
+//!         dense  <------------------------------------>  tiles  ------------------------------->  HashLife
+//!                                                               <-------------------------------
+//!                                                                 over budget, or near an edge
+//! ```
+//!
+//! A *rate* is the work of one generation. A *review* is a pause in which a flat engine's rate is
+//! weighed against the others'. A *trial* is a stay in HashLife, which lasts while it is within budget.
+
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use crate::engine::{Budget, Work};
+use crate::options::Engine;
+use crate::quadtree::LeafCount;
+use trial::Trial;
+
+/// The work that a flat engine does between two reports, and so between two polls.
+const SLICE: Work = 2_000_000;
+
+/// A run that is over before this much work has nothing to gain from a review.
+const FIRST_REVIEW: Work = 300_000;
+/// The first review also waits for a few visits to each leaf, by when what is still has fallen asleep.
+const SETTLING_WORK_PER_LEAF: Work = 500;
+/// Each review waits until the work so far has grown this many times, so failed trials stay a small share.
+const REVIEW_BACKOFF: Work = 3;
+/// The generations before a dense board's first review, whose count of what is occupied costs tens of them.
+const DENSE_GENERATIONS_TO_REVIEW: f64 = 2048.0;
+
+/// The dense engine keeps a board, or gets one from a tree, unless it is this many times slower than the
+/// tiles. It takes one from the tiles only if it is no slower, so a board does not go to and fro.
+const DENSE_HYSTERESIS: f64 = 2.0;
+/// A dense rate this low is too little to improve on, and the dense engine is the quicker to set up.
+const NEGLIGIBLE_RATE: f64 = 2000.0;
+/// The tiles that a dense board would need for each of its occupied patches, with their empty neighbours.
+const TILES_PER_DENSE_PATCH: f64 = 2.0;
+
+/// On a bounded grid, HashLife needs this many cells between the pattern and every edge.
+const CLEARANCE: u64 = 1 << 12;
+/// What reaches an edge first is usually a glider, which takes this many generations to cross a cell.
+const GENERATIONS_PER_CELL: f64 = 4.0;
+
+/// Built patterns have fewer live cells than this in a leaf, and usually suit HashLife. A fresh soup
+/// has more, and never does.
+const SPARSE_CELLS_PER_LEAF: f64 = 200.0;
+
+/// What has just happened.
+#[derive(Clone, Copy, Debug)]
+pub enum Event {
+    /// The user wants the cells advanced, or in an engine so that they can be edited.
+    Called {
+        after_edit: bool,
+    },
+    /// A flat engine has done a slice of work, and ended it at this rate.
+    Stepped {
+        work: Work,
+        rate: f64,
+    },
+    /// HashLife has finished a jump.
+    Jumped {
+        generations: f64,
+        work: Work,
+    },
+    /// HashLife has given up a jump.
+    OverBudget {
+        work: Work,
+    },
+    /// The cells are in the engine that was asked for.
+    Moved,
+    /// A [`Decision::Try`] failed, and the cells are where they were.
+    CouldNotMove,
+    OutOfMemory,
+    /// A cell is about to go where machine integers cannot follow.
+    OutOfReach,
+}
+
+/// What the run loop does next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Decision {
+    Step(Budget),
+    /// Change engine. The run cannot go on unless that works.
+    Move(Engine),
+    /// Change engine if that works.
+    Try(Engine),
+    /// No generations remain.
+    Rest,
+    /// The failure just reported ends the run.
+    GiveUp,
+}
+
+/// What the policy may ask about a universe. Some answers take a pass over the cells, so it asks late.
+pub trait Facts {
+    /// The engine that has the cells, or [`Engine::Auto`] if none has yet.
+    fn engine(&self) -> Engine;
+    /// The generations left in this call.
+    fn remaining(&self) -> f64;
+    fn population(&self) -> f64;
+    fn leaves(&self) -> LeafCount;
+    /// Whether the rule and the grid allow an engine.
+    fn can_run(&self, engine: Engine) -> bool;
+    /// The grid's shortest finite side, or `None` on the plane.
+    fn narrowest_side(&self) -> Option<u64>;
+    /// The generations in which no cell can reach an edge.
+    fn clearance(&self) -> u64;
+    fn dense_fits(&self) -> bool;
+    fn dense_rate(&self) -> f64;
+    fn tiles_fit(&self, tiles: u64) -> bool;
+    /// The rate of this many tiles, if all were awake.
+    fn tiles_rate(&self, tiles: u64) -> f64;
+}
+
+/// What has been learnt about one universe's costs. It holds from one call to the next.
+pub struct Policy {
+    /// The user's choice, which stands unless it is [`Engine::Auto`].
+    forced: Engine,
+    flat: FlatRecord,
+    /// The present stay in HashLife, or the last.
+    trial: Trial,
+    /// The generations of the present call.
+    call_length: f64,
+    /// An engine has failed in this call, and the cells went to another. If that fails too, so does the call.
+    has_fallen_back: bool,
+    /// After such a failure the cells stay put, whatever that costs, for all calls up to this length.
+    /// A longer call, or an edit, is a new question.
+    pinned_for: Option<f64>,
+}
+
+/// What the flat engines have done.
+struct FlatRecord {
+    work: Work,
+    /// Their latest rate.
+    rate: f64,
+    /// The `work` at which to review.
+    next_review: Work,
+    /// The pattern looked built, and has not yet had its first trial.
+    is_promising: bool,
+}
+
+impl FlatRecord {
+    const NEW: Self = Self { work: 0, rate: 0.0, next_review: FIRST_REVIEW, is_promising: false };
+}
+
+impl Policy {
+    pub fn new(forced: Engine) -> Self {
+        Self {
+            forced,
+            flat: FlatRecord::NEW,
+            trial: Trial::default(),
+            call_length: 0.0,
+            has_fallen_back: false,
+            pinned_for: None,
+        }
+    }
+
+    /// Takes note of an event, and says what to do next.
+    pub fn decide(&mut self, event: Event, facts: &impl Facts) -> Decision {
+        if self.forced != Engine::Auto {
+            return self.decide_forced(event, facts);
+        }
+        let change = match event {
+            Event::Called { after_edit } => self.begin_call(after_edit, facts),
+            Event::Stepped { work, rate } => self.after_slice(work, rate, facts),
+            Event::Jumped { generations, work } => {
+                self.trial.charge(generations, work);
+                None
+            }
+            Event::OverBudget { work } => self.after_overspending(work, facts),
+            Event::Moved => {
+                self.settle_in(facts);
+                None
+            }
+            Event::CouldNotMove => {
+                self.trial.prolong();
+                None
+            }
+            Event::OutOfMemory => Some(self.fall_back(self.engine_with_room(facts))),
+            Event::OutOfReach => {
+                let can_leave = facts.engine() == Engine::Tiles && facts.narrowest_side().is_none();
+                Some(self.fall_back(can_leave.then_some(Engine::HashLife)))
+            }
+        };
+        change.unwrap_or_else(|| self.carry_on(facts))
+    }
+
+    fn decide_forced(&self, event: Event, facts: &impl Facts) -> Decision {
+        if matches!(event, Event::OutOfMemory | Event::OutOfReach) {
+            Decision::GiveUp
+        } else if facts.engine() != self.forced {
+            Decision::Move(self.forced)
+        } else if facts.remaining() == 0.0 {
+            Decision::Rest
+        } else if self.forced == Engine::HashLife {
+            Decision::Step(Budget::of(f64::INFINITY))
+        } else {
+            Decision::Step(Budget::of(SLICE as f64))
+        }
+    }
+
+    fn begin_call(&mut self, after_edit: bool, facts: &impl Facts) -> Option<Decision> {
+        self.call_length = facts.remaining();
+        self.has_fallen_back = false;
+        self.pinned_for.take_if(|&mut length| after_edit || self.call_length > length);
+        (facts.engine() == Engine::Auto).then(|| Decision::Move(self.first_engine(facts)))
+    }
+
+    /// A flat engine, unless the tree would grow too much or too large in being expanded for the tiles.
+    fn first_engine(&mut self, facts: &impl Facts) -> Engine {
+        let leaves = facts.leaves();
+        self.flat.is_promising = facts.population() < SPARSE_CELLS_PER_LEAF * leaves.placed as f64;
+        self.flat.next_review = FIRST_REVIEW.max(leaves.placed.saturating_mul(SETTLING_WORK_PER_LEAF));
+
+        let tiles_rate = facts.tiles_rate(leaves.placed);
+        let flat = flat_engine_for(leaves.placed, tiles_rate, facts);
+        let should_stay_a_tree = flat.is_none() || (flat == Some(Engine::Tiles) && trial::is_repetitive(leaves));
+        if should_stay_a_tree && room_for_hashlife(facts).is_some() {
+            self.trial = Trial::of_a_loaded_tree(leaves, tiles_rate);
+            return Engine::HashLife;
+        }
+        flat.unwrap_or(Engine::Tiles)
+    }
+
+    fn after_slice(&mut self, work: Work, rate: f64, facts: &impl Facts) -> Option<Decision> {
+        self.flat.work += work;
+        self.flat.rate = rate;
+        if self.flat.work < self.flat.next_review {
+            return None;
+        }
+        self.flat.next_review = self.flat.work.saturating_mul(REVIEW_BACKOFF).max(FIRST_REVIEW);
+        if self.pinned_for.is_some() { None } else { self.review(facts).map(Decision::Try) }
+    }
+
+    /// The engine to which a flat one should hand the cells, if any.
+    fn review(&mut self, facts: &impl Facts) -> Option<Engine> {
+        let current = facts.engine();
+        let occupied = facts.leaves().placed;
+        let tiles_rate =
+            if current == Engine::Tiles { self.flat.rate } else { TILES_PER_DENSE_PATCH * facts.tiles_rate(occupied) };
+        if let Some(better) = flat_engine_for(occupied, tiles_rate, facts).filter(|&engine| engine != current) {
+            return Some(better);
+        }
+        if current != Engine::Tiles {
+            return None;
+        }
+        let generations_ahead = match room_for_hashlife(facts)? {
+            Room::Endless => facts.remaining(),
+            Room::Cells(clearance) => facts.remaining().min(GENERATIONS_PER_CELL * clearance as f64),
+        };
+        self.trial = Trial::if_worthwhile(&self.flat, occupied, generations_ahead)?;
+        self.flat.is_promising = false;
+        Some(Engine::HashLife)
+    }
+
+    fn after_overspending(&mut self, work: Work, facts: &impl Facts) -> Option<Decision> {
+        self.trial.charge(0.0, work);
+        let leaves = facts.leaves();
+        if self.trial.extend_for(leaves) {
+            return None;
+        }
+        // Whether the tiles would sleep is not known, so the dense engine gets only what is small.
+        let flat = flat_engine_for(leaves.placed, 0.0, facts);
+        if flat.is_none() {
+            self.trial.prolong();
+        }
+        flat.map(Decision::Try)
+    }
+
+    /// Starts the record of the engine that has just taken the cells.
+    fn settle_in(&mut self, facts: &impl Facts) {
+        if self.has_fallen_back {
+            self.pinned_for = Some(self.call_length);
+        }
+        match facts.engine() {
+            Engine::Dense => {
+                let wait = DENSE_GENERATIONS_TO_REVIEW * facts.dense_rate();
+                self.flat.next_review = self.flat.work.saturating_add(wait as Work);
+            }
+            Engine::HashLife => self.trial.begin(|| facts.leaves()),
+            Engine::Tiles => {}
+            Engine::Auto => unreachable!("the cells have moved to an engine"),
+        }
+    }
+
+    /// Another engine, which may have room for cells that have outgrown the present one.
+    fn engine_with_room(&self, facts: &impl Facts) -> Option<Engine> {
+        let current = facts.engine();
+        if self.has_fallen_back || current == Engine::Auto {
+            return None;
+        }
+        if current == Engine::Tiles && room_for_hashlife(facts).is_some() {
+            return Some(Engine::HashLife);
+        }
+        flat_engine_for(facts.leaves().placed, f64::MAX, facts).filter(|&engine| engine != current)
+    }
+
+    fn fall_back(&mut self, engine: Option<Engine>) -> Decision {
+        self.has_fallen_back = true;
+        self.pinned_for = None;
+        engine.map_or(Decision::GiveUp, Decision::Move)
+    }
+
+    /// What to do when no event calls for a change.
+    fn carry_on(&mut self, facts: &impl Facts) -> Decision {
+        if facts.remaining() == 0.0 {
+            return Decision::Rest;
+        }
+        if facts.engine() != Engine::HashLife {
+            let until_review = self.flat.next_review.saturating_sub(self.flat.work);
+            return Decision::Step(Budget::of(until_review.clamp(1, SLICE) as f64));
+        }
+        let budget = if self.pinned_for.is_some() { Budget::of(f64::INFINITY) } else { self.trial.budget() };
+        match room_for_hashlife(facts) {
+            Some(Room::Endless) => return Decision::Step(budget),
+            Some(Room::Cells(clearance)) if !self.trial.has_jumped_enough_on_a_grid() => {
+                return Decision::Step(Budget { generations: Some(clearance), ..budget });
+            }
+            Some(Room::Cells(_)) => {}
+            // Once past the edge, the pattern deserves another trial soon.
+            None => self.flat = FlatRecord::NEW,
+        }
+        Decision::Move(flat_engine_for(facts.leaves().placed, 0.0, facts).unwrap_or(Engine::Tiles))
+    }
+}
+
+/// How far a pattern may spread before HashLife, which knows no edges, would be wrong about it.
+enum Room {
+    Endless,
+    Cells(u64),
+}
+
+/// `None` if HashLife cannot run the rule, or an edge is too near.
+fn room_for_hashlife(facts: &impl Facts) -> Option<Room> {
+    if !facts.can_run(Engine::HashLife) {
+        return None;
+    }
+    match facts.narrowest_side() {
+        None => Some(Room::Endless),
+        Some(side) if side < 2 * CLEARANCE => None,
+        Some(_) => Some(facts.clearance()).filter(|&clearance| clearance >= CLEARANCE).map(Room::Cells),
+    }
+}
+
+/// The flat engine that suits cells which occupy this many tiles, or `None` if they would not fit one.
+fn flat_engine_for(tiles: u64, tiles_rate: f64, facts: &impl Facts) -> Option<Engine> {
+    if !facts.can_run(Engine::Tiles) {
+        return Some(Engine::Dense);
+    }
+    let tiles_fit = facts.tiles_fit(tiles);
+    if facts.can_run(Engine::Dense) && facts.dense_fits() {
+        let hysteresis = if facts.engine() == Engine::Tiles { 1.0 } else { DENSE_HYSTERESIS };
+        if !tiles_fit || facts.dense_rate() <= hysteresis * tiles_rate + NEGLIGIBLE_RATE {
+            return Some(Engine::Dense);
+        }
+    }
+    tiles_fit.then_some(Engine::Tiles)
+}

@@ -1,0 +1,297 @@
+//! Stories of made-up patterns, in which no cell is stepped.
+
+use super::*;
+
+/// A pattern, its grid, and what a generation costs on each engine.
+#[derive(Clone, Copy)]
+struct Imagined {
+    engine: Engine,
+    remaining: f64,
+    cells_per_leaf: f64,
+    leaves: LeafCount,
+    /// The side of a square torus.
+    side: Option<u64>,
+    clearance: u64,
+    has_b0: bool,
+    most_tiles: u64,
+    /// The share of the tiles that is awake.
+    awake: f64,
+    /// HashLife's work in a jump: so much for each generation, and so much whatever its length.
+    hashlife_rate: f64,
+    hashlife_overhead: f64,
+}
+
+const SOUP: Imagined = Imagined {
+    engine: Engine::Auto,
+    remaining: 0.0,
+    cells_per_leaf: 500.0,
+    leaves: LeafCount { placed: 1000, distinct: 1300 },
+    side: None,
+    clearance: u64::MAX,
+    has_b0: false,
+    most_tiles: 1 << 20,
+    awake: 1.0,
+    hashlife_rate: 1e6,
+    hashlife_overhead: 0.0,
+};
+const ASH: Imagined = Imagined { awake: 0.05, hashlife_rate: 0.0, hashlife_overhead: 2e6, ..SOUP };
+const MACHINE: Imagined = Imagined { cells_per_leaf: 20.0, hashlife_rate: 0.0, hashlife_overhead: 1e8, ..SOUP };
+const SMALL_BOARD: Imagined = Imagined { side: Some(1024), clearance: 0, ..SOUP };
+
+impl Facts for Imagined {
+    fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    fn remaining(&self) -> f64 {
+        self.remaining
+    }
+
+    fn population(&self) -> f64 {
+        self.cells_per_leaf * self.leaves.placed as f64
+    }
+
+    fn leaves(&self) -> LeafCount {
+        self.leaves
+    }
+
+    fn can_run(&self, engine: Engine) -> bool {
+        if engine == Engine::Dense { self.side.is_some() } else { !self.has_b0 }
+    }
+
+    fn narrowest_side(&self) -> Option<u64> {
+        self.side
+    }
+
+    fn clearance(&self) -> u64 {
+        self.clearance
+    }
+
+    fn dense_fits(&self) -> bool {
+        self.side.unwrap() <= 1 << 16
+    }
+
+    fn dense_rate(&self) -> f64 {
+        (self.side.unwrap().pow(2) / 640) as f64
+    }
+
+    fn tiles_fit(&self, tiles: u64) -> bool {
+        tiles <= self.most_tiles
+    }
+
+    fn tiles_rate(&self, tiles: u64) -> f64 {
+        14.0 * tiles as f64
+    }
+}
+
+/// A run loop that obeys the policy, and keeps a record.
+struct Story {
+    policy: Policy,
+    pattern: Imagined,
+    /// Each engine that has had the cells.
+    engines: Vec<Engine>,
+    flat_work: f64,
+    hashlife_work: f64,
+    next_jump: f64,
+}
+
+impl Story {
+    fn of(pattern: Imagined) -> Self {
+        let policy = Policy::new(Engine::Auto);
+        Self { policy, pattern, engines: Vec::new(), flat_work: 0.0, hashlife_work: 0.0, next_jump: 0.0 }
+    }
+
+    fn becomes(&mut self, pattern: Imagined) -> &mut Self {
+        self.pattern = Imagined { engine: self.pattern.engine, ..pattern };
+        self
+    }
+
+    fn report(&mut self, event: Event) -> Decision {
+        let decision = self.policy.decide(event, &self.pattern);
+        if let Decision::Move(engine) | Decision::Try(engine) = decision {
+            self.pattern.engine = engine;
+            self.engines.push(engine);
+            self.next_jump = 64.0;
+        }
+        decision
+    }
+
+    fn begin(&mut self, generations: f64) -> Decision {
+        self.pattern.remaining = generations;
+        self.report(Event::Called { after_edit: false })
+    }
+
+    fn run(&mut self, generations: f64) -> &mut Self {
+        let mut decision = self.begin(generations);
+        loop {
+            let event = match decision {
+                Decision::Rest => return self,
+                Decision::Step(budget) if self.pattern.engine == Engine::HashLife => self.jump(budget),
+                Decision::Step(budget) => self.slice(budget),
+                Decision::Move(_) | Decision::Try(_) => Event::Moved,
+                Decision::GiveUp => panic!("nothing failed"),
+            };
+            decision = self.report(event);
+        }
+    }
+
+    fn slice(&mut self, budget: Budget) -> Event {
+        let pattern = &mut self.pattern;
+        let is_dense = pattern.engine == Engine::Dense;
+        let rate =
+            if is_dense { pattern.dense_rate() } else { pattern.awake * pattern.tiles_rate(pattern.leaves.placed) };
+        let generations = (budget.work / rate).ceil().min(pattern.remaining);
+        pattern.remaining -= generations;
+        self.flat_work += generations * rate;
+        Event::Stepped { work: (generations * rate) as Work, rate }
+    }
+
+    fn jump(&mut self, budget: Budget) -> Event {
+        let longest = budget.generations.map_or(f64::MAX, |longest| longest as f64);
+        let generations = self.next_jump.min(self.pattern.remaining).min(longest);
+        let needed = (self.pattern.hashlife_overhead + self.pattern.hashlife_rate * generations) as Work;
+        let work = needed.min(budget.work_for(generations));
+        self.hashlife_work += work as f64;
+        if work < needed {
+            return Event::OverBudget { work };
+        }
+        // The memo is full, so later jumps are nearly free.
+        self.pattern.hashlife_overhead /= 4.0;
+        self.pattern.remaining -= generations;
+        self.next_jump *= 2.0;
+        Event::Jumped { generations, work }
+    }
+
+    fn engine(&self) -> Engine {
+        self.pattern.engine
+    }
+}
+
+#[test]
+fn a_short_run_never_leaves_the_tiles() {
+    assert_eq!(Story::of(SOUP).run(1000.0).engines, [Engine::Tiles]);
+}
+
+#[test]
+fn a_soup_that_becomes_ash_moves_to_hashlife() {
+    let mut story = Story::of(SOUP);
+    assert_eq!(story.run(5000.0).engine(), Engine::Tiles);
+    assert_eq!(story.becomes(ASH).run(1e18).engine(), Engine::HashLife);
+    assert!(story.flat_work < 1e9);
+}
+
+#[test]
+fn endless_chaos_gets_few_trials_and_loses_little_to_them() {
+    let mut story = Story::of(SOUP);
+    story.run(1e6);
+    let trials = story.engines.iter().filter(|&&engine| engine == Engine::HashLife).count();
+    assert!((1..10).contains(&trials), "{trials}");
+    assert!(story.hashlife_work < story.flat_work / 16.0);
+    assert_eq!(story.engine(), Engine::Tiles);
+}
+
+#[test]
+fn a_pattern_that_turns_chaotic_after_a_long_calm_goes_back_to_the_tiles() {
+    let mut story = Story::of(ASH);
+    assert_eq!(story.run(1e18).engine(), Engine::HashLife);
+    let calm_work = story.hashlife_work;
+    assert_eq!(story.becomes(SOUP).run(1e4).engine(), Engine::Tiles);
+    assert!(story.hashlife_work < 10.0 * calm_work + 1e4 * 14_000.0);
+}
+
+#[test]
+fn a_sparse_machine_may_fill_the_memo_at_its_first_trial_and_a_soup_may_not() {
+    assert_eq!(Story::of(MACHINE).run(1e6).engines, [Engine::Tiles, Engine::HashLife]);
+    let as_dense_as_soup = Imagined { cells_per_leaf: SOUP.cells_per_leaf, ..MACHINE };
+    assert_eq!(Story::of(as_dense_as_soup).run(1e6).engines[..3], [Engine::Tiles, Engine::HashLife, Engine::Tiles]);
+}
+
+#[test]
+fn a_pattern_that_has_grown_in_hashlife_is_not_sent_back_at_its_old_rate() {
+    let over_budget = |placed: u64| {
+        let mut story = Story::of(ASH);
+        story.run(1e9).becomes(Imagined { leaves: LeafCount::unshared(placed), remaining: 1e9, ..ASH });
+        story.report(Event::OverBudget { work: 1_000_000_000 })
+    };
+    assert_eq!(over_budget(1000), Decision::Try(Engine::Tiles));
+    assert!(matches!(over_budget(3000), Decision::Step(_)));
+}
+
+#[test]
+fn a_repetitive_tree_is_not_expanded_without_a_trial() {
+    let repetitive = Imagined { leaves: LeafCount { placed: 1_000_000, distinct: 5000 }, ..MACHINE };
+    assert_eq!(Story::of(repetitive).run(100.0).engines, [Engine::HashLife]);
+}
+
+#[test]
+fn chaos_that_is_too_large_for_the_tiles_stays_in_hashlife() {
+    assert_eq!(Story::of(Imagined { most_tiles: 10, ..SOUP }).run(1000.0).engines, [Engine::HashLife]);
+}
+
+#[test]
+fn a_full_board_is_dense_until_it_has_nearly_emptied() {
+    let full = Imagined { side: Some(8192), leaves: LeafCount::unshared(65_536), ..SMALL_BOARD };
+    let mut story = Story::of(full);
+    assert_eq!(story.run(10_000.0).engines, [Engine::Dense]);
+    story.becomes(Imagined { leaves: LeafCount::unshared(50), ..full });
+    assert_eq!(story.run(100_000.0).engines, [Engine::Dense, Engine::Tiles]);
+}
+
+#[test]
+fn a_small_board_is_dense_however_empty_and_so_is_any_board_under_b0() {
+    let nearly_empty = Imagined { leaves: LeafCount::unshared(1), ..SMALL_BOARD };
+    assert_eq!(Story::of(nearly_empty).run(1e6).engines, [Engine::Dense]);
+    assert_eq!(
+        Story::of(Imagined { side: Some(8192), has_b0: true, ..nearly_empty }).run(1e4).engines,
+        [Engine::Dense]
+    );
+}
+
+#[test]
+fn on_a_vast_grid_hashlife_has_the_cells_only_away_from_the_edges() {
+    let clear = Imagined { side: Some(1 << 30), clearance: 1 << 28, ..ASH };
+    let mut story = Story::of(clear);
+    assert_eq!(story.run(1e9).engine(), Engine::HashLife);
+    assert!(matches!(story.begin(1e12), Decision::Step(budget) if budget.generations == Some(1 << 28)));
+    assert_eq!(story.becomes(Imagined { clearance: 100, ..clear }).begin(1e12), Decision::Move(Engine::Tiles));
+}
+
+#[test]
+fn on_a_vast_grid_the_tiles_get_a_turn_to_find_a_cycle() {
+    let mut story = Story::of(Imagined { side: Some(1 << 30), clearance: 1 << 20, hashlife_overhead: 0.0, ..ASH });
+    assert_eq!(story.run(2e9).engines[..3], [Engine::Tiles, Engine::HashLife, Engine::Tiles]);
+}
+
+#[test]
+fn cells_that_outgrow_the_tiles_get_one_more_engine_and_stay_there() {
+    let mut story = Story::of(SOUP);
+    story.run(10.0).begin(1000.0);
+    assert_eq!(story.report(Event::OutOfMemory), Decision::Move(Engine::HashLife));
+    assert_eq!(story.report(Event::Moved), Decision::Step(Budget::of(f64::INFINITY)));
+    // The next frames do not learn the same lesson again, but a far longer run weighs the engines afresh.
+    assert_eq!(story.run(1000.0).run(1000.0).engines, [Engine::Tiles, Engine::HashLife]);
+    assert_eq!(story.run(100_000.0).engine(), Engine::Tiles);
+}
+
+#[test]
+fn a_call_fails_when_a_second_engine_runs_out_of_memory() {
+    let mut story = Story::of(SOUP);
+    story.run(10.0).begin(1000.0);
+    story.report(Event::OutOfMemory);
+    story.report(Event::Moved);
+    assert_eq!(story.report(Event::OutOfMemory), Decision::GiveUp);
+}
+
+#[test]
+fn a_ship_that_flies_out_of_reach_of_the_tiles_moves_to_hashlife() {
+    let mut story = Story::of(SOUP);
+    story.run(10.0).begin(1000.0);
+    assert_eq!(story.report(Event::OutOfReach), Decision::Move(Engine::HashLife));
+}
+
+#[test]
+fn a_forced_engine_keeps_the_cells_whatever_happens() {
+    let mut story = Story { policy: Policy::new(Engine::Tiles), ..Story::of(ASH) };
+    assert_eq!(story.run(1e7).engines, [Engine::Tiles]);
+    assert_eq!(story.report(Event::OutOfMemory), Decision::GiveUp);
+}

@@ -1,0 +1,145 @@
+//! The budget of a stay in HashLife.
+//!
+//! A trial starts with an allowance. It earns what the tiles would have spent on each generation that
+//! it advances, and pays for its own work. So it lasts for as long as it is not far behind the tiles.
+
+use super::{FlatRecord, SLICE};
+use crate::engine::{Budget, Work};
+use crate::quadtree::LeafCount;
+
+/// The work of moving one leaf or tile to another engine.
+const MOVE_WORK: f64 = 500.0;
+/// An allowance must be this many times the move, or most of the trial would be moving there and back.
+const LEAST_ALLOWANCE_IN_MOVES: f64 = 6.0;
+
+/// A trial may lose this share of the work that the tiles have ahead of them,
+const SHARE_OF_WORK_AHEAD: f64 = 1.0 / 64.0;
+/// but no more than this share of the work that they have done, in case the run is stopped early.
+const SHARE_OF_WORK_DONE: f64 = 0.25;
+/// With this many times as much work ahead as done, the tiles will never finish. A trial may then lose
+/// as much as they have done.
+const HOPELESS_RATIO: f64 = 1000.0;
+/// A promising pattern's first trial may lose this share of the work ahead, up to about two seconds.
+/// Large machines need that long to fill the memo.
+const PROMISING_SHARE: f64 = 1.0 / 5.0;
+const PROMISING_ALLOWANCE: f64 = 2e9;
+
+/// Savings are capped at this many times the work spent, so that a pattern which turns chaotic after
+/// a long calm goes back to the tiles.
+const SAVINGS_PER_WORK: f64 = 4.0;
+
+/// A pattern that has grown this many times is taken to be that much slower on the tiles than was measured.
+const NOTABLE_GROWTH: f64 = 1.2;
+/// It is also expected to grow as much again in the next jump, but no more than this.
+const MOST_EXPECTED_GROWTH: f64 = 2.0;
+
+/// A tree is repetitive if it places each of its leaves and nodes this many times,
+const REPETITIVE_SHARING: u64 = 4;
+/// and is not so small that expanding it costs nothing.
+const FEW_DISTINCT: u64 = 64;
+/// Such a tree may spend this many times the work of expanding it before it is expanded.
+const REPETITIVE_ALLOWANCE_IN_MOVES: f64 = 4.0;
+
+/// On a bounded grid jumps stop growing, so after this many the tiles get a turn to find a cycle.
+const MOST_JUMPS_ON_A_GRID: u32 = 1024;
+
+#[derive(Default)]
+pub struct Trial {
+    /// What it may still lose to the tiles.
+    allowance: f64,
+    /// The work that it has done.
+    spent: f64,
+    /// The rate of the tiles, which is what a generation earns.
+    tiles_rate: f64,
+    /// What that rate was for.
+    basis: Basis,
+    jumps: u32,
+}
+
+#[derive(Default)]
+enum Basis {
+    /// The rate is a guess, which growth does not correct.
+    #[default]
+    Guess,
+    /// The rate was measured, on cells that are on their way to the tree.
+    Tiles,
+    /// The rate was measured, on cells that made this many leaves.
+    Leaves(u64),
+}
+
+/// Whether a tree shares so much that it should not be expanded without a trial.
+pub fn is_repetitive(leaves: LeafCount) -> bool {
+    leaves.placed / REPETITIVE_SHARING > leaves.distinct.max(FEW_DISTINCT)
+}
+
+impl Trial {
+    /// For cells on this many tiles, if the gain in the generations ahead could repay the moves.
+    pub(super) fn if_worthwhile(flat: &FlatRecord, tiles: u64, generations_ahead: f64) -> Option<Self> {
+        let done = flat.work as f64;
+        let ahead = flat.rate.max(1.0) * generations_ahead;
+        let most = if ahead > HOPELESS_RATIO * done { done } else { SHARE_OF_WORK_DONE * done };
+        let mut allowance = (SHARE_OF_WORK_AHEAD * ahead).min(most);
+        if flat.is_promising {
+            allowance = allowance.max((PROMISING_SHARE * ahead).min(PROMISING_ALLOWANCE));
+        }
+        let is_worthwhile = allowance > LEAST_ALLOWANCE_IN_MOVES * MOVE_WORK * tiles as f64;
+        is_worthwhile.then(|| Self { allowance, tiles_rate: flat.rate, basis: Basis::Tiles, ..Self::default() })
+    }
+
+    /// For a tree that has never been on the tiles.
+    pub fn of_a_loaded_tree(leaves: LeafCount, tiles_rate: f64) -> Self {
+        let mut trial = Self { tiles_rate, ..Self::default() };
+        trial.extend_for(leaves);
+        trial
+    }
+
+    /// Notes that the cells are now in the tree.
+    pub fn begin(&mut self, leaves: impl FnOnce() -> LeafCount) {
+        self.spent = 0.0;
+        self.jumps = 0;
+        if matches!(self.basis, Basis::Tiles) {
+            self.basis = Basis::Leaves(leaves().placed);
+        }
+    }
+
+    pub fn budget(&self) -> Budget {
+        Budget { work_per_generation: self.tiles_rate.max(1.0), ..Budget::of(self.allowance) }
+    }
+
+    /// Counts a jump. One that was given up has no generations.
+    pub fn charge(&mut self, generations: f64, work: Work) {
+        let earned = generations * self.budget().work_per_generation;
+        self.spent += work as f64;
+        self.jumps = self.jumps.saturating_add(1);
+        let cap = self.allowance.max(SAVINGS_PER_WORK * self.spent);
+        self.allowance = (self.allowance + earned - work as f64).clamp(0.0, cap);
+    }
+
+    /// Lets a trial that is over budget go on, and says whether it did: if the pattern has grown, so
+    /// that the tiles would now be slower, or if leaving would cost more than it has spent.
+    pub fn extend_for(&mut self, leaves: LeafCount) -> bool {
+        if let Basis::Leaves(then @ 1..) = self.basis {
+            let growth = leaves.placed as f64 / then as f64;
+            if growth > NOTABLE_GROWTH {
+                self.tiles_rate *= growth * growth.min(MOST_EXPECTED_GROWTH);
+                self.basis = Basis::Leaves(leaves.placed);
+                return true;
+            }
+        }
+        let allowance = REPETITIVE_ALLOWANCE_IN_MOVES * MOVE_WORK * leaves.placed as f64;
+        let is_dearer_to_leave = is_repetitive(leaves) && allowance > self.spent;
+        if is_dearer_to_leave {
+            self.allowance = allowance;
+        }
+        is_dearer_to_leave
+    }
+
+    /// Lets a trial that cannot leave do as much again before it asks once more.
+    pub fn prolong(&mut self) {
+        self.allowance = self.spent.max(SLICE as f64);
+    }
+
+    pub fn has_jumped_enough_on_a_grid(&self) -> bool {
+        self.jumps >= MOST_JUMPS_ON_A_GRID
+    }
+}

@@ -1,0 +1,184 @@
+//! The run loop. It reports each event to the policy, and does as it is told.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::Universe;
+use super::cycle::{CycleFinder, Moment};
+use super::facts::{UniverseFacts, as_f64};
+use super::policy::{Decision, Event};
+use super::state::State;
+use crate::control::Control;
+use crate::engine::{self, Budget, Stepped, Work};
+use crate::error::{Error, ErrorKind, Result};
+use crate::options::Engine;
+
+/// One call to advance. Nothing else lasts only that long.
+struct Call {
+    total: BigUint,
+    remaining: BigUint,
+}
+
+/// A count for the flat engines, which take a longer run a part at a time.
+fn capped(generations: &BigUint) -> u64 {
+    generations.to_u64().unwrap_or(1 << 63)
+}
+
+impl Universe {
+    /// Gives cells that are still as they were loaded to their first engine.
+    pub(crate) fn start(&mut self, control: &mut Control) -> Result<()> {
+        if matches!(self.state, State::Loaded(_)) {
+            self.check_engine()?;
+            self.run(BigUint::ZERO, control)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn run(&mut self, generations: BigUint, control: &mut Control) -> Result<()> {
+        let mut call = Call { total: generations.clone(), remaining: generations };
+        let after_edit = std::mem::take(&mut self.is_edited);
+        if after_edit && let Some(cycles) = &mut self.cycles {
+            *cycles = CycleFinder::new();
+        }
+        let mut event = Event::Called { after_edit };
+        loop {
+            self.skip_laps(&mut call);
+            self.record_progress(&call, control);
+            let outcome = match self.decide(event, &call) {
+                Decision::Rest => return Ok(()),
+                Decision::Step(budget) => self.step(budget, &mut call, control),
+                Decision::Move(engine) => self.change_engine(engine, &call, control),
+                Decision::Try(engine) => self.change_engine(engine, &call, control).or(Ok(Event::CouldNotMove)),
+                Decision::GiveUp => unreachable!("the policy gives up only on a failure"),
+            };
+            event = outcome.or_else(|error| self.recover(error, &call, control))?;
+        }
+    }
+
+    fn decide(&mut self, event: Event, call: &Call) -> Decision {
+        let facts = UniverseFacts {
+            state: &self.state,
+            topology: self.setting.topology(),
+            kernel: &self.kernel,
+            max_memory: self.options.max_memory as u64,
+            remaining: &call.remaining,
+        };
+        self.policy.decide(event, &facts)
+    }
+
+    fn record_progress(&self, call: &Call, control: &mut Control) {
+        control.record(|progress| {
+            progress.done = &call.total - &call.remaining;
+            progress.total.clone_from(&call.total);
+            progress.engine = self.state.engine();
+            // Between the edges of a bounded grid, HashLife's jumps stop growing.
+            progress.accelerates = progress.engine == Engine::HashLife && self.topology().is_infinite();
+        });
+    }
+
+    /// Moves cells that have outgrown one engine to another, or else gives the error back.
+    fn recover(&mut self, error: Error, call: &Call, control: &mut Control) -> Result<Event> {
+        let event = match error.kind() {
+            ErrorKind::OutOfMemory => Event::OutOfMemory,
+            ErrorKind::TooLarge => Event::OutOfReach,
+            _ => return Err(error),
+        };
+        let Decision::Move(engine) = self.decide(event, call) else { return Err(error) };
+        self.idle_hashlife = None;
+        self.change_engine(engine, call, control).map_err(|second| match second.kind() {
+            ErrorKind::Cancelled | ErrorKind::TimedOut => second,
+            _ => error,
+        })
+    }
+
+    fn change_engine(&mut self, engine: Engine, call: &Call, control: &mut Control) -> Result<Event> {
+        let leaves_hashlife = self.state.engine() == Engine::HashLife;
+        self.move_to(engine, control)?;
+        if leaves_hashlife {
+            self.look_for_cycle(true, call);
+        }
+        Ok(Event::Moved)
+    }
+
+    fn step(&mut self, budget: Budget, call: &mut Call, control: &mut Control) -> Result<Event> {
+        control.poll()?;
+        let stop = self.cycles.as_mut().and_then(|cycles| cycles.next_stop(&self.state, capped(&call.remaining)));
+        let stop = stop.map(BigUint::from).filter(|stop| *stop < call.remaining);
+        let goal = stop.as_ref().unwrap_or(&call.remaining);
+        let odd = self.setting.is_odd();
+        match &mut self.state {
+            State::Loaded(_) => unreachable!("the policy chooses an engine before the first step"),
+            State::Flat(flat) => {
+                let mut slice = Slice { was_at_edge: flat.is_at_edge(), ..Slice::default() };
+                let stepped = engine::advance(flat.as_mut(), capped(goal), odd, &mut self.workers, |flat, stepped| {
+                    slice.add(stepped, flat.is_at_edge());
+                    let is_over = slice.has_arrived || slice.work >= budget.work_for(slice.generations as f64);
+                    Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+                });
+                // The steps before a failure still count.
+                self.pass(slice.generations.into(), call);
+                self.flat_work += slice.work;
+                stepped?;
+                self.look_for_cycle(slice.has_arrived, call);
+                Ok(Event::Stepped { work: slice.work, rate: slice.rate })
+            }
+            State::HashLife(hashlife) => {
+                let jump = hashlife.jump(goal, odd, budget, control)?;
+                let Some(generations) = jump.generations else { return Ok(Event::OverBudget { work: jump.work }) };
+                let event = Event::Jumped { generations: as_f64(&generations), work: jump.work };
+                self.pass(generations, call);
+                self.look_for_cycle(false, call);
+                Ok(event)
+            }
+        }
+    }
+
+    /// Counts generations that were stepped.
+    fn pass(&mut self, generations: BigUint, call: &mut Call) {
+        if let Some(cycles) = &mut self.cycles {
+            cycles.pass(generations.to_u64().expect("only on the plane is a jump longer"));
+        }
+        call.remaining -= &generations;
+        self.setting.generation += generations;
+    }
+
+    fn look_for_cycle(&mut self, has_arrived: bool, call: &Call) {
+        let odd = self.is_odd_and_alternates();
+        let Some(cycles) = &mut self.cycles else { return };
+        // Without the memory to look, the run is slower but the same.
+        _ = cycles.observe(Moment { state: &self.state, odd, has_arrived, call_length: capped(&call.total) });
+    }
+
+    fn skip_laps(&mut self, call: &mut Call) {
+        let Some(period) = self.cycles.as_ref().and_then(CycleFinder::period) else { return };
+        if capped(&call.remaining) >= period {
+            let skipped = &call.remaining / period * period;
+            call.remaining -= &skipped;
+            self.setting.generation += skipped;
+        }
+    }
+}
+
+/// The steps that a flat engine takes between two reports.
+#[derive(Default)]
+struct Slice {
+    generations: u64,
+    work: Work,
+    /// The work of a generation in the latest step.
+    rate: f64,
+    was_at_edge: bool,
+    /// The latest step brought cells to an edge.
+    has_arrived: bool,
+}
+
+impl Slice {
+    fn add(&mut self, stepped: Stepped, is_at_edge: bool) {
+        self.generations += stepped.generations;
+        self.work += stepped.work;
+        self.rate = stepped.work as f64 / stepped.generations as f64;
+        self.has_arrived = is_at_edge && !self.was_at_edge;
+        self.was_at_edge = is_at_edge;
+    }
+}
