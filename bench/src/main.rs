@@ -10,7 +10,7 @@ use std::fs::File;
 use std::io::{BufReader, sink};
 use std::time::Instant;
 
-use rpent::{Edges, Engine, Options, Reader, Universe};
+use rpent::{Edges, Options, Reader, Universe};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -29,12 +29,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["ceiling"] => println!("cells {}", timed(|| (0..8).map(|_| rpent_bench::nine_gate_ceiling()).sum::<u64>())),
         ["dense", file, rule, generations, threads, bits, engine] => {
             let torus = Reader::new().rule(&rule.parse()?).load(file)?.with_edges(Edges::Wrap)?;
-            let engine =
-                [Engine::Auto, Engine::Dense, Engine::Tiles].into_iter().find(|known| known.to_string() == engine);
-            let options = Options::new()
-                .engine(engine.ok_or("no such engine")?)
-                .threads(threads.parse()?)
-                .max_vector_bits(bits.parse()?);
+            let options =
+                Options::new().engine(engine.parse()?).threads(threads.parse()?).max_vector_bits(bits.parse()?);
             let heap = Region::new(ALLOCATOR);
             let mut universe = Universe::with_options(&torus, options)?;
             // An edit moves the cells into their engine, which is loading and not stepping.

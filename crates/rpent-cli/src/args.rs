@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use rpent::{BigUint, Engine, Format, Options};
 
@@ -42,21 +43,12 @@ pub enum EdgeChoice {
     Infinite,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum EngineChoice {
-    #[default]
-    Auto,
-    Dense,
-    Tiles,
-    Hashlife,
-}
-
 #[derive(Args, Default)]
 #[command(next_help_heading = "Resources")]
 pub struct Limits {
     /// The algorithm; the result is the same on each
-    #[arg(long, default_value = "auto")]
-    engine: EngineChoice,
+    #[arg(long, default_value = "auto", value_parser = engine_parser())]
+    engine: Engine,
 
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -77,20 +69,15 @@ pub struct Limits {
 
 impl Limits {
     pub fn forces_engine(&self) -> bool {
-        self.engine != EngineChoice::Auto
+        self.engine != Engine::Auto
     }
 
     pub fn forces_tiles(&self) -> bool {
-        self.engine == EngineChoice::Tiles
+        self.engine == Engine::Tiles
     }
 
     pub fn options(&self) -> Options {
-        let mut options = Options::new().engine(match self.engine {
-            EngineChoice::Auto => Engine::Auto,
-            EngineChoice::Dense => Engine::Dense,
-            EngineChoice::Tiles => Engine::Tiles,
-            EngineChoice::Hashlife => Engine::HashLife,
-        });
+        let mut options = Options::new().engine(self.engine);
         options = self.threads.map_or(options, |threads| options.threads(threads.into()));
         options = self.max_memory.map_or(options, |bytes| options.max_memory(bytes));
         self.max_vector_bits.map_or(options, |bits| options.max_vector_bits(bits))
@@ -108,6 +95,11 @@ pub struct Destination {
     /// FILE's extension, else the input's]
     #[arg(long)]
     pub format: Option<Format>,
+}
+
+/// The names are listed so that the help and the shell's completion know them.
+fn engine_parser() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name())).try_map(|name| name.parse::<Engine>())
 }
 
 fn parse_memory(text: &str) -> Result<usize, String> {

@@ -62,10 +62,7 @@ pub fn detached<T: Send>(
 }
 
 pub fn options(engine: &str, threads: Option<usize>, max_memory: Option<usize>) -> PyResult<Options> {
-    let engines = [Engine::Auto, Engine::Dense, Engine::Tiles, Engine::HashLife];
-    let Some(engine) = engines.into_iter().find(|known| known.to_string() == engine) else {
-        return Err(PyValueError::new_err(format!("engine is 'auto', 'dense', 'tiles' or 'hashlife', not {engine:?}")));
-    };
+    let engine: Engine = engine.parse().map_err(raise)?;
     let options = threads.into_iter().fold(Options::new().engine(engine), Options::threads);
     Ok(max_memory.into_iter().fold(options, Options::max_memory))
 }

@@ -1,8 +1,10 @@
 //! How work is done. No option changes a result.
 
 use std::fmt;
+use std::str::FromStr;
 use std::sync::OnceLock;
 
+use crate::error::{Error, Result, quoted};
 use crate::memory;
 
 /// The algorithm that advances a [`Universe`](crate::Universe).
@@ -20,13 +22,35 @@ pub enum Engine {
     HashLife,
 }
 
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
+impl Engine {
+    /// Every engine. Later releases may add more.
+    pub const ALL: &'static [Self] = &[Self::Auto, Self::Dense, Self::Tiles, Self::HashLife];
+
+    /// Its name in lower case, which is how it is displayed and parsed.
+    pub fn name(self) -> &'static str {
+        match self {
             Self::Auto => "auto",
             Self::Dense => "dense",
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Reads a name as it is displayed.
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::ALL.iter().copied().find(|engine| engine.name() == text).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|engine| engine.name()).collect();
+            Error::invalid(format!("{} is not an engine; there are {}", quoted(text), names.join(", ")))
         })
     }
 }
