@@ -38,7 +38,8 @@ impl CancelHandle {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The generations advanced or searched, or the soups counted.
+    /// The generations advanced or searched, or the soups counted. A [`Batch`](crate::Batch) adds up
+    /// the generations of all its boards.
     pub done: BigUint,
     /// What `done` will be at the end, at most.
     pub total: BigUint,
@@ -47,6 +48,13 @@ pub struct Progress {
     /// Whether `done` grows much faster than time does, as under HashLife on the plane. The pace so
     /// far then says nothing of the time left.
     pub accelerates: bool,
+}
+
+impl Progress {
+    /// For work that goes at a steady pace.
+    pub(crate) fn set(&mut self, done: u64, total: u64, engine: Engine) {
+        *self = Self { done: done.into(), total: total.into(), engine, accelerates: false };
+    }
 }
 
 type Callback<'a> = Box<dyn FnMut(&Progress) + 'a>;
@@ -117,6 +125,28 @@ impl<'a> Control<'a> {
             return Err(Error::new(ErrorKind::TimedOut, "the time limit was reached"));
         }
         Ok(())
+    }
+
+    /// Runs one part of the work under the same limits. `translate` brings the progress of the whole
+    /// up to date with that of the part.
+    pub(crate) fn part<T>(
+        &mut self,
+        translate: impl Fn(&Progress, &mut Progress),
+        work: impl FnOnce(&mut Control) -> T,
+    ) -> T {
+        let mut part = Control { cancel: self.cancel.clone(), deadline: self.deadline, ..Control::default() };
+        if let Some(callback) = &mut self.callback {
+            part = part.on_progress(|progress| {
+                translate(progress, &mut self.progress);
+                callback(&self.progress);
+            });
+        }
+        work(&mut part)
+    }
+
+    /// Runs work that does not count as progress, under the same limits.
+    pub(crate) fn aside<T>(&mut self, work: impl FnOnce(&mut Control) -> T) -> T {
+        self.part(|_, _| {}, work)
     }
 
     /// A stream that polls as it is read or written.

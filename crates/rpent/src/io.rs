@@ -3,18 +3,16 @@
 use std::io::{BufWriter, Read, Write};
 use std::str::FromStr;
 
-use crate::analysis::Identity;
+use crate::analysis::{apgcode_of, contradicts_prefix};
 use crate::builtin::BUILTINS;
 use crate::control::Control;
-use crate::error::{Error, ErrorKind, Result, did_you_mean, quoted};
-use crate::format::{self, Plan};
+use crate::error::{Error, Result, did_you_mean, quoted};
+use crate::format::{self, Contents, Plan};
 use crate::format_name::Format;
 use crate::options::Options;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
-/// A wilder claim in an apgcode's prefix is not worth the search.
-const LONGEST_CHECKED_PERIOD: u64 = 10_000;
 const WRITE_BUFFER: usize = 1 << 16;
 
 /// Reads patterns in any format, which it tells by their content.
@@ -61,7 +59,7 @@ impl Reader {
     pub fn read_with(&self, mut input: impl Read, control: &mut Control) -> Result<Pattern> {
         let (mut pattern, prefix) = format::read(&mut input, self.rule.clone(), self.options.max_memory, control)?;
         if let Some(prefix) = prefix
-            && !is_as_claimed(&pattern, &prefix, control)?
+            && contradicts_prefix(&pattern, &prefix, control)?
         {
             let (rule, prefix) = (pattern.rule(), quoted(&prefix));
             pattern.warnings.push(format!("under {rule} these cells are not what the apgcode's prefix {prefix} says"));
@@ -77,31 +75,6 @@ impl Reader {
             return Err(Error::invalid(format!("there is no built-in pattern {}{hint}", quoted(name))));
         };
         Ok(self.read(rle.as_bytes())?.with_name(name))
-    }
-}
-
-/// Whether the pattern is what an apgcode's prefix says, as far as that is quick to tell.
-fn is_as_claimed(pattern: &Pattern, prefix: &str, control: &mut Control) -> Result<bool> {
-    let period = if prefix.starts_with("xs") { Some(1) } else { prefix[2..].parse().ok() };
-    let Some(period) = period.filter(|&period| period <= LONGEST_CHECKED_PERIOD) else { return Ok(true) };
-    match apgcode_of(pattern, Some(period), control) {
-        Ok(code) => Ok(code.replace("ov_", "x").split('_').next() == Some(prefix)),
-        Err(error) => match error.kind() {
-            ErrorKind::Unsupported => Ok(false),
-            ErrorKind::TooLarge | ErrorKind::OutOfMemory => Ok(true),
-            _ => Err(error),
-        },
-    }
-}
-
-fn apgcode_of(pattern: &Pattern, limit: Option<u64>, control: &mut Control) -> Result<String> {
-    match pattern.clone().without_edges()?.identify_with(limit, Options::new(), control)? {
-        Identity::StillLife(object) | Identity::Oscillator(object) | Identity::Spaceship(object) => Ok(object.apgcode),
-        Identity::Dies { lifespan: 0 } => Ok("xs0_0".into()),
-        other => Err(Error::unsupported(format!(
-            "only a still life, an oscillator or a spaceship has an apgcode, and this is none ({})",
-            other.describe(pattern.rule()).lines().next().unwrap_or_default()
-        ))),
     }
 }
 
@@ -125,17 +98,6 @@ impl Pattern {
         BUILTINS.iter().map(|&(name, description, _)| (name, description))
     }
 
-    fn plan(&self, format: Format, control: &mut Control) -> Result<Plan> {
-        let mut plan = Plan::new(self, format)?;
-        if format == Format::Apgcode {
-            plan.code = apgcode_of(self, None, control)?;
-            if plan.code.starts_with("ov_") {
-                return Err(Error::too_large("this object is too large for an apgcode; write RLE instead"));
-            }
-        }
-        Ok(plan)
-    }
-
     /// Fails if the format cannot hold a pattern of this rule, grid and size. It writes nothing, and
     /// does not look for an apgcode.
     pub fn check_format(&self, format: Format) -> Result<()> {
@@ -150,8 +112,13 @@ impl Pattern {
 
     /// [`write`](Self::write) under a [`Control`].
     pub fn write_with(&self, format: Format, mut out: impl Write, control: &mut Control) -> Result<Vec<String>> {
-        let plan = self.plan(format, control)?;
-        carry_out(&plan, &mut out, control)?;
+        let plan = Plan::new(self, format)?;
+        if format == Format::Apgcode {
+            let code = apgcode_of(self, control)?;
+            write_buffered(&mut out, control, |out| Ok(writeln!(out, "{code}")?))?;
+        } else {
+            write_buffered(&mut out, control, |out| plan.write(Contents::Cells, out))?;
+        }
         Ok(plan.warnings)
     }
 
@@ -163,9 +130,8 @@ impl Pattern {
     /// Writes a file from which a run goes on as if it had not stopped, down to the bytes that it
     /// writes at its end. A board's file needs its rule, edges and generation given again.
     pub fn write_checkpoint(&self, mut out: impl Write, control: &mut Control) -> Result<()> {
-        let mut plan = Plan::new(self, self.checkpoint_format())?;
-        plan.is_checkpoint = true;
-        carry_out(&plan, &mut out, control)
+        let plan = Plan::new(self, self.checkpoint_format())?;
+        write_buffered(&mut out, control, |out| plan.write(Contents::Checkpoint, out))
     }
 
     /// The pattern as text, in a format that [is text](Format::is_text).
@@ -179,9 +145,13 @@ impl Pattern {
     }
 }
 
-fn carry_out(plan: &Plan, out: &mut dyn Write, control: &mut Control) -> Result<()> {
+fn write_buffered(
+    out: &mut dyn Write,
+    control: &mut Control,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
     let mut out = BufWriter::with_capacity(WRITE_BUFFER, control.polling(out));
-    plan.write(&mut out)?;
+    write(&mut out)?;
     Ok(out.flush()?)
 }
 

@@ -8,7 +8,8 @@
 use num_integer::Integer;
 
 use super::boxes::all_apart_after;
-use super::lab::{Lab, Placed};
+use super::cycle::Placed;
+use super::lab::Lab;
 use super::motion::{Velocity, clear_after};
 use super::shape;
 use crate::control::Control;
@@ -20,7 +21,13 @@ const OBJECT_PERIOD: u64 = 32;
 /// The most generations to run in the last part of the proof.
 const LONGEST_CHECK: u64 = 1 << 16;
 
-pub struct Source {
+/// The core's period may be up to this many times the population's.
+const MOST_POPULATION_PERIODS: u64 = 8;
+/// How near a plain object must be to count as part of the core, in one attempt after another.
+const CORE_RADII: [u64; 4] = [4, 16, 64, 256];
+
+/// How a gun or a puffer grows.
+pub struct Growth {
     pub velocity: Velocity,
     /// What one period makes, as it stands at the end of that period.
     pub product: Vec<Placed>,
@@ -39,9 +46,9 @@ impl Lab {
         cells: &[Point],
         population_period: u64,
         control: &mut Control,
-    ) -> Result<Option<Source>> {
+    ) -> Result<Option<Growth>> {
         let sorted = self.sort_out(cells, control)?;
-        for period in (1..=8).map(|multiple| multiple * population_period) {
+        for period in (1..=MOST_POPULATION_PERIODS).map(|multiple| multiple * population_period) {
             let Some(found) = self.prove_period(cells, &sorted, period, control)? else { continue };
             for factor in (1..period).filter(|&factor| period.is_multiple_of(factor)) {
                 if let Some(shorter) = self.prove_period(cells, &sorted, factor, control)? {
@@ -53,36 +60,37 @@ impl Lab {
         Ok(None)
     }
 
+    /// Tries one period, given `cells` as [`sort_out`](Self::sort_out) divides them.
     fn prove_period(
         &mut self,
         cells: &[Point],
-        (restless, plain): &(Vec<Point>, Vec<Placed>),
+        (aperiodic, plain): &(Vec<Point>, Vec<Placed>),
         period: u64,
         control: &mut Control,
-    ) -> Result<Option<Source>> {
-        if restless.is_empty() || !self.can_be_period(period) {
+    ) -> Result<Option<Growth>> {
+        if aperiodic.is_empty() || !self.kernel.transition.can_be_period(period) {
             return Ok(None);
         }
         self.plane.load(cells, control)?;
         self.plane.advance(period, control)?;
         let (later, _) = self.sort_out(&self.plane.cells(control)?, control)?;
-        let shift = later.first().map_or((0, 0), |first| (first.0 - restless[0].0, first.1 - restless[0].1));
-        if !shape::moved(restless, shift).eq(later) {
+        let shift = later.first().map_or((0, 0), |first| (first.0 - aperiodic[0].0, first.1 - aperiodic[0].1));
+        if !shape::moved(aperiodic, shift).eq(later) {
             return Ok(None);
         }
-        for radius in [4, 16, 64, 256] {
-            let reach = shape::bounds(restless).grown(radius);
+        for radius in CORE_RADII {
+            let reach = shape::bounds(aperiodic).grown(radius);
             let (near, rest): (Vec<_>, Vec<_>) =
                 plain.iter().cloned().partition(|placed| placed.envelope().overlaps(reach));
             let mut core: Vec<Point> =
-                near.iter().flat_map(|placed| placed.cells_at(0)).chain(restless.iter().copied()).collect();
+                near.iter().flat_map(|placed| placed.cells_at(0)).chain(aperiodic.iter().copied()).collect();
             shape::sort(&mut core);
             let mut core = Core { envelope: shape::bounds(&core), cells: core, velocity: Velocity { shift, period } };
             if let Some(product) = self.product(&mut core, control)?
                 && let Some(time) = all_clear(&core, &product, &rest, control)?
                 && self.runs_as_predicted(cells, &core, &product, &rest, time, control)?
             {
-                return Ok(Some(Source { velocity: core.velocity, product }));
+                return Ok(Some(Growth { velocity: core.velocity, product }));
             }
         }
         Ok(None)
@@ -90,15 +98,15 @@ impl Lab {
 
     /// The cells that do not repeat alone, and the plain objects.
     fn sort_out(&mut self, cells: &[Point], control: &mut Control) -> Result<(Vec<Point>, Vec<Placed>)> {
-        let (mut restless, mut plain) = (Vec::new(), Vec::new());
+        let (mut aperiodic, mut plain) = (Vec::new(), Vec::new());
         for cluster in shape::clusters(cells, control)? {
             match self.cycle(&cluster, OBJECT_PERIOD, control)? {
                 Some(placed) => plain.push(placed),
-                None => restless.extend(cluster),
+                None => aperiodic.extend(cluster),
             }
         }
-        shape::sort(&mut restless);
-        Ok((restless, plain))
+        shape::sort(&mut aperiodic);
+        Ok((aperiodic, plain))
     }
 
     /// Runs the core alone for a period, and widens its envelope on the way.
@@ -106,11 +114,9 @@ impl Lab {
         self.plane.load(&core.cells, control)?;
         for time in 1..=core.velocity.period {
             self.plane.advance(1, control)?;
-            core.envelope = self
-                .plane
-                .tiles
-                .extent()
-                .map_or(core.envelope, |now| core.envelope.union(core.velocity.rewind(now, time)));
+            if let Some(now) = self.plane.tiles.extent() {
+                core.envelope = core.envelope.union(core.velocity.rewind(now, time));
+            }
         }
         let (dx, dy) = core.velocity.shift;
         let (back, made): (Vec<_>, Vec<_>) =
@@ -121,6 +127,7 @@ impl Lab {
         self.take_apart(&made, OBJECT_PERIOD, control)
     }
 
+    /// Whether, after at least `time`, the whole pattern is the core, its products and the rest, all untouched.
     fn runs_as_predicted(
         &mut self,
         cells: &[Point],

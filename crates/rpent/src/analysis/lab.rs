@@ -1,155 +1,59 @@
 //! Runs small sets of cells on their own, to see whether they repeat.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use num_traits::ToPrimitive;
 
-use super::motion::Velocity;
+use super::cycle::{Cycle, Placed};
+use super::plane::Plane;
 use super::shape;
 use crate::control::Control;
-use crate::engine::tiles::Tiles;
-use crate::engine::{self, Cells, Flat, Work};
-use crate::error::Result;
+use crate::engine::Work;
+use crate::error::{Error, Result};
 use crate::geometry::{Orientation, Patch, Point, Rect};
 use crate::kernel::Kernel;
-use crate::topology::Topology;
-use crate::workers::Workers;
+use crate::memory;
+use crate::options::Options;
+use crate::pattern::Pattern;
 
 /// The most cells, over all phases, of something that counts as an object among others.
 const OBJECT_CELLS: usize = 1 << 22;
-const POLL_EVERY: Work = 1_000_000;
-/// Whoever steps the tiles also looks at each of them.
-const TILE_WORK: Work = 4;
 /// The work of looking up one cell of a shape.
 const LOOK_UP_WORK: Work = 20;
+/// What a cell takes in the lists that a proof makes.
+const BYTES_PER_CELL: usize = 128;
+/// A wider pattern could spread past what machine integers name.
+const MOST_BITS_IN_A_SIDE: u64 = 60;
 
-/// The tile engine on the infinite plane, with a clock.
-pub struct Plane {
-    pub tiles: Tiles,
-    workers: Workers,
-    /// The parity of the generation at time 0.
-    starts_odd: bool,
-    pub time: u64,
-    meter: Meter,
+/// The most live cells that can be taken apart in the memory allowed.
+pub fn most_cells(options: Options) -> usize {
+    options.max_memory / BYTES_PER_CELL
 }
 
-/// Counts work, and polls as it grows.
-#[derive(Default)]
-struct Meter {
-    work: Work,
-    unpolled: Work,
+/// The live cells of a pattern, from the corner of their box.
+pub fn list_cells(pattern: &Pattern, options: Options, control: &mut Control) -> Result<Vec<Point>> {
+    let population = pattern.population();
+    let bounds = pattern.bounds().unwrap_or_default();
+    let is_in_reach = bounds.width.bits().max(bounds.height.bits()) <= MOST_BITS_IN_A_SIDE;
+    let Some(count) = population.to_usize().filter(|&count| is_in_reach && count <= most_cells(options)) else {
+        let size = format!("{population} live cells in {}×{}", bounds.width, bounds.height);
+        return Err(Error::too_large(format!("a pattern of {size} is too large to take apart in the memory allowed")));
+    };
+    let mut cells = memory::allocate(count)?;
+    pattern.tree.bands(&bounds, &mut |y, leaves| {
+        let rows: Vec<_> = leaves.iter().map(|(_, leaf)| leaf.0.map(u64::from)).collect();
+        let band: Vec<_> = leaves.iter().zip(&rows).map(|(&(x, _), rows)| Patch { x, y, rows }).collect();
+        shape::extend_by_band(&mut cells, &band, control)
+    })?;
+    Ok(cells)
 }
 
-impl Meter {
-    fn spend(&mut self, work: Work, control: &mut Control) -> Result<()> {
-        self.work += work;
-        self.unpolled += work;
-        if self.unpolled < POLL_EVERY {
-            return Ok(());
-        }
-        self.unpolled = 0;
-        control.poll()
-    }
-}
-
-impl Plane {
-    pub fn new(kernel: &Kernel, starts_odd: bool, limit: usize) -> Self {
-        let tiles = Tiles::new(Topology::INFINITE, kernel.clone(), limit);
-        Self { tiles, workers: Workers::new(1), starts_odd, time: 0, meter: Meter::default() }
-    }
-
-    /// Starts again from these cells.
-    pub fn load(&mut self, cells: &[Point], control: &mut Control) -> Result<()> {
-        self.tiles.clear();
-        self.time = 0;
-        self.meter.work = 0;
-        let bounds = shape::bounds(cells);
-        if bounds.width > 64 || bounds.height > 64 {
-            for (batch, cells) in cells.chunks(shape::CELLS_PER_POLL).enumerate() {
-                if batch > 0 {
-                    control.poll()?;
-                }
-                cells.iter().try_for_each(|&(x, y)| self.tiles.set(x, y, true))?;
-            }
-            return Ok(());
-        }
-        let mut rows = [0; 64];
-        cells.iter().for_each(|&(x, y)| rows[(y - bounds.y) as usize] |= 1 << (x - bounds.x));
-        self.tiles.add_patch(Patch { x: bounds.x, y: bounds.y, rows: &rows[..bounds.height as usize] })
-    }
-
-    pub fn advance(&mut self, generations: u64, control: &mut Control) -> Result<()> {
-        let odd = self.starts_odd ^ (self.time % 2 == 1);
-        engine::advance(&mut self.tiles, generations, odd, &mut self.workers, |tiles, stepped| {
-            self.time += stepped.generations;
-            self.meter.spend(stepped.work + TILE_WORK * tiles.len() as u64, control)?;
-            Ok(ControlFlow::Continue(()))
-        })
-    }
-
-    /// The work since the cells were loaded.
-    pub fn work(&self) -> Work {
-        self.meter.work
-    }
-
-    /// Counts work that is done on these cells outside the engine.
-    pub fn spend(&mut self, work: Work, control: &mut Control) -> Result<()> {
-        self.meter.spend(work, control)
-    }
-
-    pub fn cells(&self, control: &mut Control) -> Result<Vec<Point>> {
-        let mut cells = crate::memory::allocate(self.tiles.live_cells() as usize)?;
-        let mut patches: Vec<Patch> = self.tiles.patches().collect();
-        patches.sort_unstable_by_key(|patch| (patch.y, patch.x));
-        for band in patches.chunk_by(|a, b| a.y == b.y) {
-            shape::extend_by_band(&mut cells, band, control)?;
-        }
-        Ok(cells)
-    }
-
-    /// How far `cells` have moved, if they are all that there is now.
-    pub fn shift_of(&self, cells: &[Point], bounds: Rect) -> Option<Point> {
-        let now = self.tiles.extent().filter(|now| (now.width, now.height) == (bounds.width, bounds.height))?;
-        let shift = (now.x - bounds.x, now.y - bounds.y);
-        let same = self.tiles.live_cells() == cells.len() as u64
-            && shape::moved(cells, shift).all(|(x, y)| self.tiles.get(x, y));
-        same.then_some(shift)
-    }
-}
-
-/// Cells that repeat on their own. Coordinates are from the corner of the first phase.
-pub struct Cycle {
-    pub velocity: Velocity,
-    pub phases: Vec<Vec<Point>>,
-    /// A box that holds every phase, if it moves at the velocity.
-    pub envelope: Rect,
-    /// The apgcodes of the objects that it is made of, once they have been asked for.
-    pub objects: std::sync::OnceLock<Vec<String>>,
-}
-
-/// A [`Cycle`] at its place.
-#[derive(Clone)]
-pub struct Placed {
-    pub corner: Point,
-    pub cycle: Arc<Cycle>,
-}
-
-impl Placed {
-    pub fn envelope(&self) -> Rect {
-        self.cycle.envelope.moved(self.corner.0, self.corner.1)
-    }
-
-    pub fn phase_at(&self, time: i64) -> &[Point] {
-        &self.cycle.phases[time.rem_euclid(self.cycle.velocity.period as i64) as usize]
-    }
-
-    /// Its cells at any time, past or future, were it alone.
-    pub fn cells_at(&self, time: i64) -> impl Iterator<Item = Point> + '_ {
-        let Velocity { shift, period } = self.cycle.velocity;
-        let laps = time.div_euclid(period as i64);
-        shape::moved(self.phase_at(time), (self.corner.0 + laps * shift.0, self.corner.1 + laps * shift.1))
-    }
+/// What has been found out about a shape.
+enum Known {
+    Repeats(Arc<Cycle>),
+    /// It had not come back after this many generations.
+    NotWithin(u64),
 }
 
 /// A rule, and what is known of the shapes seen under it. Every experiment starts at one parity.
@@ -158,9 +62,9 @@ pub struct Lab {
     pub starts_odd: bool,
     pub symmetries: Vec<Orientation>,
     pub plane: Plane,
-    /// For each shape, its cycle, or the generations for which it had none.
-    known: HashMap<Vec<Point>, std::result::Result<Arc<Cycle>, u64>>,
+    known: HashMap<Vec<Point>, Known>,
     known_cells: usize,
+    /// The shape being looked up, kept for its memory.
     key: Vec<Point>,
 }
 
@@ -170,9 +74,10 @@ impl Lab {
         Self { kernel, starts_odd, symmetries, plane, known: HashMap::default(), known_cells: 0, key: Vec::new() }
     }
 
-    /// Whether cells that look the same after this long will also go on the same.
-    pub fn can_be_period(&self, generations: u64) -> bool {
-        self.kernel.transition.can_be_period(generations)
+    /// A lab for the rule of a pattern, from its generation on. It takes half of the memory allowed.
+    pub fn for_pattern(pattern: &Pattern, options: Options) -> Self {
+        let kernel = Kernel::new(pattern.setting.transition(), options.vector_bits);
+        Self::new(kernel, pattern.setting.is_odd(), options.max_memory / 2)
     }
 
     /// The cycle of `cells`, if they come back within `longest` generations. What is remembered
@@ -183,50 +88,37 @@ impl Lab {
         self.key.clear();
         self.key.extend(shape::moved(cells, (-x, -y)));
         let cycle = match self.known.get(&self.key) {
-            Some(Ok(cycle)) => Some(Arc::clone(cycle)),
-            Some(&Err(searched)) if searched >= longest => None,
-            _ => {
-                let key = self.key.clone();
-                let cycle = self.search(&key, longest, control)?.map(Arc::new);
-                self.known_cells +=
-                    key.len() + cycle.as_ref().map_or(0, |cycle| cycle.phases.iter().map(Vec::len).sum());
-                if self.known_cells > OBJECT_CELLS {
-                    self.known.clear();
-                    self.known_cells = 0;
-                }
-                self.known.insert(key, cycle.clone().ok_or(longest));
-                cycle
-            }
+            Some(Known::Repeats(cycle)) => Some(Arc::clone(cycle)),
+            Some(&Known::NotWithin(searched)) if searched >= longest => None,
+            Some(Known::NotWithin(_)) | None => self.learn(self.key.clone(), longest, control)?,
         };
         Ok(cycle.filter(|cycle| cycle.velocity.period <= longest).map(|cycle| Placed { corner: (x, y), cycle }))
     }
 
+    /// Searches for the cycle of a shape, and remembers the answer.
+    fn learn(&mut self, shape: Vec<Point>, longest: u64, control: &mut Control) -> Result<Option<Arc<Cycle>>> {
+        let cycle = self.search(&shape, longest, control)?.map(Arc::new);
+        self.known_cells += shape.len() + cycle.as_deref().map_or(0, Cycle::cells_in_all);
+        if self.known_cells > OBJECT_CELLS {
+            self.known.clear();
+            self.known_cells = 0;
+        }
+        self.known.insert(shape, cycle.clone().map_or(Known::NotWithin(longest), Known::Repeats));
+        Ok(cycle)
+    }
+
     fn search(&mut self, cells: &[Point], longest: u64, control: &mut Control) -> Result<Option<Cycle>> {
-        let bounds = shape::bounds(cells);
-        self.plane.load(cells, control)?;
-        let mut total = 0;
-        let velocity = loop {
-            self.plane.advance(1, control)?;
-            let (period, population) = (self.plane.time, self.plane.tiles.live_cells() as usize);
-            total += population;
-            if population == 0 || total > OBJECT_CELLS || period > longest {
-                return Ok(None);
-            }
-            if population == cells.len()
-                && self.can_be_period(period)
-                && let Some(shift) = self.plane.shift_of(cells, bounds)
-            {
-                break Velocity { shift, period };
-            }
+        let Some(velocity) = self.plane.first_return(cells, longest, OBJECT_CELLS as u64, control)? else {
+            return Ok(None);
         };
         self.plane.load(cells, control)?;
-        let (mut phases, mut envelope) = (Vec::new(), bounds);
+        let (mut phases, mut envelope) = (Vec::new(), shape::bounds(cells));
         for time in 0..velocity.period {
             let phase = self.plane.cells(control)?;
             envelope = envelope.union(velocity.rewind(shape::bounds(&phase), time));
             phases.push(phase);
             self.plane.advance(1, control)?;
         }
-        Ok(Some(Cycle { velocity, phases, envelope, objects: Default::default() }))
+        Ok(Some(Cycle { velocity, phases, envelope, objects: OnceLock::new() }))
     }
 }

@@ -3,26 +3,36 @@
 //! A regular population only suggests an answer. Each answer is then proved, by taking the pattern
 //! apart into pieces that repeat alone and showing that they never meet.
 
-mod boxes;
-mod census;
-mod explain;
-mod growth;
-mod identify;
-mod identity;
-mod lab;
+// Each module imports only from the groups above it.
 mod motion;
 mod names;
-mod objects;
-mod ranges;
-mod settle;
-mod shape;
+mod partition;
 mod soup;
-mod tally;
 mod trend;
+
+mod boxes;
+mod shape;
+
+mod cycle;
+mod plane;
+
+mod lab;
+
+mod objects;
+mod settle;
+
+mod growth;
+
+mod census;
+mod explain;
+mod identify;
 mod watcher;
 
+mod apgcode;
+
+pub use apgcode::{apgcode_of, contradicts_prefix};
 pub use census::{Census, Sighting};
-pub use identity::{Identity, Object, Source};
+pub use identify::{Identity, Object, Source};
 pub use names::common_name;
 pub use soup::{Soup, Symmetry};
 pub use watcher::Watcher;

@@ -4,14 +4,32 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::lab::{Cycle, Lab, Placed};
+use super::cycle::{Cycle, Placed};
+use super::lab::Lab;
 use super::motion::Velocity;
-use super::shape::{self, Partition};
+use super::partition::Partition;
+use super::shape;
 use crate::control::Control;
+use crate::engine::Work;
 use crate::error::Result;
 use crate::format::apgcode;
 use crate::geometry::{AROUND, Point, Rect};
 use crate::rule::Neighbourhood;
+
+/// The limits of an apgcode, which are apgsearch's: the cells in a phase's box with a border, and the characters.
+const MOST_AREA: u64 = 40_000;
+const LONGEST_CODE: usize = 1280;
+/// The work of following one cell through a generation.
+const FOLLOW_WORK: Work = 300;
+
+/// What an apgcode says after its `x`: the kind of object, and its population or period.
+pub fn kind_and_size(velocity: Velocity, population: usize) -> String {
+    match velocity.period {
+        period if !velocity.is_zero() => format!("q{period}"),
+        1 => format!("s{population}"),
+        period => format!("p{period}"),
+    }
+}
 
 /// Finds the canonical apgcode as an object's phases go by.
 #[derive(Default)]
@@ -20,11 +38,11 @@ pub struct Namer {
 }
 
 impl Namer {
-    /// Whether a phase is small enough to have a code. The limits are apgsearch's.
+    /// Whether a phase is small enough to have a code.
     pub fn wants(lab: &Lab, time: u64, bounds: Rect) -> bool {
         // Under B0 a code is read as of an even generation.
-        lab.can_be_period(time + u64::from(lab.starts_odd))
-            && (bounds.width + 2).saturating_mul(bounds.height + 2) <= 40_000
+        lab.kernel.transition.can_be_period(time + u64::from(lab.starts_odd))
+            && (bounds.width + 2).saturating_mul(bounds.height + 2) <= MOST_AREA
     }
 
     pub fn offer(&mut self, lab: &Lab, phase: &[Point]) {
@@ -33,17 +51,13 @@ impl Namer {
             .iter()
             .map(|turn| apgcode::encode(&phase.iter().map(|&cell| turn.apply(cell)).collect::<Vec<_>>()));
         self.best = codes
-            .filter(|code| code.len() <= 1280)
+            .filter(|code| code.len() <= LONGEST_CODE)
             .chain(self.best.take())
             .min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     }
 
     pub fn finish(self, velocity: Velocity, population: usize) -> String {
-        let prefix = match velocity.period {
-            period if !velocity.is_zero() => format!("q{period}"),
-            1 => format!("s{population}"),
-            period => format!("p{period}"),
-        };
+        let prefix = kind_and_size(velocity, population);
         self.best.map_or_else(|| format!("ov_{prefix}"), |cells| format!("x{prefix}_{cells}"))
     }
 }
@@ -59,10 +73,10 @@ impl Lab {
             let alone = self.cycle(&part, cycle.velocity.period, control)?;
             let alone = alone.as_ref().map_or(cycle, |placed| &placed.cycle);
             let mut namer = Namer::default();
-            for (_, phase) in
-                (0..).zip(&alone.phases).filter(|(time, phase)| Namer::wants(self, *time, shape::bounds(phase)))
-            {
-                namer.offer(self, phase);
+            for (time, phase) in (0..).zip(&alone.phases) {
+                if Namer::wants(self, time, shape::bounds(phase)) {
+                    namer.offer(self, phase);
+                }
             }
             codes.push(namer.finish(alone.velocity, part.len()));
         }
@@ -92,7 +106,7 @@ impl Lab {
             united = false;
             let mut owners: HashMap<Point, usize> = first.iter().copied().zip(0..).collect();
             for time in 0..cycle.velocity.period {
-                self.plane.spend(300 * owners.len() as u64, control)?;
+                self.plane.spend(FOLLOW_WORK * owners.len() as u64, control)?;
                 owners = self.follow(&owners, time, &mut parts, &mut united);
             }
             for (i, cell) in shape::moved(first, cycle.velocity.shift).enumerate() {

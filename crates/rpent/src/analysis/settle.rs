@@ -3,16 +3,24 @@
 use std::ops::ControlFlow;
 
 use super::boxes::{BoxTree, all_apart_after};
-use super::lab::{Lab, Placed, Plane};
+use super::cycle::Placed;
+use super::lab::Lab;
 use super::motion::REACH;
-use super::shape::{self, Partition};
+use super::partition::Partition;
+use super::plane::Plane;
+use super::shape;
 use crate::control::Control;
-use crate::engine::Cells;
+use crate::engine::{Cells, Work};
 use crate::error::Result;
 use crate::geometry::Point;
 
 /// More clusters than this that do not repeat alone are taken as a sign of chaos.
-const MOST_RESTLESS: usize = 256;
+const MOST_APERIODIC: usize = 256;
+/// Two cycles with more pairs of cells than this are judged by their boxes.
+const MOST_PAIRS_OF_CELLS: usize = 1024;
+/// The work of comparing two boxes, and of checking that a cell is alive.
+const BOX_WORK: Work = 2;
+const CELL_WORK: Work = 10;
 const CYCLES_PER_POLL: usize = 1 << 12;
 
 impl Lab {
@@ -23,9 +31,9 @@ impl Lab {
         let mut radius = REACH;
         loop {
             let cycles = groups.iter().map(|group| self.cycle(group, longest, control)).collect::<Result<Vec<_>>>()?;
-            let restless: Vec<usize> = (0..groups.len()).filter(|&i| cycles[i].is_none()).collect();
+            let aperiodic: Vec<usize> = (0..groups.len()).filter(|&i| cycles[i].is_none()).collect();
             let mut partition = Partition::new(groups.len());
-            if restless.is_empty() {
+            if aperiodic.is_empty() {
                 let cycles: Vec<Placed> = cycles.into_iter().flatten().collect();
                 if !unite_companions(&cycles, &mut partition, control)? {
                     return Ok(Some(cycles));
@@ -36,11 +44,11 @@ impl Lab {
                 let mut united = false;
                 while !united {
                     radius *= 2;
-                    if radius > longest || restless.len() > MOST_RESTLESS {
+                    if radius > longest || aperiodic.len() > MOST_APERIODIC {
                         return Ok(None);
                     }
-                    for &i in &restless {
-                        self.plane.spend(2 * groups.len() as u64, control)?;
+                    for &i in &aperiodic {
+                        self.plane.spend(BOX_WORK * groups.len() as u64, control)?;
                         for j in (0..groups.len()).filter(|&j| bounds[i].grown(radius).overlaps(bounds[j])) {
                             united |= partition.unite(i, j);
                         }
@@ -67,10 +75,9 @@ impl Lab {
 
 /// Whether two cycles whose envelopes are within reach keep their distance, and may interact.
 fn are_companions(a: &Placed, b: &Placed) -> bool {
-    let size = |placed: &Placed| placed.cycle.phases.iter().map(Vec::len).sum::<usize>();
     let (velocity, other) = (a.cycle.velocity, b.cycle.velocity);
     // Ash is crowded, and its small objects are often nearer by their boxes than by their cells.
-    if velocity.is_zero() && other.is_zero() && size(a) * size(b) <= 1024 {
+    if velocity.is_zero() && other.is_zero() && a.cycle.cells_in_all() * b.cycle.cells_in_all() <= MOST_PAIRS_OF_CELLS {
         let near = |(x, y): Point| {
             (0..other.period as i64)
                 .any(|time| b.cells_at(time).any(|cell| cell.0.abs_diff(x).max(cell.1.abs_diff(y)) <= REACH))
@@ -126,7 +133,7 @@ impl Settled {
             if population != self.population_at(time) || !expected.all(|(x, y)| plane.tiles.get(x, y)) {
                 lifespan = time + 1;
             }
-            plane.spend(10 * population, control)?;
+            plane.spend(CELL_WORK * population, control)?;
             plane.advance(1, control)?;
         }
         Ok(lifespan)

@@ -1,5 +1,7 @@
 //! Small sets of cells, as lists.
 
+use super::motion::REACH;
+use super::partition::Partition;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Patch, Point, Rect, ones};
@@ -40,47 +42,9 @@ pub fn moved(cells: &[Point], (dx, dy): Point) -> impl Iterator<Item = Point> + 
     cells.iter().map(move |&(x, y)| (x + dx, y + dy))
 }
 
-/// Sets of numbers that can be united. A set is named by its least member.
-pub struct Partition(Vec<usize>);
-
-impl Partition {
-    pub fn new(len: usize) -> Self {
-        Self((0..len).collect())
-    }
-
-    pub fn find(&mut self, mut item: usize) -> usize {
-        while self.0[item] != item {
-            self.0[item] = self.0[self.0[item]];
-            item = self.0[item];
-        }
-        item
-    }
-
-    /// Unites two sets, and says whether they were apart.
-    pub fn unite(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b)] = a.min(b);
-        a != b
-    }
-
-    /// The members of each set, given all of the items in order.
-    pub fn groups<T>(mut self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
-        let mut groups: Vec<Vec<T>> = Vec::new();
-        let mut group_of = vec![0; self.0.len()];
-        for (i, item) in items.into_iter().enumerate() {
-            let first = self.find(i);
-            if first == i {
-                group_of[i] = groups.len();
-                groups.push(Vec::with_capacity(8));
-            }
-            groups[group_of[first]].push(item);
-        }
-        groups
-    }
-}
-
 /// Unites the cells that are at most `reach` (1 or 2) apart in each direction.
 pub fn connect(cells: &[Point], reach: i64, control: &mut Control) -> Result<Partition> {
+    debug_assert!(matches!(reach, 1 | 2));
     let mut partition = Partition::new(cells.len());
     // For this row and those above, the first cell that is not too far left.
     let mut starts = [0; 3];
@@ -102,5 +66,5 @@ pub fn connect(cells: &[Point], reach: i64, control: &mut Control) -> Result<Par
 
 /// The groups of cells that cannot affect each other in the next generation.
 pub fn clusters(cells: &[Point], control: &mut Control) -> Result<Vec<Vec<Point>>> {
-    Ok(connect(cells, 2, control)?.groups(cells.iter().copied()))
+    Ok(connect(cells, REACH as i64, control)?.groups(cells.iter().copied()))
 }

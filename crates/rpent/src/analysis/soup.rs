@@ -8,6 +8,7 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use crate::control::Control;
 use crate::error::{Error, Result, quoted};
+use crate::format_name::Format;
 use crate::geometry::{Patch, Rect, bit_range};
 use crate::memory;
 use crate::options::Options;
@@ -39,7 +40,7 @@ impl Symmetry {
     const ALL: [Self; 6] = [Self::C1, Self::C2, Self::C4, Self::D2, Self::D4, Self::D8];
 
     /// Of the cells that must be alike, the first in reading order. Cells are (row, column).
-    fn source(self, (y, x): (u64, u64), width: u64, height: u64) -> (u64, u64) {
+    fn original(self, (y, x): (u64, u64), width: u64, height: u64) -> (u64, u64) {
         let (mirror_x, mirror_y) = (width - 1 - x, height - 1 - y);
         let folded = (y.min(mirror_y), x.min(mirror_x));
         match self {
@@ -157,7 +158,7 @@ impl Soup {
     pub fn board(&self) -> Result<Pattern> {
         let mut board = self.pattern()?;
         board.setting.board = Some(Topology::board(Surface::Plane, self.width, self.height));
-        board.setting.format = crate::Format::Json;
+        board.setting.format = Format::Json;
         Ok(board)
     }
 
@@ -196,7 +197,7 @@ impl Soup {
                 if is_large && cell.1 == 0 {
                     control.poll()?;
                 }
-                let ((word, bit), (from, from_bit)) = (at(cell), at(self.symmetry.source(cell, width, height)));
+                let ((word, bit), (from, from_bit)) = (at(cell), at(self.symmetry.original(cell, width, height)));
                 words[word] = words[word] & !(1 << bit) | (words[from] >> from_bit & 1) << bit;
             }
         }

@@ -1,5 +1,17 @@
 //! Watches a population for the regularity that makes a proof worth attempting.
 
+/// The times that a steady population is reported as soon as it is seen.
+const EAGER_REPORTS: u64 = 2;
+/// The samples before the first search for a longer repeat. Each later one waits for them to grow by one part in so many.
+const FIRST_SEARCH: usize = 64;
+const SEARCH_BACKOFF: usize = 8;
+/// A ship's population may repeat this many times in its period, as a glider's does.
+const REPEATS_PER_PERIOD: u64 = 4;
+/// This covers the common oscillators, up to the queen bee shuttle.
+const COMMON_PERIOD: u64 = 32;
+/// After this many failed proofs, longer periods are tried.
+const FAILURES_TO_LENGTHEN: u64 = 4;
+
 /// The recent changes in population repeat every `lag` samples.
 #[derive(Clone, Copy)]
 pub struct Repeat {
@@ -37,12 +49,13 @@ impl Trend {
             return None;
         }
         // Most patterns end with a steady population, so the first few times that is seen at once.
-        let steady = self.reported < 2
+        let steady = self.reported < EAGER_REPORTS
             && self.samples.iter().rev().take(self.evidence + 1).all(|&earlier| earlier == population);
-        if !steady && len < self.next_look.max(if self.reported == 0 { 64 } else { 0 }) {
+        let is_search_due = len >= self.next_look && (self.reported > 0 || len >= FIRST_SEARCH);
+        if !steady && !is_search_due {
             return None;
         }
-        self.next_look = len + len / 8 + 1;
+        self.next_look = len + len / SEARCH_BACKOFF + 1;
         let repeat = if steady { Some(Repeat { lag: 1, growth: 0 }) } else { self.longest_repeat() };
         self.reported += u64::from(repeat.is_some());
         repeat
@@ -71,6 +84,6 @@ impl Trend {
     /// The longest period to look for in the objects behind a repeat of this many generations. An
     /// object's population may repeat sooner than it does, so this grows as proofs fail.
     pub fn longest_period(&self, generations: u64) -> u64 {
-        (4 * generations).max(32) * (1 + self.reported / 4)
+        (REPEATS_PER_PERIOD * generations).max(COMMON_PERIOD) * (1 + self.reported / FAILURES_TO_LENGTHEN)
     }
 }

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::lab::{self, Lab};
 use super::trend::Trend;
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
@@ -88,8 +89,10 @@ impl Watcher {
         };
         let longest = self.trend.longest_period(repeat.lag.saturating_mul(saturated(interval)).min(LONGEST_REPEAT));
         let control = &mut Control::new();
-        match universe.to_pattern()?.specimen(Options::new(), control) {
-            Ok((cells, mut lab)) => Ok(population == 0 || lab.prove_settled(&cells, longest, control)?.is_some()),
+        let pattern = universe.to_pattern()?;
+        let mut lab = Lab::for_pattern(&pattern, Options::new());
+        match lab::list_cells(&pattern, Options::new(), control) {
+            Ok(cells) => Ok(population == 0 || lab.prove_settled(&cells, longest, control)?.is_some()),
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(false),
             Err(error) => Err(error),
         }

@@ -17,16 +17,20 @@ use crate::topology::Edges;
 /// Golly cuts a longer row of a picture, and puts the rest on the next.
 const GOLLY_ROW: u32 = 20_000;
 
+/// What a plan writes.
+pub enum Contents {
+    /// The cells, and whatever else the format keeps.
+    Cells,
+    /// Also what only rpent reads back, so that a run can go on from the file.
+    Checkpoint,
+}
+
 /// A pattern that is ready to be written.
 pub struct Plan {
     pattern: Pattern,
     format: Format,
     /// The cells to write.
     region: Bounds,
-    /// What an apgcode is written as.
-    pub code: String,
-    /// Also write what only rpent reads back, so that a run can go on from the file.
-    pub is_checkpoint: bool,
     pub warnings: Vec<String>,
 }
 
@@ -52,8 +56,7 @@ impl Plan {
             region.width = region.width.max(1u8.into());
             region.height = region.height.max(1u8.into());
         }
-        let mut plan =
-            Self { pattern, format, region, code: String::new(), is_checkpoint: false, warnings: Vec::new() };
+        let mut plan = Self { pattern, format, region, warnings: Vec::new() };
         plan.check_size()?;
         plan.warnings = [plan.trouble_in_golly(), plan.losses()].into_iter().flatten().collect();
         Ok(plan)
@@ -142,18 +145,20 @@ impl Plan {
         (!lost.is_empty()).then(|| format!("{format} does not keep {}; RLE and macrocell do", lost.join(" or ")))
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
+    /// Writes any format but an apgcode, which names what the cells do and so is not made from them here.
+    pub fn write(&self, contents: Contents, out: &mut dyn Write) -> Result<()> {
         let Self { pattern, region, .. } = self;
+        let is_checkpoint = matches!(contents, Contents::Checkpoint);
         match self.format {
             Format::Rle => rle::write(pattern, region, out),
             Format::Plaintext => picture::write(pattern, region, pattern.is_board(), out),
             Format::Life105 => lif::write_105(pattern, region.to_rect()?, out),
             Format::Life106 => lif::write_106(pattern, region.to_rect()?, out),
-            Format::Macrocell => macrocell::write(pattern, self.is_checkpoint, out),
-            Format::Apgcode => Ok(writeln!(out, "{}", self.code)?),
+            Format::Macrocell => macrocell::write(pattern, is_checkpoint, out),
+            Format::Apgcode => unreachable!("an apgcode is found by analysis"),
             Format::Json => json::write(pattern, region, out),
             Format::Csv => {
-                if self.is_checkpoint {
+                if is_checkpoint {
                     // Unlike one that starts with `#`, such a line can never be taken for a row.
                     write_labels(pattern, "!", out)?;
                 }

@@ -1,17 +1,18 @@
 //! Many boards of one shape, advanced together.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{mask8x32, u8x32};
+mod bytes;
+
 use num_bigint::BigUint;
 
-use crate::control::Control;
+use crate::control::{Control, Progress};
+use crate::engine;
 use crate::engine::dense::Dense;
 use crate::engine::dense::bands::{Bands, Shape};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect};
 use crate::kernel::Kernel;
 use crate::kernel::vector::{count_ones, vectorize};
-use crate::options::Options;
+use crate::options::{Engine, Options};
 use crate::pattern::{Pattern, Setting};
 use crate::quadtree::Builder;
 use crate::rule::Rule;
@@ -19,6 +20,7 @@ use crate::topology::{Edges, Topology};
 use crate::universe::Universe;
 use crate::workers::Workers;
 use crate::{grid, memory};
+use bytes::{pack, unpack};
 
 /// A board of more words than this fills the vectors alone.
 const SMALL_BOARD: usize = 1 << 13;
@@ -26,6 +28,10 @@ const SMALL_BOARD: usize = 1 << 13;
 const SHORT_RUN: u64 = 1 << 14;
 /// The work of each thread between two polls.
 const ROUND: u64 = 10_000_000;
+/// Less than one part in this of a round is done sooner than another thread starts.
+const ROUND_TO_THREADED_WORK: usize = 8;
+/// Copying a board in and out takes about as long as this many generations.
+const COPYING_IN_GENERATIONS: u64 = 8;
 
 /// Boards of one shape, at one bit a cell. Small ones are advanced with a board in each lane of a
 /// vector.
@@ -81,6 +87,10 @@ impl Batch {
         self.shape.words_per_row() * self.shape.height
     }
 
+    fn boards(&self) -> usize {
+        self.words.len() / self.board_len()
+    }
+
     /// The live cells of each board.
     pub fn populations(&self) -> impl ExactSizeIterator<Item = u64> + '_ {
         self.words.chunks(self.board_len()).map(|board| count_ones(self.kernel.backend, board))
@@ -105,37 +115,53 @@ impl Batch {
     /// different generations.
     pub fn advance_with(&mut self, generations: impl Into<BigUint>, control: &mut Control) -> Result<()> {
         let generations = generations.into();
-        let (len, plain) = (self.board_len(), self.setting.topology().edges().is_some());
-        match u64::try_from(&generations) {
-            Ok(generations) if generations <= SHORT_RUN && len <= SMALL_BOARD && plain => {
-                self.advance_in_lanes(generations, control)
-            }
-            _ => (0..self.words.len())
-                .step_by(len)
-                .try_for_each(|start| self.advance_alone(start, &generations, control)),
+        let fits_a_lane = self.board_len() <= SMALL_BOARD
+            && engine::can_run(Engine::Dense, &self.kernel.transition, self.setting.topology());
+        if let Ok(generations @ ..=SHORT_RUN) = u64::try_from(&generations)
+            && fits_a_lane
+        {
+            return self.advance_in_lanes(generations, control);
         }
+        let total = &generations * self.boards();
+        (0..self.boards()).try_for_each(|board| {
+            let translate = |of_board: &Progress, of_all: &mut Progress| {
+                of_all.done = &generations * board + &of_board.done;
+                of_all.total.clone_from(&total);
+                of_all.engine = of_board.engine;
+                of_all.accelerates = false;
+            };
+            control.part(translate, |control| self.advance_alone(board, &generations, control))
+        })
     }
 
     fn advance_in_lanes(&mut self, generations: u64, control: &mut Control) -> Result<()> {
-        let (shape, row_len, len, kernel) = (self.shape, self.shape.words_per_row(), self.board_len(), &self.kernel);
+        let Self { shape, ref kernel, .. } = *self;
+        let row_len = shape.words_per_row();
+        let len = self.board_len();
         let lanes = kernel.backend.lanes();
         // A job is one board for each lane, and at most a round's worth of generations.
-        let each = Dense::work_for(self.setting.topology(), kernel) * lanes as u64;
-        let stretch = (ROUND / each).clamp(1, generations.max(1));
-        let jobs_per_round = (ROUND / (each * (stretch + 8))).max(1) as usize;
-        let threads = if self.words.len() / (len * lanes) * 8 < jobs_per_round { 1 } else { self.workers.threads() };
+        let generation_work = Dense::work_for(self.setting.topology(), kernel) * lanes as u64;
+        let stretch = (ROUND / generation_work).clamp(1, generations.max(1));
+        let jobs_per_round = (ROUND / (generation_work * (stretch + COPYING_IN_GENERATIONS))).max(1) as usize;
+        let is_small = self.boards() / lanes * ROUND_TO_THREADED_WORK < jobs_per_round;
+        let threads = if is_small { 1 } else { self.workers.threads() };
         let mut workspaces: Vec<Bands> = (0..threads).map(|_| Bands::default()).collect();
         workspaces.iter_mut().try_for_each(|bands| bands.reserve(shape, lanes, lanes))?;
+        let total = self.boards() as u64 * generations;
+        let mut advanced = 0;
         for round in self.words.chunks_mut(len * lanes * jobs_per_round * threads) {
             for done in (0..generations).step_by(stretch as usize) {
+                control.record(|progress| progress.set(advanced, total, Engine::Dense));
                 control.poll()?;
+                let stretch = stretch.min(generations - done);
+                advanced += (round.len() / len) as u64 * stretch;
                 self.workers.run(&mut workspaces, round.chunks_mut(len * lanes), |bands, boards| {
                     bands.arrange(shape, boards.len() / len, lanes);
                     let row = |board: usize, y: usize| board * len + y * row_len;
                     bands.load(|board, y, line| {
                         line.iter_mut().zip(&boards[row(board, y)..]).for_each(|(to, from)| *to = *from)
                     });
-                    bands.advance(kernel, stretch.min(generations - done), false);
+                    bands.advance(kernel, stretch, false);
                     bands.store(|board, y, line| {
                         boards[row(board, y)..].iter_mut().zip(line).for_each(|(to, from)| *to = *from)
                     });
@@ -145,9 +171,9 @@ impl Batch {
         Ok(())
     }
 
-    fn advance_alone(&mut self, start: usize, generations: &BigUint, control: &mut Control) -> Result<()> {
+    fn advance_alone(&mut self, board: usize, generations: &BigUint, control: &mut Control) -> Result<()> {
         let (row_len, len) = (self.shape.words_per_row(), self.board_len());
-        let board = &mut self.words[start..][..len];
+        let board = &mut self.words[board * len..][..len];
         let mut builder = Builder::new(self.options.max_memory);
         for (i, &word) in board.iter().enumerate() {
             builder.add_word((i % row_len * 64) as i64, (i / row_len) as i64, word)?;
@@ -157,42 +183,5 @@ impl Batch {
         universe.advance_with(generations.clone(), control)?;
         board.fill(0);
         universe.visit(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, row_len))
-    }
-}
-
-#[inline(always)]
-fn pack<S: Simd>(simd: S, cells: &[u8], width: usize, words: &mut [u64]) -> Result<()> {
-    let (mut high, mut high_rest) = (u8x32::splat(simd, 0), 0);
-    for (row, words) in cells.chunks_exact(width).zip(words.chunks_exact_mut(width.div_ceil(64))) {
-        let (halves, rest) = row.as_chunks::<32>();
-        for (i, half) in halves.iter().enumerate() {
-            let half = u8x32::from_slice(simd, half);
-            high |= half;
-            words[i / 2] |= half.simd_eq(1).to_bitmask() << (i % 2 * 32);
-        }
-        for (x, &cell) in (32 * halves.len()..).zip(rest) {
-            high_rest |= cell;
-            words[x / 64] |= u64::from(cell & 1) << (x % 64);
-        }
-    }
-    if high.reduce_max() | high_rest > 1 {
-        cells.chunks_exact(width).enumerate().try_for_each(|(y, row)| grid::check_row(row, y, width))?;
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn unpack<S: Simd>(simd: S, words: &[u64], width: usize, cells: &mut [u8]) {
-    let (dead, alive) = (u8x32::splat(simd, 0), u8x32::splat(simd, 1));
-    for (row, words) in cells.chunks_exact_mut(width).zip(words.chunks_exact(width.div_ceil(64))) {
-        let (halves, rest) = row.as_chunks_mut::<32>();
-        for (i, half) in halves.iter_mut().enumerate() {
-            mask8x32::from_bitmask(simd, words[i / 2] >> (i % 2 * 32) & 0xffff_ffff)
-                .select(alive, dead)
-                .store_slice(half);
-        }
-        for (x, cell) in (32 * halves.len()..).zip(rest) {
-            *cell = (words[x / 64] >> (x % 64) & 1) as u8;
-        }
     }
 }

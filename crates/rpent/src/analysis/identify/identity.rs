@@ -1,0 +1,100 @@
+//! What a pattern turned out to be.
+
+use std::collections::BTreeMap;
+
+/// What a pattern is, or what becomes of it. All but [`Unknown`](Self::Unknown) are proved.
+///
+/// Objects are counted by their apgcodes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Identity {
+    /// It never changes.
+    StillLife(Object),
+    /// It repeats in place.
+    Oscillator(Object),
+    /// It repeats somewhere else.
+    Spaceship(Object),
+    /// Nothing is left.
+    #[non_exhaustive]
+    Dies {
+        /// The generations until then.
+        lifespan: u64,
+    },
+    /// It ends as periodic objects that never meet again.
+    #[non_exhaustive]
+    Settles {
+        /// The generations until then.
+        lifespan: u64,
+        /// The population then.
+        population: u64,
+        /// The objects, escaping spaceships included.
+        census: BTreeMap<String, u64>,
+    },
+    /// On a board or a bounded grid, it falls into a cycle.
+    #[non_exhaustive]
+    Repeats {
+        /// The generations until the first state that recurs.
+        lifespan: u64,
+        /// The population then.
+        population: u64,
+        /// The length of the cycle.
+        period: u64,
+    },
+    /// It stays where it is, and makes spaceships for ever.
+    Gun(Source),
+    /// It moves, and leaves objects behind for ever.
+    Puffer(Source),
+    /// None of these was shown in time.
+    #[non_exhaustive]
+    Unknown {
+        /// The generations that were run.
+        searched: u64,
+    },
+}
+
+/// A still life, an oscillator or a spaceship.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Object {
+    /// The generations until it looks the same.
+    pub period: u64,
+    /// How far it moves in one period, rightwards and downwards.
+    pub displacement: (i64, i64),
+    /// The population of its smallest phase.
+    pub min_population: u64,
+    /// The population of its largest phase.
+    pub max_population: u64,
+    /// The cells that change in a generation, on average.
+    pub heat: f64,
+    /// Its canonical apgcode, which starts with `ov_` if it is too large to spell out.
+    pub apgcode: String,
+    /// What it is called, if it is well known and the rule is Conway's.
+    pub name: Option<&'static str>,
+}
+
+/// A gun or a puffer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Source {
+    /// The generations until it looks the same, apart from what it has made.
+    pub period: u64,
+    /// How far it moves in one period, rightwards and downwards.
+    pub displacement: (i64, i64),
+    /// The cells that one period adds, on average.
+    pub growth: f64,
+    /// The objects that one period adds.
+    pub emits: BTreeMap<String, u64>,
+}
+
+impl Identity {
+    /// The generations until nothing new happens, if that time comes.
+    pub fn lifespan(&self) -> Option<u64> {
+        match self {
+            Self::StillLife(_) | Self::Oscillator(_) | Self::Spaceship(_) => Some(0),
+            Self::Dies { lifespan } | Self::Settles { lifespan, .. } | Self::Repeats { lifespan, .. } => {
+                Some(*lifespan)
+            }
+            Self::Gun(_) | Self::Puffer(_) | Self::Unknown { .. } => None,
+        }
+    }
+}

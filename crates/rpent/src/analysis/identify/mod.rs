@@ -1,0 +1,88 @@
+//! Runs a pattern until it can be said what it is.
+
+mod identity;
+mod json;
+mod on_a_grid;
+mod on_the_plane;
+mod words;
+
+pub use identity::{Identity, Object, Source};
+
+use crate::control::Control;
+use crate::engine::Work;
+use crate::error::Result;
+use crate::options::{Engine, Options};
+use crate::pattern::Pattern;
+
+/// When a search gives up. That decides only whether there is an answer, never what it is.
+#[derive(Clone, Copy)]
+struct Limit {
+    generations: u64,
+    work: Work,
+}
+
+const DEFAULT_LIMIT: Limit = Limit { generations: 100_000, work: 2_000_000_000 };
+/// Products of two periods must fit in a machine integer.
+const MOST_GENERATIONS: u64 = 1 << 30;
+
+/// A search under way.
+struct Inquiry<'a, 'c> {
+    pattern: &'a Pattern,
+    limit: Limit,
+    options: Options,
+    control: &'a mut Control<'c>,
+    /// The generations run so far.
+    time: u64,
+}
+
+impl Inquiry<'_, '_> {
+    fn record_progress(&mut self, engine: Engine) {
+        self.control.record(|progress| progress.set(self.time, self.limit.generations, engine));
+    }
+}
+
+impl Pattern {
+    /// Says what this pattern is or what becomes of it, looking at most 100,000 generations ahead,
+    /// and fewer if they would take more than some seconds.
+    ///
+    /// ```
+    /// use rpent::{Identity, Pattern};
+    ///
+    /// let Identity::Settles { lifespan, census, .. } = Pattern::builtin("r-pentomino")?.identify()? else { panic!() };
+    /// assert_eq!((lifespan, census["xq4_153"]), (1103, 6));
+    /// # Ok::<(), rpent::Error>(())
+    /// ```
+    pub fn identify(&self) -> Result<Identity> {
+        self.identify_with(None, Options::new(), &mut Control::new())
+    }
+
+    /// [`identify`](Self::identify) under a [`Control`]. A `limit` is the number of generations to
+    /// look ahead (at most 2^30), however long they take.
+    pub fn identify_with(&self, limit: Option<u64>, options: Options, control: &mut Control) -> Result<Identity> {
+        let asked = limit.map(|generations| Limit { generations: generations.min(MOST_GENERATIONS), work: Work::MAX });
+        self.identify_within(asked.unwrap_or(DEFAULT_LIMIT), options, control)
+    }
+
+    /// What can be said in a moment, if anything.
+    #[cfg(feature = "render")]
+    pub(crate) fn identify_briefly(&self, options: Options, control: &mut Control) -> Result<Option<Identity>> {
+        const BRIEF_LIMIT: Limit = Limit { generations: 10_000, work: 200_000_000 };
+        const MOST_CELLS: u32 = 1_000_000;
+        if self.population() > MOST_CELLS.into() {
+            return Ok(None);
+        }
+        match self.identify_within(BRIEF_LIMIT, options, control) {
+            Err(error) if error.kind() == crate::error::ErrorKind::TooLarge => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    fn identify_within(&self, limit: Limit, options: Options, control: &mut Control) -> Result<Identity> {
+        let mut inquiry = Inquiry { pattern: self, limit, options, control, time: 0 };
+        let found = if self.setting.topology().is_infinite() { inquiry.on_the_plane() } else { inquiry.on_a_grid() };
+        match found {
+            Ok(found) => Ok(found.unwrap_or(Identity::Unknown { searched: inquiry.time })),
+            Err(error) => Err(error.during(format!("searching at generation {}", self.generation() + inquiry.time))),
+        }
+    }
+}

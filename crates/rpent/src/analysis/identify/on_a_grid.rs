@@ -1,0 +1,70 @@
+//! On a board or a bounded grid, the answer is the first state that comes round again.
+
+use num_traits::ToPrimitive;
+
+use super::{Identity, Inquiry};
+use crate::engine::dense::Dense;
+use crate::engine::{self, Work};
+use crate::error::{Error, Result};
+use crate::options::Engine;
+use crate::recurrence::Recurrence;
+use crate::universe::Universe;
+
+/// A larger board is quicker to fingerprint on the tiles, which leave out what is empty.
+const SMALL_BOARD_BYTES: u64 = 1 << 20;
+/// A step and a fingerprint together take about this many times the work of the step.
+const WORK_WITH_FINGERPRINT: Work = 4;
+/// A remembered fingerprint, with the slack of a hash table that is growing.
+const BYTES_PER_GENERATION: u64 = 64;
+
+impl Inquiry<'_, '_> {
+    /// Remembers a fingerprint of every state, and proves a match by running there again.
+    pub(super) fn on_a_grid(&mut self) -> Result<Option<Identity>> {
+        self.options = self.options.engine(self.engine_for_fingerprints());
+        self.record_progress(self.options.engine);
+        let mut universe = Universe::with_options(self.pattern, self.options)?;
+        self.control.aside(|control| universe.start(control))?;
+        let mut states = Recurrence::unbounded();
+        loop {
+            if self.time > self.options.max_memory as u64 / BYTES_PER_GENERATION {
+                return Err(Error::out_of_memory());
+            }
+            if let Some(lifespan) = states.look(universe.fingerprint(), &self.time)?
+                && let Some(identity) = self.prove_repeat(&universe, lifespan)?
+            {
+                return Ok(Some(identity));
+            }
+            universe.advance(1)?;
+            if self.time >= self.limit.generations || universe.work() >= self.limit.work / WORK_WITH_FINGERPRINT {
+                return Ok(None);
+            }
+            self.time += 1;
+            self.record_progress(self.options.engine);
+            self.control.poll()?;
+        }
+    }
+
+    /// Fingerprints belong to one engine, so the search cannot leave the choice to the policy.
+    fn engine_for_fingerprints(&self) -> Engine {
+        let topology = self.pattern.setting.topology();
+        let can_run = |engine| engine::can_run(engine, &self.pattern.setting.transition(), topology);
+        let is_small = can_run(Engine::Dense) && Dense::bytes_for(topology) < SMALL_BOARD_BYTES;
+        if is_small || !can_run(Engine::Tiles) { Engine::Dense } else { Engine::Tiles }
+    }
+
+    /// The answer, if the cells are now just as they were at `lifespan`.
+    fn prove_repeat(&mut self, now: &Universe, lifespan: u64) -> Result<Option<Identity>> {
+        let mut then = Universe::with_options(self.pattern, self.options)?;
+        self.control.aside(|control| then.advance_with(lifespan, control))?;
+        if then.to_pattern()? != now.to_pattern()? {
+            return Ok(None);
+        }
+        let population = then.population().to_u64().expect("a flat engine counts in machine integers");
+        let period = self.time - lifespan;
+        let shortest_period = if self.pattern.setting.transition().alternates() { 2 } else { 1 };
+        Ok(Some(match population == 0 && period == shortest_period {
+            true => Identity::Dies { lifespan },
+            false => Identity::Repeats { lifespan, population, period },
+        }))
+    }
+}

@@ -1,0 +1,152 @@
+//! The tile engine on its own, for the many short runs that a proof makes.
+//!
+//! A `Universe` would choose the same engine, and count generations in big numbers, which costs as
+//! much as stepping a small object does.
+
+use std::ops::ControlFlow;
+
+use super::motion::Velocity;
+use super::shape;
+use crate::control::Control;
+use crate::engine::tiles::Tiles;
+use crate::engine::{self, Cells, Flat, Work};
+use crate::error::Result;
+use crate::geometry::{Patch, Point, Rect};
+use crate::kernel::Kernel;
+use crate::memory;
+use crate::rule::Transition;
+use crate::topology::Topology;
+use crate::workers::Workers;
+
+const POLL_EVERY: Work = 1_000_000;
+/// Whoever steps the tiles also looks at each of them.
+const TILE_WORK: Work = 4;
+
+/// The tile engine on the infinite plane, with a clock.
+pub struct Plane {
+    pub tiles: Tiles,
+    transition: Transition,
+    workers: Workers,
+    /// The parity of the generation at time 0.
+    starts_odd: bool,
+    pub time: u64,
+    meter: Meter,
+}
+
+/// Counts work, and polls as it grows.
+#[derive(Default)]
+struct Meter {
+    work: Work,
+    unpolled: Work,
+}
+
+impl Meter {
+    fn spend(&mut self, work: Work, control: &mut Control) -> Result<()> {
+        self.work += work;
+        self.unpolled += work;
+        if self.unpolled < POLL_EVERY {
+            return Ok(());
+        }
+        self.unpolled = 0;
+        control.poll()
+    }
+}
+
+impl Plane {
+    pub fn new(kernel: &Kernel, starts_odd: bool, limit: usize) -> Self {
+        let tiles = Tiles::new(Topology::INFINITE, kernel.clone(), limit);
+        Self {
+            tiles,
+            transition: kernel.transition,
+            workers: Workers::new(1),
+            starts_odd,
+            time: 0,
+            meter: Meter::default(),
+        }
+    }
+
+    /// Starts again from these cells.
+    pub fn load(&mut self, cells: &[Point], control: &mut Control) -> Result<()> {
+        self.tiles.clear();
+        self.time = 0;
+        self.meter.work = 0;
+        let bounds = shape::bounds(cells);
+        if bounds.width > 64 || bounds.height > 64 {
+            for (batch, cells) in cells.chunks(shape::CELLS_PER_POLL).enumerate() {
+                if batch > 0 {
+                    control.poll()?;
+                }
+                cells.iter().try_for_each(|&(x, y)| self.tiles.set(x, y, true))?;
+            }
+            return Ok(());
+        }
+        let mut rows = [0; 64];
+        cells.iter().for_each(|&(x, y)| rows[(y - bounds.y) as usize] |= 1 << (x - bounds.x));
+        self.tiles.add_patch(Patch { x: bounds.x, y: bounds.y, rows: &rows[..bounds.height as usize] })
+    }
+
+    pub fn advance(&mut self, generations: u64, control: &mut Control) -> Result<()> {
+        let odd = self.starts_odd ^ (self.time % 2 == 1);
+        engine::advance(&mut self.tiles, generations, odd, &mut self.workers, |tiles, stepped| {
+            self.time += stepped.generations;
+            self.meter.spend(stepped.work + TILE_WORK * tiles.len() as u64, control)?;
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
+    /// The work since the cells were loaded.
+    pub fn work(&self) -> Work {
+        self.meter.work
+    }
+
+    /// Counts work that is done on these cells outside the engine.
+    pub fn spend(&mut self, work: Work, control: &mut Control) -> Result<()> {
+        self.meter.spend(work, control)
+    }
+
+    pub fn cells(&self, control: &mut Control) -> Result<Vec<Point>> {
+        let mut cells = memory::allocate(self.tiles.live_cells() as usize)?;
+        let mut patches: Vec<Patch> = self.tiles.patches().collect();
+        patches.sort_unstable_by_key(|patch| (patch.y, patch.x));
+        for band in patches.chunk_by(|a, b| a.y == b.y) {
+            shape::extend_by_band(&mut cells, band, control)?;
+        }
+        Ok(cells)
+    }
+
+    /// If the `start` that was loaded is back, here or elsewhere, how fast it moves. `bounds` is its box.
+    pub fn return_of(&self, start: &[Point], bounds: Rect, population: u64) -> Option<Velocity> {
+        debug_assert_eq!(population, self.tiles.live_cells());
+        if self.time == 0 || population != start.len() as u64 || !self.transition.can_be_period(self.time) {
+            return None;
+        }
+        let now = self.tiles.extent().filter(|now| now.width == bounds.width && now.height == bounds.height)?;
+        let shift = (now.x - bounds.x, now.y - bounds.y);
+        shape::moved(start, shift).all(|(x, y)| self.tiles.get(x, y)).then_some(Velocity { shift, period: self.time })
+    }
+
+    /// Runs `start` until it is back. It gives up after `longest` generations, or once its phases have
+    /// had more than `most_cells` in all.
+    pub fn first_return(
+        &mut self,
+        start: &[Point],
+        longest: u64,
+        most_cells: u64,
+        control: &mut Control,
+    ) -> Result<Option<Velocity>> {
+        let bounds = shape::bounds(start);
+        self.load(start, control)?;
+        let mut cells = 0;
+        loop {
+            self.advance(1, control)?;
+            let population = self.tiles.live_cells();
+            cells += population;
+            if population == 0 || cells > most_cells || self.time > longest {
+                return Ok(None);
+            }
+            if let Some(velocity) = self.return_of(start, bounds, population) {
+                return Ok(Some(velocity));
+            }
+        }
+    }
+}
