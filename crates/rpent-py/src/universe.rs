@@ -17,7 +17,7 @@ fn corners(bounds: Bounds) -> Corners {
 }
 
 #[derive(FromPyObject)]
-enum Source<'py> {
+enum Input<'py> {
     /// Flat cells, a height and a width.
     Board(PyReadonlyArray1<'py, u8>, usize, usize),
     /// A file's contents.
@@ -96,24 +96,24 @@ impl Universe {
 #[pymethods]
 impl Universe {
     #[new]
-    fn new(py: Python, source: Source, settings: Settings, generation: Option<BigUint>) -> PyResult<Self> {
+    fn new(py: Python, source: Input, settings: Settings, generation: Option<BigUint>) -> PyResult<Self> {
         let options = bridge::options(&settings.engine, settings.threads, settings.max_memory)?;
         let rule: Option<Rule> = settings.rule.map(|rule| rule.parse()).transpose().map_err(raise)?;
         let reader = rule.iter().fold(Reader::new().options(options), Reader::rule);
         let pattern = match &source {
-            Source::Board(cells, height, width) => {
+            Input::Board(cells, height, width) => {
                 let cells = cells.as_slice()?;
                 let rows = (0..*height).map(|y| cells.get(y * width..(y + 1) * width).unwrap_or_default());
                 detached(py, None, |_| Pattern::from_rows(rows)?.with_rule(&rule.unwrap_or_default()))
             }
-            Source::Contents(contents) => {
+            Input::Contents(contents) => {
                 let contents = contents.as_bytes();
                 detached(py, None, |control| reader.read_with(contents, control))
             }
-            Source::Universe(other) => {
+            Input::Universe(other) => {
                 other.with_pattern(py, |pattern, _| rule.iter().try_fold(pattern, Pattern::with_rule))
             }
-            Source::Named(path) => detached(py, None, |control| reader.load_with(path, control))
+            Input::Named(path) => detached(py, None, |control| reader.load_with(path, control))
                 .map_err(|error| about_file(py, error, path)),
         }?;
         let pattern = match settings.edges.as_deref() {

@@ -114,18 +114,18 @@ pub(crate) fn check_row<T: Cell>(row: &[T], y: usize, width: usize) -> Result<()
     if row.iter().fold(one, |bits, &cell| bits | cell) == one {
         return Ok(());
     }
-    let x = row.iter().position(|&cell| cell | one != one).unwrap_or(0);
+    let x = row.iter().position(|&cell| cell | one != one).expect("a cell has a high bit");
     Err(Error::at_cell(y, x, format_args!("a cell is 0 or 1, not {}", row[x])))
 }
 
-trait Rows<T> {
+trait Board<T> {
     fn height(&self) -> usize;
     fn row(&mut self, y: usize) -> &mut [T];
 }
 
 struct Nested<'a, R>(&'a mut [R]);
 
-impl<T, R: AsMut<[T]>> Rows<T> for Nested<'_, R> {
+impl<T, R: AsMut<[T]>> Board<T> for Nested<'_, R> {
     fn height(&self) -> usize {
         self.0.len()
     }
@@ -142,7 +142,7 @@ struct Flat<'a, T> {
     height: usize,
 }
 
-impl<T> Rows<T> for Flat<'_, T> {
+impl<T> Board<T> for Flat<'_, T> {
     fn height(&self) -> usize {
         self.height
     }
@@ -155,7 +155,7 @@ impl<T> Rows<T> for Flat<'_, T> {
 
 /// Bit 0 of a cell keeps its present state while bit 1 receives the next, so every cell sees its
 /// neighbours as they were. The loops are plain, and the compiler vectorises them for `backend`.
-fn advance<T: Cell>(board: &mut impl Rows<T>, width: usize, edges: Edges, backend: Backend) -> Result<()> {
+fn advance<T: Cell>(board: &mut impl Board<T>, width: usize, edges: Edges, backend: Backend) -> Result<()> {
     vectorize!(backend, _simd => {
         for y in 0..board.height() {
             check_row(board.row(y), y, width)?;
@@ -179,7 +179,7 @@ const SPAN: usize = 512;
 
 /// Sets bit 1 of the cells that will live, among up to [`SPAN`] of row `y` from column `left`.
 #[inline(always)]
-fn mark_next<T: Cell>(board: &mut impl Rows<T>, y: usize, left: usize, width: usize, edges: Edges) {
+fn mark_next<T: Cell>(board: &mut impl Board<T>, y: usize, left: usize, width: usize, edges: Edges) {
     let right = width.min(left + SPAN);
     let before = |at: usize, len: usize| at.checked_sub(1).or((edges == Edges::Wrap).then(|| len - 1));
     let after = |at: usize, len: usize| if at + 1 < len { Some(at + 1) } else { (edges == Edges::Wrap).then_some(0) };

@@ -137,7 +137,7 @@ impl Soup {
         }
         let mut builder = Builder::new(Options::new().max_memory);
         let too_large = |_| Error::too_large(format!("a {width}×{height} soup does not fit in memory"));
-        builder.expect(width.div_ceil(32).saturating_mul(height.div_ceil(32))).map_err(too_large)?;
+        builder.check_room(width.div_ceil(32).saturating_mul(height.div_ceil(32))).map_err(too_large)?;
         let mut area = Rect::new(0, 0, width, height);
         if !rule.topology.holds(area) {
             area = area.moved(-(width as i64 / 2), -(height as i64 / 2));

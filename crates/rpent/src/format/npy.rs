@@ -52,7 +52,7 @@ impl Dtype {
     }
 }
 
-struct Header {
+struct NpyHeader {
     dtype: Dtype,
     /// Fortran's order, a column after a column.
     is_by_columns: bool,
@@ -67,7 +67,7 @@ fn fill(input: &mut dyn Read, buffer: &mut [u8]) -> Result<()> {
     })
 }
 
-impl Header {
+impl NpyHeader {
     fn read(input: &mut dyn Read) -> Result<Self> {
         let mut start = [0; MAGIC.len() + 2];
         fill(input, &mut start)?;
@@ -113,7 +113,7 @@ impl Header {
 }
 
 pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Result<Tree> {
-    let Header { dtype, is_by_columns, width, height } = Header::read(input)?;
+    let NpyHeader { dtype, is_by_columns, width, height } = NpyHeader::read(input)?;
     let line_len = if is_by_columns { height } else { width };
     let mut builder = Builder::new(draft.memory_limit);
     let mut buffer = vec![0; CELLS_PER_READ as usize * dtype.bytes];

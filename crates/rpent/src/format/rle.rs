@@ -10,7 +10,7 @@ use super::input::{Piece, Text};
 use super::line::{self, Script, value_of};
 use super::rows::write_comment;
 use super::runs::{self, Decoder};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Bounds;
 use crate::number::{integer, natural};
 use crate::pattern::{Frame, Pattern};
@@ -23,7 +23,7 @@ const MOST_FIELDS: usize = 64;
 const EDITING_COMMANDS: [&str; 3] = ["PASTE", "RANDOMIZE", "KILLGLIDERS"];
 
 #[derive(Default)]
-struct Header {
+struct RleHeader {
     size: Option<(u64, u64)>,
     position: Option<(BigInt, BigInt)>,
 }
@@ -34,7 +34,7 @@ fn is_header(line: &str) -> bool {
 }
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
-    let mut header = Header::default();
+    let mut header = RleHeader::default();
     let mut decoder: Option<Decoder> = None;
     let mut script = Script::default();
     let mut at_top = true;
@@ -83,7 +83,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     check_rows(&header, &decoder, draft);
     check_script(draft);
     decoder.finish().map_err(|error| match last_count {
-        Some(place) if error.kind() == crate::ErrorKind::Invalid => error.at(place),
+        Some(place) if error.kind() == ErrorKind::Invalid => error.at(place),
         _ => error,
     })
 }
@@ -111,7 +111,7 @@ fn read_afterword(number: u64, rest: &str, text: &mut Text, draft: &mut Draft) -
 }
 
 /// Warns if the rows are not those that the header promised.
-fn check_rows(header: &Header, decoder: &Decoder, draft: &mut Draft) {
+fn check_rows(header: &RleHeader, decoder: &Decoder, draft: &mut Draft) {
     let Some((width, height)) = header.size else { return };
     let (column, row) = decoder.position();
     let rows = row + u64::from(column > 0);
@@ -135,7 +135,7 @@ fn check_script(draft: &mut Draft) {
     }
 }
 
-fn read_comment(piece: &Piece, at_top: bool, in_data: bool, header: &mut Header, draft: &mut Draft) -> Result<()> {
+fn read_comment(piece: &Piece, at_top: bool, in_data: bool, header: &mut RleHeader, draft: &mut Draft) -> Result<()> {
     let line = piece.text.trim();
     // Without a blank after it, the tag may be the start of a word.
     let is_rule = |text: &&str| text.starts_with(' ') || text.parse::<Rule>().is_ok() || line::is_spelled_as_rule(text);
@@ -169,7 +169,7 @@ fn read_comment(piece: &Piece, at_top: bool, in_data: bool, header: &mut Header,
 }
 
 /// Reads `x = 3, y = 3, rule = B3/S23`, and returns the cells that may follow on the same line.
-fn read_header<'a>(line: &'a str, piece: &Piece, header: &mut Header, draft: &mut Draft) -> Result<&'a str> {
+fn read_header<'a>(line: &'a str, piece: &Piece, header: &mut RleHeader, draft: &mut Draft) -> Result<&'a str> {
     let size = |name: &str, text: &'a str| {
         let value = value_of(name, text).filter(|value| value.starts_with(|c: char| c.is_ascii_digit()));
         let value = value
@@ -214,7 +214,7 @@ fn read_fields<'a>(mut rest: &'a str, piece: &Piece, draft: &mut Draft) -> Resul
 }
 
 /// A builder at the corner where Golly puts the pattern.
-fn place(header: &Header, draft: &mut Draft) -> Builder {
+fn place(header: &RleHeader, draft: &mut Draft) -> Builder {
     let topology = &draft.setting.rule.topology;
     let (grid_width, grid_height) = topology.sides();
     let fits = |size: u64, side: u64| size > 0 && (side == 0 || size <= side);

@@ -206,7 +206,7 @@ fn too_long() -> Error {
 
 /// Writes the cells within `bounds` as runs, and the closing `!`.
 pub fn encode(tree: &Tree, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {
-    let mut lines = Lines { out, buffer: vec![0; Lines::BATCH + 256], len: 0, line_start: 0 };
+    let mut lines = LineWrapper { out, buffer: vec![0; LineWrapper::BATCH + 256], len: 0, line_start: 0 };
     let mut row_reached = 0;
     tree.bands(bounds, &mut |top, leaves| {
         for row in 0..LEAF_SIDE {
@@ -242,14 +242,14 @@ pub fn encode(tree: &Tree, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {
 }
 
 /// Lays items out in lines of at most 70 characters, as Golly does.
-struct Lines<'a> {
+struct LineWrapper<'a> {
     out: &'a mut dyn Write,
     buffer: Vec<u8>,
     len: usize,
     line_start: usize,
 }
 
-impl Lines<'_> {
+impl LineWrapper<'_> {
     const BATCH: usize = 1 << 16;
 
     #[inline(always)]

@@ -4,12 +4,14 @@ use foldhash::HashMap;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Id, Item, LEAF_LEVEL, LEAF_SIDE, Leaf, Store, Tree};
+use super::{Id, Item, LEAF_LEVEL, LEAF_SIDE, Leaf, Store, Tree, within_leaf};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, bit_range};
 use crate::{limits, memory};
 
 const SIDE: i64 = LEAF_SIDE as i64;
+/// The columns of leaves whose last leaf is remembered.
+const MOST_RECENT: usize = 4096;
 
 /// Gathers cells into leaves. Coordinates are relative to an origin, and within ±2^62 of it.
 pub struct Builder {
@@ -33,13 +35,13 @@ impl Builder {
 
     pub fn at(x: &BigInt, y: &BigInt, limit: usize) -> Self {
         let origin = [x.clone(), y - 1];
-        let within = origin.each_ref().map(|at| (at & BigInt::from(SIDE - 1)).to_i64().unwrap_or(0));
+        let within = origin.each_ref().map(|at| within_leaf(at).into());
         let origin = origin.map(|at| at >> LEAF_LEVEL);
         Self { origin, within, numbers: HashMap::default(), leaves: Vec::new(), recent: Vec::new(), limit }
     }
 
     /// Fails unless this many leaves will fit.
-    pub fn expect(&self, leaves: u64) -> Result<()> {
+    pub fn check_room(&self, leaves: u64) -> Result<()> {
         if leaves > (self.limit / Self::BYTES_PER_LEAF) as u64 { Err(Error::out_of_memory()) } else { Ok(()) }
     }
 
@@ -54,14 +56,14 @@ impl Builder {
 
     fn look_up(&mut self, place: (i64, i64)) -> Result<usize> {
         let count = self.leaves.len();
-        self.expect(count as u64 + 1)?;
+        self.check_room(count as u64 + 1)?;
         memory::reserve_entry(&mut self.numbers)?;
         memory::reserve(&mut self.leaves, count + 1, self.limit / Self::BYTES_PER_LEAF)?;
         let number = *self.numbers.entry(place).or_insert(count);
         if number == count {
             self.leaves.push(Leaf::EMPTY);
         }
-        let slots = (count + 1).min(4096).next_power_of_two();
+        let slots = (count + 1).min(MOST_RECENT).next_power_of_two();
         self.recent.resize(slots.max(self.recent.len()), (place, number));
         let slot = place.0 as usize & (self.recent.len() - 1);
         self.recent[slot] = (place, number);
@@ -87,7 +89,7 @@ impl Builder {
         if len > limits::LIVE_RUN {
             return Err(Error::too_large(format!("a run of live cells may be at most {} long", limits::LIVE_RUN)));
         }
-        self.expect(len / SIDE as u64)?;
+        self.check_room(len / SIDE as u64)?;
         (0..len as i64).step_by(64).try_for_each(|done| self.add_word(x + done, y, bit_range(0..len as i64 - done)))
     }
 

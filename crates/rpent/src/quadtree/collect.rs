@@ -4,6 +4,8 @@ use super::store::{Id, Store};
 use crate::error::Result;
 use crate::memory;
 
+const NODES_PER_POLL: u32 = 1 << 16;
+
 /// The leaves and nodes that survive a collection, and the numbers that they get.
 pub struct Survivors {
     /// For nodes, then leaves: a bit for each item, and with each word the ones before it.
@@ -48,6 +50,7 @@ impl Store {
     pub fn collect(&mut self, roots: &[Id], poll: &mut dyn FnMut() -> Result<()>) -> Result<Survivors> {
         let mut survivors = self.mark(roots, true, poll)?;
         let [nodes, leaves] = survivors.count();
+        // Freeing less than a third of what is nearly full would soon bring another collection.
         let crowded = |kept: usize, all: usize, full: bool| full && kept > all / 3 * 2;
         if crowded(nodes, self.nodes.items.len(), self.nodes.is_fuller_than(6))
             || crowded(leaves, self.leaves.items.len(), self.leaves.is_fuller_than(6))
@@ -57,10 +60,12 @@ impl Store {
         }
         self.leaves.retain(|number| survivors.has(true, number));
         self.nodes.retain(|number| survivors.has(false, number));
-        let rename = |id| if id == Id::UNKNOWN { id } else { survivors.renamed(id).unwrap_or(Id::UNKNOWN) };
         for node in &mut self.nodes.items {
-            node.children = node.children.map(rename);
-            node.future = rename(node.future);
+            node.children =
+                node.children.map(|child| survivors.renamed(child).expect("a kept node's children are kept"));
+            if node.future != Id::UNKNOWN {
+                node.future = survivors.renamed(node.future).unwrap_or(Id::UNKNOWN);
+            }
         }
         Ok(survivors)
     }
@@ -68,12 +73,13 @@ impl Store {
     fn mark(&self, roots: &[Id], futures: bool, poll: &mut dyn FnMut() -> Result<()>) -> Result<Survivors> {
         let bits = |items: usize| memory::zeroed(items.div_ceil(64));
         let mut survivors = Survivors { marks: [bits(self.nodes.items.len())?, bits(self.leaves.items.len())?] };
+        // The empty node and the empty leaf always stay.
         survivors.marks.iter_mut().for_each(|words| words[0][0] = 1);
         let mut pending: Vec<Id> = roots.iter().copied().filter(|&id| survivors.insert(id) && !id.is_leaf()).collect();
         let mut visited = 0u32;
         while let Some(id) = pending.pop() {
             visited += 1;
-            if visited.is_multiple_of(1 << 16) {
+            if visited.is_multiple_of(NODES_PER_POLL) {
                 poll()?;
             }
             let future = Some(self.future(id)).filter(|&future| futures && future != Id::UNKNOWN);

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::table::{Full, Item, Table};
+use super::interner::{Full, Interner, Item};
 use crate::error::Result;
 use crate::hash::{GOLDEN, hash_words, mix};
 use crate::memory;
@@ -103,14 +103,14 @@ impl Item for Node {
 /// The others grow the store until the limit stops them.
 #[derive(Clone)]
 pub struct Store {
-    pub(super) leaves: Table<Leaf>,
-    pub(super) nodes: Table<Node>,
+    pub(super) leaves: Interner<Leaf>,
+    pub(super) nodes: Interner<Node>,
     pub limit: usize,
 }
 
 impl Store {
     pub fn new(limit: usize) -> Self {
-        Self { leaves: Table::new(), nodes: Table::new(), limit }
+        Self { leaves: Interner::new(), nodes: Interner::new(), limit }
     }
 
     pub fn bytes(&self) -> usize {
@@ -119,6 +119,7 @@ impl Store {
 
     #[inline(always)]
     pub fn children(&self, id: Id) -> Quad {
+        debug_assert!(!id.is_leaf());
         self.nodes.items[id.0 as usize].children
     }
 
@@ -134,6 +135,7 @@ impl Store {
 
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> &Leaf {
+        debug_assert!(id.is_leaf() || id == Id::EMPTY);
         &self.leaves.items[id.number()]
     }
 

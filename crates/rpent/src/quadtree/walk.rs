@@ -1,15 +1,14 @@
 //! Visiting part of a tree, however far from the origin it lies.
 
-use foldhash::HashMap;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Tree};
+use super::{Id, LEAF_LEVEL, Leaf, Tree};
 use crate::error::Result;
 use crate::geometry::{Bounds, Patch, Rect, Sink, too_far};
 
 /// A node, and its top-left corner relative to the corner of what is being walked.
-type Placed = (i64, i64, Id);
+pub(super) type PlacedNode = (i64, i64, Id);
 
 /// Receives a band of 32 rows: its top, and its leaves from the left, each with its first column.
 pub type BandSink<'a> = &'a mut dyn FnMut(i64, &[(i64, &Leaf)]) -> Result<()>;
@@ -19,7 +18,7 @@ impl Tree {
     ///
     /// The square starts at tree coordinates (`x`, `y`). They, its `side` and the places returned
     /// are in units of 2^`unit` cells.
-    fn cover(&self, x: &BigInt, y: &BigInt, side: u64, unit: u32) -> ([Placed; 4], u32) {
+    pub(super) fn cover(&self, x: &BigInt, y: &BigInt, side: u64, unit: u32) -> ([PlacedNode; 4], u32) {
         let level = (unit + side.next_power_of_two().ilog2()).max(LEAF_LEVEL);
         let (level, first) = match level < self.level {
             true => (level, [x, y].map(|at| at >> (level - unit))),
@@ -56,13 +55,13 @@ impl Tree {
         let size = (side(&region.width)?, side(&region.height)?);
         let (nodes, level) = self.cover(&region.x, &(&region.y - 1), size.0.max(size.1) as u64, 0);
         for pair in nodes.chunks(2) {
-            let band: Vec<Placed> = pair.iter().copied().filter(|&node| touches(node, level, size)).collect();
+            let band: Vec<PlacedNode> = pair.iter().copied().filter(|&node| touches(node, level, size)).collect();
             self.split_band(&band, level, size, sink)?;
         }
         Ok(())
     }
 
-    fn split_band(&self, band: &[Placed], level: u32, size: (i64, i64), sink: BandSink) -> Result<()> {
+    fn split_band(&self, band: &[PlacedNode], level: u32, size: (i64, i64), sink: BandSink) -> Result<()> {
         let Some(&(_, top, _)) = band.first() else { return Ok(()) };
         if level == LEAF_LEVEL {
             return sink(top, &band.iter().map(|&(x, _, id)| (x, self.store.leaf(id))).collect::<Vec<_>>());
@@ -93,78 +92,9 @@ impl Tree {
             sink(Patch { x: patch.x + rect.x, y: patch.y + rect.y, ..patch })
         })
     }
-
-    /// Adds to `pixels`, row after row, the share of live cells in squares of side 2^`zoom`.
-    /// The first square is the node that holds the cell (`x`, `y`).
-    pub fn density(&self, x: &BigInt, y: &BigInt, zoom: u32, width: usize, pixels: &mut [f32]) {
-        let height = pixels.len().checked_div(width).unwrap_or(0);
-        let (nodes, level) = self.cover(&(x >> zoom), &((y - 1) >> zoom), width.max(height) as u64, zoom);
-        let mut shader =
-            Shader { tree: self, zoom, size: (width as i64, height as i64), pixels, shares: HashMap::default() };
-        nodes.into_iter().for_each(|node| shader.shade(node, level));
-    }
 }
 
 /// Whether a node of side 2^`level` has live cells and may meet the rectangle from (0, 0) to `size`.
-fn touches((x, y, id): Placed, level: u32, size: (i64, i64)) -> bool {
+pub(super) fn touches((x, y, id): PlacedNode, level: u32, size: (i64, i64)) -> bool {
     id != Id::EMPTY && x < size.0 && y < size.1 && x + (1 << level) > 0 && y + (1 << level) > 0
-}
-
-struct Shader<'a> {
-    tree: &'a Tree,
-    zoom: u32,
-    size: (i64, i64),
-    pixels: &'a mut [f32],
-    shares: HashMap<Id, f32>,
-}
-
-impl Shader<'_> {
-    fn shade(&mut self, node: Placed, level: u32) {
-        let (x, y, id) = node;
-        if !touches(node, level.saturating_sub(self.zoom), self.size) {
-            return;
-        }
-        if level <= self.zoom {
-            let share = self.share(id) * 0.25f32.powi((self.zoom - level) as i32);
-            self.add(x, y, share.max(f32::MIN_POSITIVE));
-        } else if level == LEAF_LEVEL {
-            let side = 1 << self.zoom;
-            for (dy, rows) in (0..).zip(self.tree.store.leaf(id).0.chunks(side)) {
-                let used = rows.iter().fold(0, |used, row| used | row);
-                for dx in (0..LEAF_SIDE / side).filter(|dx| used >> (dx * side) & ((1 << side) - 1) != 0) {
-                    let live: u32 = rows.iter().map(|row| (row >> (dx * side) & ((1 << side) - 1)).count_ones()).sum();
-                    self.add(x + dx as i64, y + dy, live as f32 / (side * side) as f32);
-                }
-            }
-        } else {
-            let half = 1 << (level - 1 - self.zoom);
-            for (quarter, child) in (0..).zip(self.tree.store.children(id)) {
-                self.shade((x + (quarter & 1) * half, y + (quarter >> 1) * half, child), level - 1);
-            }
-        }
-    }
-
-    fn add(&mut self, x: i64, y: i64, share: f32) {
-        if (0..self.size.0).contains(&x) && (0..self.size.1).contains(&y) {
-            self.pixels[(y * self.size.0 + x) as usize] += share;
-        }
-    }
-
-    /// The share of a node's cells that are alive. It is 0 only if none are.
-    fn share(&mut self, id: Id) -> f32 {
-        if id == Id::EMPTY {
-            return 0.0;
-        }
-        if let Some(&share) = self.shares.get(&id) {
-            return share;
-        }
-        let share = if id.is_leaf() {
-            self.tree.store.leaf(id).population() as f32 / (LEAF_SIDE * LEAF_SIDE) as f32
-        } else {
-            let quarters = self.tree.store.children(id).map(|child| self.share(child));
-            (quarters.iter().sum::<f32>() / 4.0).max(f32::MIN_POSITIVE)
-        };
-        self.shares.insert(id, share);
-        share
-    }
 }

@@ -15,7 +15,7 @@ use crate::geometry::Bounds;
 use crate::options::Options;
 use crate::pattern::Pattern;
 use film::Film;
-use view::{Rgb, Spots, View, Wishes};
+use view::{Layout, Rgb, Spots, View};
 
 const PNG_CHUNK: usize = 1 << 16;
 const LZW_BUFFER: usize = 1 << 12;
@@ -34,7 +34,7 @@ const LZW_BUFFER: usize = 1 << 12;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Picture {
-    wishes: Wishes,
+    layout: Layout,
     region: Option<Bounds>,
     live: Rgb,
     dead: Rgb,
@@ -55,7 +55,7 @@ impl Picture {
     pub fn new() -> Self {
         let (live, dead) = ([0x16, 0x32, 0x4f], [0xff; 3]);
         Self {
-            wishes: Wishes::default(),
+            layout: Layout::default(),
             region: None,
             live,
             dead,
@@ -69,21 +69,21 @@ impl Picture {
     /// The width and height in pixels, each at most 8,192.
     #[must_use]
     pub fn size(mut self, width: u32, height: u32) -> Self {
-        self.wishes.size = Some((width, height));
+        self.layout.size = Some((width, height));
         self
     }
 
     /// The pixels in a cell's side.
     #[must_use]
     pub fn cell(mut self, pixels: u32) -> Self {
-        self.wishes.cell = Some(pixels);
+        self.layout.cell = Some(pixels);
         self
     }
 
     /// Whether to draw lines between cells. By default they are drawn when cells are large.
     #[must_use]
     pub fn grid_lines(mut self, drawn: bool) -> Self {
-        self.wishes.grid_lines = Some(drawn);
+        self.layout.grid_lines = Some(drawn);
         self
     }
 
@@ -142,12 +142,12 @@ impl Picture {
                 Bounds::new(live.x - &corner, live.y - corner, live.width + 2u8 * &margin, live.height + 2u8 * margin)
             }
         };
-        View::fit(&region, self.wishes)
+        View::fit(&region, self.layout)
     }
 
     /// Fails if a setting is out of range, whatever the pattern. Ask this before long work.
     pub fn check(&self) -> Result<()> {
-        self.wishes.check()?;
+        self.layout.check()?;
         Film::check(self.frames.unwrap_or(1), &self.step)
     }
 

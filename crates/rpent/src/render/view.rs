@@ -36,15 +36,15 @@ pub fn palette(live: Rgb, dead: Rgb) -> Vec<Rgb> {
     (0..=LIVE).map(share).map(blend).collect()
 }
 
-/// What the user fixed about the layout.
+/// What the user has fixed about a picture's size. The rest is fitted to the pattern.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wishes {
+pub struct Layout {
     pub size: Option<(u32, u32)>,
     pub cell: Option<u32>,
     pub grid_lines: Option<bool>,
 }
 
-impl Wishes {
+impl Layout {
     pub fn check(self) -> Result<()> {
         let (width, height) = self.size.unwrap_or((1, 1));
         if width.min(height) == 0 || self.cell.is_some_and(|cell| cell == 0 || cell > 1024) {
@@ -86,13 +86,13 @@ pub struct Spots {
 }
 
 impl View {
-    pub fn fit(region: &Bounds, wishes: Wishes) -> Result<Self> {
+    pub fn fit(region: &Bounds, layout: Layout) -> Result<Self> {
         // Without a size, small things are magnified towards the first and large ones kept within the second.
         const COMFORTABLE: u64 = 720;
         const LARGEST: u32 = 1280;
-        let room = wishes.size.unwrap_or(if wishes.cell.is_some() { (u32::MAX, u32::MAX) } else { (LARGEST, LARGEST) });
+        let room = layout.size.unwrap_or(if layout.cell.is_some() { (u32::MAX, u32::MAX) } else { (LARGEST, LARGEST) });
         let room = (u64::from(room.0), u64::from(room.1));
-        wishes.check()?;
+        layout.check()?;
         // The first spot and the number of spots. Rows are counted from 1, as the tree has them.
         let span = |start: BigInt, len: &BigUint, zoom: u32| {
             let last: BigInt = (&start + BigInt::from(len.max(&1u8.into()).clone()) - 1) >> zoom;
@@ -100,20 +100,20 @@ impl View {
             ((last - &first + 1u8).to_u64().unwrap_or(u64::MAX), first)
         };
         let spans = |zoom| (span(region.x.clone(), &region.width, zoom), span(&region.y - 1, &region.height, zoom));
-        let fits = |&zoom: &u32| wishes.cell.is_some() || (spans(zoom).0.0 <= room.0 && spans(zoom).1.0 <= room.1);
+        let fits = |&zoom: &u32| layout.cell.is_some() || (spans(zoom).0.0 <= room.0 && spans(zoom).1.0 <= room.1);
         let zoom = (0..limits::TREE_LEVELS).find(fits).unwrap_or(limits::TREE_LEVELS);
         let ((columns, left), (rows, top)) = spans(zoom);
-        let spot = match (wishes.cell, wishes.size) {
+        let spot = match (layout.cell, layout.size) {
             (Some(cell), _) => cell.into(),
             _ if zoom > 0 => 1,
             (None, Some(_)) => (room.0 / columns).min(room.1 / rows).max(1),
             (None, None) => (COMFORTABLE / columns.max(rows)).clamp(if columns.max(rows) <= 640 { 2 } else { 1 }, 24),
         };
-        let lines = wishes.grid_lines.unwrap_or(spot >= 6) && spot >= 2;
+        let lines = layout.grid_lines.unwrap_or(spot >= 6) && spot >= 2;
         let (used_x, used_y) = (columns.saturating_mul(spot), rows.saturating_mul(spot));
         // A long thin pattern still gets a picture that can be seen.
         let natural = |used: u64| used.saturating_add(lines.into()).max(if zoom > 0 { 32 } else { 1 });
-        let (width, height) = if wishes.size.is_some() { room } else { (natural(used_x), natural(used_y)) };
+        let (width, height) = if layout.size.is_some() { room } else { (natural(used_x), natural(used_y)) };
         check_sides(width, height)?;
         let centred = |first: BigInt, used: u64, side: u64| first * spot - (BigInt::from(side) - used) / 2;
         let corner = (centred(left, used_x, width), centred(top, used_y, height));

@@ -64,7 +64,7 @@ pub struct Span {
 
 /// A piece whose text is kept elsewhere: in the head, or else where `Lines` put it.
 #[derive(Clone)]
-struct Stored {
+struct HeldPiece {
     piece: Piece<'static>,
     range: Range<usize>,
     in_head: bool,
@@ -75,13 +75,13 @@ pub struct Text<'a> {
     markup: Markup,
     blanks: u64,
     head_text: String,
-    head: Vec<Stored>,
+    head: Vec<HeldPiece>,
     /// The head is all of the input.
     pub is_all_in_head: bool,
     /// The pieces of the head that have been handed out again.
     replayed: usize,
     /// The first piece past the span, which was fetched to find that out.
-    held: Option<Stored>,
+    held: Option<HeldPiece>,
     span: Span,
 }
 
@@ -111,7 +111,7 @@ impl<'a> Text<'a> {
             let content = &text.lines.text()[stored.range];
             let range = text.head_text.len()..text.head_text.len() + content.len();
             text.head_text.push_str(content);
-            text.head.push(Stored { range, in_head: true, ..stored });
+            text.head.push(HeldPiece { range, in_head: true, ..stored });
             if stored.piece.starts_line && line::settles_format(content.trim()) {
                 break;
             }
@@ -155,13 +155,13 @@ impl<'a> Text<'a> {
     }
 
     #[inline]
-    fn piece(&self, stored: &Stored) -> Piece<'_> {
+    fn piece(&self, stored: &HeldPiece) -> Piece<'_> {
         let store = if stored.in_head { &self.head_text } else { self.lines.text() };
         Piece { text: &store[stored.range.clone()], ..stored.piece }
     }
 
     #[inline]
-    fn fetch(&mut self) -> Result<Option<Stored>> {
+    fn fetch(&mut self) -> Result<Option<HeldPiece>> {
         if self.held.is_some() {
             return Ok(self.held.take());
         }
@@ -179,7 +179,7 @@ impl<'a> Text<'a> {
 
     /// The next piece of the input. A line that is blank, or only markup, has an empty range.
     #[inline]
-    fn read_piece(&mut self) -> Result<Option<Stored>> {
+    fn read_piece(&mut self) -> Result<Option<HeldPiece>> {
         let Some(at) = self.lines.advance()? else { return Ok(None) };
         let whole = self.lines.text();
         let starts_line = at.before == 0;
@@ -200,6 +200,6 @@ impl<'a> Text<'a> {
             self.blanks = piece.blanks_above + 1;
             range = 0..0;
         }
-        Ok(Some(Stored { piece, range, in_head: false }))
+        Ok(Some(HeldPiece { piece, range, in_head: false }))
     }
 }

@@ -32,7 +32,7 @@ struct Start {
 
 /// Looks for two opening brackets and then a value, with at most a row's constructor between them.
 #[derive(Default)]
-struct Search {
+struct ArraySearch {
     /// The brackets that were opened one right after another, the innermost last.
     nest: Vec<Bracket>,
     after_word: bool,
@@ -47,7 +47,7 @@ struct Search {
 
 /// The first board that has cells and is not labelled as an output, or else the first.
 pub fn find(head: &[Piece]) -> Option<Found> {
-    let mut search = Search::default();
+    let mut search = ArraySearch::default();
     let mut tokenizer = Tokenizer::default();
     let mut fallback = None;
     for (index, piece) in head.iter().enumerate() {
@@ -81,7 +81,7 @@ fn found(head: &[Piece], start: Start) -> Found {
     found
 }
 
-impl Search {
+impl ArraySearch {
     /// Takes a token of `head[index]`, and the `rest` of that line.
     fn take(&mut self, head: &[Piece], index: usize, token: Token, text: &str, rest: &str) -> Option<Start> {
         let follows_word = std::mem::replace(&mut self.after_word, token == Token::Word);

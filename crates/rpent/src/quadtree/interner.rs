@@ -3,6 +3,12 @@
 use crate::error::{Error, Result};
 use crate::memory;
 
+const LEAST_QUOTA: usize = 16;
+const SMALL_QUOTA: usize = 1 << 18;
+/// The items that are indexed together, so that their cache misses overlap.
+const BATCH: usize = 32;
+const BATCHES_PER_POLL: usize = 4096;
+
 pub trait Item: Copy {
     /// Item 0, which is never looked up.
     const EMPTY: Self;
@@ -20,7 +26,7 @@ pub struct Full;
 /// rest, so a search touches one line of the index and almost never an item other than its own.
 /// There are two slots for each item of the quota.
 #[derive(Clone)]
-pub struct Table<T> {
+pub struct Interner<T> {
     pub items: Vec<T>,
     slots: Vec<u32>,
     number_mask: u32,
@@ -29,7 +35,7 @@ pub struct Table<T> {
     indexed: usize,
 }
 
-impl<T: Item> Table<T> {
+impl<T: Item> Interner<T> {
     pub const BYTES_PER_ITEM: usize = size_of::<T>() + 2 * size_of::<u32>();
     /// The top bit of a number is left for the store.
     const MOST_ITEMS: usize = (1 << 31) - 1;
@@ -96,7 +102,9 @@ impl<T: Item> Table<T> {
         let most = (bytes / Self::BYTES_PER_ITEM).min(Self::MOST_ITEMS);
         if self.is_fuller_than(7) {
             // Each growth rebuilds the index, so small tables grow faster.
-            let quota = self.quota.saturating_mul(if self.quota < 1 << 18 { 4 } else { 2 }).max(16).min(most);
+            let factor = if self.quota < SMALL_QUOTA { 4 } else { 2 };
+            let quota = self.quota.saturating_mul(factor).max(LEAST_QUOTA).min(most);
+            // Less than an eighth more would not repay the rebuilding.
             if quota <= self.quota + self.quota / 8 {
                 return Err(Error::out_of_memory());
             }
@@ -119,9 +127,8 @@ impl<T: Item> Table<T> {
             }
             self.number_mask = (self.quota.next_power_of_two() - 1) as u32;
         }
-        const BATCH: usize = 32;
         while self.indexed < self.items.len() {
-            if (self.indexed / BATCH) % 4096 == 4095 {
+            if (self.indexed / BATCH + 1).is_multiple_of(BATCHES_PER_POLL) {
                 poll()?;
             }
             let numbers = self.indexed..self.items.len().min(self.indexed + BATCH);

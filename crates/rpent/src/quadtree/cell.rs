@@ -1,0 +1,80 @@
+//! Reading and changing single cells and leaves.
+
+use super::store::diagonal;
+use super::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree};
+use crate::error::Result;
+use crate::geometry::Patch;
+
+/// A cell's row in its leaf, and its bit in that.
+fn row_and_bit(x: i64, y: i64) -> (usize, usize) {
+    (y.wrapping_sub(1) as usize % LEAF_SIDE, x as usize % LEAF_SIDE)
+}
+
+impl Tree {
+    /// The leaf that holds a cell, with the nodes and quarters on the way down to it.
+    fn path(&self, x: i64, y: i64) -> Option<(Vec<(Quad, usize)>, Id)> {
+        let (x, y) = (i128::from(x), i128::from(y) - 1);
+        let bit = |at: i128, position: u32| (at >> position.min(127)) as usize & 1;
+        if [x, y].iter().any(|&at| !matches!(at >> (self.level - 1).min(127), -1 | 0)) {
+            return None;
+        }
+        let mut id = self.root;
+        let mut path = Vec::new();
+        for level in (LEAF_LEVEL..self.level).rev() {
+            let quarter = bit(x, level) + 2 * bit(y, level);
+            // At the root the bit is the sign, and negative means west or north.
+            let quarter = if level + 1 == self.level { diagonal(quarter) } else { quarter };
+            path.push((self.store.children(id), quarter));
+            id = self.store.children(id)[quarter];
+        }
+        Some((path, id))
+    }
+
+    pub fn get(&self, x: i64, y: i64) -> bool {
+        let (row, bit) = row_and_bit(x, y);
+        self.path(x, y).is_some_and(|(_, id)| self.store.leaf(id).0[row] >> bit & 1 == 1)
+    }
+
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        let (row, bit) = row_and_bit(x, y);
+        self.change_leaf(x, y, |leaf| leaf.0[row] = leaf.0[row] & !(1 << bit) | u32::from(alive) << bit)
+    }
+
+    /// Toggles the cells that are live in these patches. If it fails, the cells are as they were.
+    pub fn toggle(&mut self, patches: &[Patch]) -> Result<()> {
+        const SIDE: i64 = LEAF_SIDE as i64;
+        let root = self.root;
+        let level = self.level;
+        let toggled = patches.iter().try_for_each(|&patch| {
+            Patch { y: patch.y - 1, ..patch }.cut(SIDE, |(column, row), first, rows| {
+                let toggle =
+                    |leaf: &mut Leaf| leaf.0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row ^= bits as u32);
+                self.change_leaf(column * SIDE, row * SIDE + 1, toggle)
+            })
+        });
+        if toggled.is_err() {
+            self.root = root;
+            self.level = level;
+        }
+        toggled
+    }
+
+    /// Replaces the leaf that holds a cell.
+    fn change_leaf(&mut self, x: i64, y: i64, change: impl FnOnce(&mut Leaf)) -> Result<()> {
+        let (path, id) = loop {
+            match self.path(x, y) {
+                Some(found) => break found,
+                None => self.expand()?,
+            }
+        };
+        let mut leaf = *self.store.leaf(id);
+        change(&mut leaf);
+        let mut id = self.store.add_leaf(&leaf)?;
+        for (mut children, quarter) in path.into_iter().rev() {
+            children[quarter] = id;
+            id = self.store.join(children)?;
+        }
+        self.root = id;
+        Ok(())
+    }
+}
