@@ -72,7 +72,8 @@ impl Chart {
     pub fn new(title: &str, mut series: Series) -> Self {
         series.end_column();
         let Series { points, log, .. } = series;
-        let (first, last) = (points.first().map_or(0.0, |point| point.0), points.last().map_or(1.0, |point| point.0));
+        let first = points.first().map_or(0.0, |point| point.0);
+        let last = points.last().map_or(1.0, |point| point.0);
         let highest = points.iter().map(|point| point.1).fold(1.0, f64::max);
         // A round top, which four divides.
         let unit = if log { 1.0 } else { 10f64.powf((highest / 8.0).log10().floor()).max(1.0) };

@@ -44,7 +44,8 @@ impl Meter {
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(1000).with_style(style)
         });
-        let (done, total) = (as_f64(&progress.done), as_f64(&progress.total));
+        let done = as_f64(&progress.done);
+        let total = as_f64(&progress.total);
         bar.set_message(format!("{} of {} {}", progress.done, progress.total, self.unit));
         bar.set_position((1000.0 * done / total) as u64);
 

@@ -21,8 +21,9 @@ impl Batch {
         edges: &str,
         threads: Option<usize>,
     ) -> PyResult<Self> {
-        let (cells, edges, options) =
-            (cells.as_slice()?, bridge::edges(edges)?, bridge::options("auto", threads, None)?);
+        let cells = cells.as_slice()?;
+        let edges = bridge::edges(edges)?;
+        let options = bridge::options("auto", threads, None)?;
         detached(py, None, |_| {
             Ok(Self(rpent::Batch::new(cells, width, height, &rule.parse()?, edges)?.options(options)))
         })

@@ -44,7 +44,9 @@ pub fn detached<T: Send>(
         .transpose()
         .map_err(|error| PyValueError::new_err(error.to_string()))?;
     py.detach(|| {
-        let (cancel, mut checked, mut signal) = (CancelHandle::new(), Instant::now(), None);
+        let cancel = CancelHandle::new();
+        let mut checked = Instant::now();
+        let mut signal = None;
         let mut control =
             Control::new().cancel_on(&cancel).timeout(timeout.unwrap_or(Duration::MAX)).on_progress(|_| {
                 if checked.elapsed() >= SIGNAL_INTERVAL {

@@ -61,7 +61,8 @@ impl Reader {
         if let Some(prefix) = prefix
             && contradicts_prefix(&pattern, &prefix, control)?
         {
-            let (rule, prefix) = (pattern.rule(), quoted(&prefix));
+            let rule = pattern.rule();
+            let prefix = quoted(&prefix);
             pattern.warnings.push(format!("under {rule} these cells are not what the apgcode's prefix {prefix} says"));
         }
         Ok(pattern)

@@ -19,6 +19,11 @@ pub struct Workers {
     pool: Option<(ThreadPool, u32)>,
 }
 
+/// The jobs that one thread gets from a shared list.
+fn taken_from<I: Iterator>(jobs: &Mutex<I>) -> impl Iterator<Item = I::Item> {
+    std::iter::from_fn(|| jobs.lock().unwrap_or_else(PoisonError::into_inner).next())
+}
+
 impl Workers {
     pub fn new(threads: usize) -> Self {
         Self { threads, pool: None }
@@ -41,12 +46,7 @@ impl Workers {
             return jobs.for_each(|job| work(own, job));
         };
         let jobs = Mutex::new(jobs);
-        let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let drain = |state: &mut S| {
-            while let Some(job) = take() {
-                work(state, job);
-            }
-        };
+        let drain = |state: &mut S| taken_from(&jobs).for_each(|job| work(state, job));
         pool.in_place_scope(|scope| {
             for state in others {
                 scope.spawn(|_| drain(state));
@@ -66,16 +66,15 @@ impl Workers {
         let Some((own, others)) = states.split_first_mut() else { return Ok(()) };
         let stop = CancelHandle::new();
         let jobs = Mutex::new(jobs);
-        let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = |state: &mut S, control: &mut Control| {
-            let mut jobs = std::iter::from_fn(take).take_while(|_| !stop.is_cancelled());
-            jobs.try_for_each(|job| work(state, job, control))
+            taken_from(&jobs).take_while(|_| !stop.is_cancelled()).try_for_each(|job| work(state, job, control))
         };
         let Some(pool) = (if others.is_empty() { None } else { self.pool() }) else { return drain(own, control) };
         pool.in_place_scope(|scope| {
             let (sender, results) = mpsc::channel();
             for state in others {
-                let (sender, stop) = (sender.clone(), &stop);
+                let sender = sender.clone();
+                let stop = &stop;
                 scope.spawn(move |_| _ = sender.send(drain(state, &mut Control::new().cancel_on(stop))));
             }
             drop(sender);

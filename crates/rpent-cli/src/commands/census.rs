@@ -101,7 +101,9 @@ fn read(path: &Path) -> Outcome<rpent::Census> {
 fn table(census: &rpent::Census) -> String {
     let objects = census.objects();
     let total: u128 = objects.iter().map(|object| u128::from(object.count)).sum();
-    let (seed, rule, symmetry) = (census.seed(), census.rule(), census.symmetry());
+    let seed = census.seed();
+    let rule = census.rule();
+    let symmetry = census.symmetry();
     let mut lines = vec![
         format!("{} soups of seed {seed} ({rule}, {symmetry}) left {total} objects", census.soups()),
         format!("\n{:>10} {:>8} {:>10}  object", "count", "share", "first soup"),

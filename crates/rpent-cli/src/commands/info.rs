@@ -22,8 +22,9 @@ impl Info {
         let session = Session::start(&self.input.limits);
         let pattern = session.load(&self.input)?;
         let universe = session.advance(&pattern, &self.input)?;
-        let (rule, generation, population) =
-            (universe.rule().to_string(), universe.generation().to_string(), universe.population().to_string());
+        let rule = universe.rule().to_string();
+        let generation = universe.generation().to_string();
+        let population = universe.population().to_string();
         let bounds = universe
             .bounds()
             .map(|b| [b.x().to_string(), b.y().to_string(), b.width().to_string(), b.height().to_string()]);

@@ -107,7 +107,8 @@ fn explained_generations(generations: &BigUint) -> Outcome<u32> {
 
 fn explain(session: &Session, universe: &mut Universe, generations: &BigUint) -> Outcome {
     for _ in 0..explained_generations(generations)? {
-        let (now, explanation) = (universe.generation(), universe.to_pattern()?.explain()?);
+        let now = universe.generation();
+        let explanation = universe.to_pattern()?.explain()?;
         session.print(format_args!("Generation {now} to {}\n\n{explanation}", now + 1u8))?;
         universe.advance(1)?;
     }

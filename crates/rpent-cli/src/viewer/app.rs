@@ -84,11 +84,15 @@ impl App {
                 Ok(Report::State(state)) => self.shown = *state,
                 Ok(Report::Done) => self.pending -= 1,
                 Ok(Report::Saved(message)) => {
-                    (self.message, self.unsaved, self.quit) = (message, self.pending > 1, self.quit_when_saved)
+                    self.message = message;
+                    self.unsaved = self.pending > 1;
+                    self.quit = self.quit_when_saved;
                 }
                 Ok(Report::Identity(text)) => self.mode = Mode::Identity(text),
                 Ok(Report::Fault(message)) => {
-                    (self.message, self.playing, self.quit_when_saved) = (message, false, false)
+                    self.message = message;
+                    self.playing = false;
+                    self.quit_when_saved = false;
                 }
                 Ok(Report::Note(message)) => self.message = message,
                 Err(TryRecvError::Empty) => return Some(any),
@@ -128,7 +132,8 @@ impl App {
     fn edit(&mut self, command: Option<Command>) {
         match command {
             Some(command) => {
-                (self.unsaved, self.following) = (true, false);
+                self.unsaved = true;
+                self.following = false;
                 self.paused(command);
             }
             None => self.message = "cells this far from the origin cannot be edited".into(),
@@ -232,14 +237,18 @@ impl App {
                 }
             }
             KeyCode::Char('g') => self.mode = Mode::GoTo(String::new()),
-            KeyCode::Char('+' | '=') => (self.camera.scale, self.following) = (self.camera.scale.closer(), false),
+            KeyCode::Char('+' | '=') => {
+                self.camera.scale = self.camera.scale.closer();
+                self.following = false;
+            }
             KeyCode::Char('-' | '_') => self.camera.scale = self.camera.scale.further(),
             KeyCode::Char('f') => self.fit(),
             KeyCode::Char('F') => self.following = !self.following,
             KeyCode::Char('d') => {
                 self.drawing = !self.drawing;
                 if self.drawing {
-                    (self.camera.scale, self.following) = (Scale::Wide, false);
+                    self.camera.scale = Scale::Wide;
+                    self.following = false;
                     self.play(false);
                 }
             }
@@ -278,6 +287,7 @@ impl App {
             MouseEventKind::Down(_) => {}
             _ => return,
         }
-        (self.dragged_from, self.following) = ((column, row), false);
+        self.dragged_from = (column, row);
+        self.following = false;
     }
 }

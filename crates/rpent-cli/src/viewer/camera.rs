@@ -64,7 +64,9 @@ impl Camera {
 
     /// The cell at a character.
     pub fn cell_at(&self, column: u16, row: u16) -> (BigInt, BigInt) {
-        let (at, all, zoom) = (self.scale.dots(column.into(), row.into()), self.dots(), self.scale.zoom());
+        let at = self.scale.dots(column.into(), row.into());
+        let all = self.dots();
+        let zoom = self.scale.zoom();
         (&self.x + (BigInt::from(at.0 - all.0 / 2) << zoom), &self.y + (BigInt::from(at.1 - all.1 / 2) << zoom))
     }
 
@@ -105,7 +107,9 @@ impl Camera {
     /// The middle half of the screen, up to 1,024 cells a side.
     pub fn middle(&self) -> Option<Rect> {
         let side = |dots: i64| ((dots / 2) << self.scale.zoom().min(10)).clamp(1, 1024);
-        let ((x, y), width, height) = (self.cursor()?, side(self.dots().0), side(self.dots().1));
+        let (x, y) = self.cursor()?;
+        let width = side(self.dots().0);
+        let height = side(self.dots().1);
         Some(Rect::new(x - width / 2, y - height / 2, width as u64, height as u64))
     }
 }

@@ -51,8 +51,10 @@ pub fn draw(app: &mut App, frame: &mut Frame) {
 }
 
 fn cells(app: &App, area: Rect, buffer: &mut Buffer) {
-    let (camera, pattern) = (&app.camera, &app.shown.pattern);
-    let ((left, top), (across, down)) = (camera.cell_at(0, 0), camera.dots());
+    let camera = &app.camera;
+    let pattern = &app.shown.pattern;
+    let (left, top) = camera.cell_at(0, 0);
+    let (across, down) = camera.dots();
     let shares = pattern.density(&left, &top, camera.scale.zoom(), across as usize, down as usize).unwrap_or_default();
     let lit = |x: i64, y: i64| x < across && shares.get((y * across + x) as usize).is_some_and(|&share| share > 0.0);
     let grid = pattern.grid();

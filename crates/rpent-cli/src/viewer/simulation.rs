@@ -71,8 +71,10 @@ struct Simulation {
 }
 
 pub fn spawn(pattern: &Pattern, options: Options) -> rpent::Result<(Sender<Command>, Receiver<Report>)> {
-    let ((to_thread, commands), (reports, from_thread)) = (mpsc::channel(), mpsc::channel());
-    let (universe, mut history) = (Universe::with_options(pattern, options)?, History::new(HISTORY_BYTES));
+    let (to_thread, commands) = mpsc::channel();
+    let (reports, from_thread) = mpsc::channel();
+    let universe = Universe::with_options(pattern, options)?;
+    let mut history = History::new(HISTORY_BYTES);
     history.record(pattern, true);
     let simulation = Simulation { universe, options, history, pace: None, commands, waiting: None, reports };
     std::thread::Builder::new().spawn(|| simulation.serve())?;
@@ -88,16 +90,17 @@ impl Simulation {
             } else {
                 Duration::from_secs(3600)
             };
-            let (result, was_command) =
-                match (self.waiting.take().map_or_else(|| self.commands.recv_timeout(wait), Ok), self.pace.clone()) {
-                    (Ok(command), _) => (self.obey(command), true),
-                    (Err(RecvTimeoutError::Timeout), Some(pace)) => {
-                        due = Instant::now() + pace.interval;
-                        (self.advance(pace.step), false)
-                    }
-                    (Err(RecvTimeoutError::Timeout), None) => continue,
-                    (Err(RecvTimeoutError::Disconnected), _) => return,
-                };
+            let received = self.waiting.take().map_or_else(|| self.commands.recv_timeout(wait), Ok);
+            let was_command = received.is_ok();
+            let result = match received {
+                Ok(command) => self.obey(command),
+                Err(RecvTimeoutError::Timeout) => {
+                    let Some(pace) = self.pace.clone() else { continue };
+                    due = Instant::now() + pace.interval;
+                    self.advance(pace.step)
+                }
+                Err(RecvTimeoutError::Disconnected) => return,
+            };
             if let Some(error) = result.err().filter(|error| error.kind() != ErrorKind::Cancelled) {
                 self.pace = None;
                 self.report(Report::Fault(error.to_string()));
@@ -127,7 +130,8 @@ impl Simulation {
         work: impl FnOnce(&mut Universe, &mut Control) -> rpent::Result<T>,
     ) -> rpent::Result<T> {
         let Self { universe, commands, waiting, .. } = self;
-        let (cancel, started) = (CancelHandle::new(), Instant::now());
+        let cancel = CancelHandle::new();
+        let started = Instant::now();
         let mut control = Control::new().cancel_on(&cancel).on_progress(|_| {
             if waiting.is_none() && started.elapsed() > Duration::from_millis(100) {
                 match commands.try_recv() {
@@ -169,7 +173,8 @@ impl Simulation {
             Command::Back(step) => return self.go_to(&now - step.min(now.clone())),
             Command::GoTo(generation) => return self.go_to(generation),
             Command::Identify => {
-                let (pattern, options) = (self.universe.to_pattern()?, self.options);
+                let pattern = self.universe.to_pattern()?;
+                let options = self.options;
                 let identity = self.interruptibly(|_, control| pattern.identify_with(None, options, control))?;
                 self.report(Report::Identity(identity.describe(pattern.rule())));
                 return Ok(());
@@ -201,7 +206,8 @@ impl Simulation {
 
     fn paste(&mut self, pattern: Pattern, x: i64, y: i64) -> rpent::Result<()> {
         let rect = pattern.bounds().unwrap_or_default().to_rect()?;
-        let (dx, dy) = (x - rect.x - (rect.width / 2) as i64, y - rect.y - (rect.height / 2) as i64);
+        let dx = x - rect.x - (rect.width / 2) as i64;
+        let dy = y - rect.y - (rect.height / 2) as i64;
         // Cells that fall off a board are left out.
         let lost = self
             .cells_of(&pattern)?

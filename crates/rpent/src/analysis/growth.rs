@@ -98,7 +98,8 @@ impl Lab {
 
     /// The cells that do not repeat alone, and the plain objects.
     fn sort_out(&mut self, cells: &[Point], control: &mut Control) -> Result<(Vec<Point>, Vec<Placed>)> {
-        let (mut aperiodic, mut plain) = (Vec::new(), Vec::new());
+        let mut aperiodic = Vec::new();
+        let mut plain = Vec::new();
         for cluster in shape::clusters(cells, control)? {
             match self.cycle(&cluster, OBJECT_PERIOD, control)? {
                 Some(placed) => plain.push(placed),

@@ -70,7 +70,8 @@ pub struct Lab {
 
 impl Lab {
     pub fn new(kernel: Kernel, starts_odd: bool, limit: usize) -> Self {
-        let (plane, symmetries) = (Plane::new(&kernel, starts_odd, limit), kernel.transition.symmetries());
+        let plane = Plane::new(&kernel, starts_odd, limit);
+        let symmetries = kernel.transition.symmetries();
         Self { kernel, starts_odd, symmetries, plane, known: HashMap::default(), known_cells: 0, key: Vec::new() }
     }
 
@@ -112,7 +113,8 @@ impl Lab {
             return Ok(None);
         };
         self.plane.load(cells, control)?;
-        let (mut phases, mut envelope) = (Vec::new(), shape::bounds(cells));
+        let mut phases = Vec::new();
+        let mut envelope = shape::bounds(cells);
         for time in 0..velocity.period {
             let phase = self.plane.cells(control)?;
             envelope = envelope.union(velocity.rewind(shape::bounds(&phase), time));

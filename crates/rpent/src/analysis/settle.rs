@@ -75,7 +75,8 @@ impl Lab {
 
 /// Whether two cycles whose envelopes are within reach keep their distance, and may interact.
 fn are_companions(a: &Placed, b: &Placed) -> bool {
-    let (velocity, other) = (a.cycle.velocity, b.cycle.velocity);
+    let velocity = a.cycle.velocity;
+    let other = b.cycle.velocity;
     // Ash is crowded, and its small objects are often nearer by their boxes than by their cells.
     if velocity.is_zero() && other.is_zero() && a.cycle.cells_in_all() * b.cycle.cells_in_all() <= MOST_PAIRS_OF_CELLS {
         let near = |(x, y): Point| {

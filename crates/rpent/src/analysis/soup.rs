@@ -41,7 +41,8 @@ impl Symmetry {
 
     /// Of the cells that must be alike, the first in reading order. Cells are (row, column).
     fn original(self, (y, x): (u64, u64), width: u64, height: u64) -> (u64, u64) {
-        let (mirror_x, mirror_y) = (width - 1 - x, height - 1 - y);
+        let mirror_x = width - 1 - x;
+        let mirror_y = height - 1 - y;
         let folded = (y.min(mirror_y), x.min(mirror_x));
         match self {
             Self::C1 => (y, x),
@@ -197,7 +198,8 @@ impl Soup {
                 if is_large && cell.1 == 0 {
                     control.poll()?;
                 }
-                let ((word, bit), (from, from_bit)) = (at(cell), at(self.symmetry.original(cell, width, height)));
+                let (word, bit) = at(cell);
+                let (from, from_bit) = at(self.symmetry.original(cell, width, height));
                 words[word] = words[word] & !(1 << bit) | (words[from] >> from_bit & 1) << bit;
             }
         }

@@ -37,7 +37,8 @@ impl Trend {
 
     pub fn clear(&mut self) {
         self.samples.clear();
-        (self.next_look, self.reported) = (0, 0);
+        self.next_look = 0;
+        self.reported = 0;
     }
 
     /// Adds a sample. The series is searched only as it grows by a fraction, so the cost of a
@@ -67,13 +68,15 @@ impl Trend {
             self.samples.windows(2).rev().map(|pair| pair[1].wrapping_sub(pair[0]) as i64).collect();
         // The Z algorithm: `matches[lag]` changes agree with those `lag` further back.
         let mut matches = vec![0; changes.len() / 3 + 1];
-        let (mut start, mut end) = (0, 0);
+        let mut start = 0;
+        let mut end = 0;
         for lag in 1..matches.len() {
             let known = if lag < end { matches[lag - start].min(end - lag) } else { 0 };
             matches[lag] =
                 known + changes[known..].iter().zip(&changes[lag + known..]).take_while(|(a, b)| a == b).count();
             if lag + matches[lag] > end {
-                (start, end) = (lag, lag + matches[lag]);
+                start = lag;
+                end = lag + matches[lag];
             }
         }
         let convincing = (1..matches.len()).rev().filter(|&lag| matches[lag] >= (2 * lag).max(self.evidence));

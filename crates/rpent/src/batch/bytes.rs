@@ -9,7 +9,8 @@ use crate::grid;
 /// Fills zeroed `words` from rows of 0 and 1, or names the first cell that is neither.
 #[inline(always)]
 pub fn pack<S: Simd>(simd: S, cells: &[u8], width: usize, words: &mut [u64]) -> Result<()> {
-    let (mut high, mut high_rest) = (u8x32::splat(simd, 0), 0);
+    let mut high = u8x32::splat(simd, 0);
+    let mut high_rest = 0;
     for (row, words) in cells.chunks_exact(width).zip(words.chunks_exact_mut(width.div_ceil(64))) {
         let (halves, rest) = row.as_chunks::<32>();
         for (i, half) in halves.iter().enumerate() {
@@ -30,7 +31,8 @@ pub fn pack<S: Simd>(simd: S, cells: &[u8], width: usize, words: &mut [u64]) -> 
 
 #[inline(always)]
 pub fn unpack<S: Simd>(simd: S, words: &[u64], width: usize, cells: &mut [u8]) {
-    let (dead, alive) = (u8x32::splat(simd, 0), u8x32::splat(simd, 1));
+    let dead = u8x32::splat(simd, 0);
+    let alive = u8x32::splat(simd, 1);
     for (row, words) in cells.chunks_exact_mut(width).zip(words.chunks_exact(width.div_ceil(64))) {
         let (halves, rest) = row.as_chunks_mut::<32>();
         for (i, half) in halves.iter_mut().enumerate() {

@@ -172,7 +172,8 @@ impl Batch {
     }
 
     fn advance_alone(&mut self, board: usize, generations: &BigUint, control: &mut Control) -> Result<()> {
-        let (row_len, len) = (self.shape.words_per_row(), self.board_len());
+        let row_len = self.shape.words_per_row();
+        let len = self.board_len();
         let board = &mut self.words[board * len..][..len];
         let mut builder = Builder::new(self.options.max_memory);
         for (i, &word) in board.iter().enumerate() {

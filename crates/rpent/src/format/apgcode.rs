@@ -49,14 +49,19 @@ fn decode(code: &str) -> std::result::Result<Vec<(i64, i64)>, (usize, &'static s
     if code.is_empty() {
         return Err((0, "this apgcode has no cells after its prefix"));
     }
-    let (mut cells, mut x, mut top) = (Vec::new(), 0, 0);
+    let mut cells = Vec::new();
+    let mut x = 0;
+    let mut top = 0;
     let mut chars = code.char_indices();
     while let Some((at, c)) = chars.next() {
         match c {
             'w' => x += 2,
             'x' => x += 3,
             'y' => x += 4 + value(chars.next().ok_or((at, "'y' must be followed by the length of a gap"))?)?,
-            'z' => (x, top) = (0, top + STRIP),
+            'z' => {
+                x = 0;
+                top += STRIP;
+            }
             _ => {
                 cells.extend(ones(value((at, c))? as u64).map(|row| (x, top + i64::from(row))));
                 x += 1;
@@ -72,11 +77,14 @@ pub fn encode(cells: &[(i64, i64)]) -> String {
     let top = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
     let mut placed: Vec<_> = cells.iter().map(|&(x, y)| ((y - top) / STRIP, x - left, (y - top) % STRIP)).collect();
     placed.sort_unstable();
-    let (mut code, mut strip, mut x) = (String::new(), 0, 0);
+    let mut code = String::new();
+    let mut strip = 0;
+    let mut x = 0;
     for column in placed.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         while strip < column[0].0 {
             code.push('z');
-            (strip, x) = (strip + 1, 0);
+            strip += 1;
+            x = 0;
         }
         while x < column[0].1 {
             let gap = (column[0].1 - x).min(39);

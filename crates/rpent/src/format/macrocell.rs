@@ -69,7 +69,8 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         Square::Stored(leaf) => nodes.store.leaf(leaf).0.map(u64::from).to_vec(),
         Square::Small(index) => nodes.small[index as usize].map(u64::from).to_vec(),
     };
-    let (mut builder, half) = (Builder::new(draft.memory_limit), (1 << level) / 2);
+    let mut builder = Builder::new(draft.memory_limit);
+    let half = (1 << level) / 2;
     builder.add_patch(Patch { x: -half, y: 1 - half, rows: &rows })?;
     builder.finish()
 }
@@ -84,8 +85,8 @@ fn former_board(line: &str) -> Option<Frame> {
 
 impl Nodes {
     fn push(&mut self, level: u32, square: Square) -> Result<()> {
-        let (count, most) =
-            (self.squares.len(), self.store.limit / (size_of::<[u16; 16]>() + size_of::<(u32, Square)>()));
+        let count = self.squares.len();
+        let most = self.store.limit / (size_of::<[u16; 16]>() + size_of::<(u32, Square)>());
         if count >= most {
             return Err(Error::out_of_memory());
         }
@@ -102,11 +103,19 @@ impl Nodes {
     }
 
     fn add_picture(&mut self, line: &str, piece: &Piece) -> Result<()> {
-        let (mut rows, mut x, mut y) = ([0; 16], 0, 0);
+        let mut rows = [0; 16];
+        let mut x = 0;
+        let mut y = 0;
         for (at, c) in line.char_indices() {
             match c {
-                '.' | '*' if x < 8 && y < 8 => (rows[y], x) = (rows[y] | u16::from(c == '*') << x, x + 1),
-                '$' if y < 8 => (x, y) = (0, y + 1),
+                '.' | '*' if x < 8 && y < 8 => {
+                    rows[y] |= u16::from(c == '*') << x;
+                    x += 1;
+                }
+                '$' if y < 8 => {
+                    x = 0;
+                    y += 1;
+                }
                 '.' | '*' | '$' => return Err(piece.error(&line[at..], "a leaf is at most 8 cells wide and 8 tall")),
                 _ => return Err(piece.error(&line[at..], format!("a leaf is made of '.', '*' and '$', not '{c}'"))),
             }
@@ -133,7 +142,8 @@ impl Nodes {
             _ => return Err(Error::too_large(format!("a node's level is at most {most}"))),
         };
 
-        let (mut children, mut cells) = ([Id::EMPTY; 4], Leaf::EMPTY);
+        let mut children = [Id::EMPTY; 4];
+        let mut cells = Leaf::EMPTY;
         for (quarter, (number, word)) in quarters.into_iter().enumerate() {
             let half = 1 << (level.min(LEAF_LEVEL) - 1);
             let (x, y) = (quarter % 2 * half, quarter / 2 * half);

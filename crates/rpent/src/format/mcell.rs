@@ -12,7 +12,9 @@ use crate::topology::Topology;
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     let mut decoder = Decoder::new(Builder::new(draft.memory_limit), b'a');
-    let (mut board, mut wrap, mut in_cells) = (None, false, false);
+    let mut board = None;
+    let mut wrap = false;
+    let mut in_cells = false;
     while let Some(piece) = text.next()? {
         let line = piece.text.trim();
         if !piece.starts_line {

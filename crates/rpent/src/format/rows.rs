@@ -29,7 +29,8 @@ impl RowBuilder {
 
     /// Moves to another corner, between rows.
     pub fn move_to(&mut self, left: i64, top: i64) {
-        (self.left, self.y) = (left, top);
+        self.left = left;
+        self.y = top;
     }
 
     #[inline]
@@ -62,7 +63,8 @@ impl RowBuilder {
 
     pub fn end_row(&mut self) -> Result<()> {
         self.flush()?;
-        (self.x, self.y) = (0, self.y + 1);
+        self.x = 0;
+        self.y += 1;
         Ok(())
     }
 

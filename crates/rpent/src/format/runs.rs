@@ -90,7 +90,9 @@ impl Decoder {
     /// nothing about the next byte can be predicted, so the only branch is the one that leaves.
     #[inline]
     fn plain_runs(&mut self, bytes: &[u8]) -> usize {
-        let (mut word, mut used, mut count) = (self.word, self.used, self.count);
+        let mut word = self.word;
+        let mut used = self.used;
+        let mut count = self.count;
         let mut taken = 0;
         for &byte in bytes {
             let effect = EFFECTS[usize::from(byte)];
@@ -106,7 +108,9 @@ impl Decoder {
             count = next_count;
             taken += 1;
         }
-        (self.word, self.used, self.count) = (word, used, count);
+        self.word = word;
+        self.used = used;
+        self.count = count;
         taken
     }
 
@@ -132,10 +136,15 @@ impl Decoder {
             'A'..='X' => self.run(draft.is_alive(u64::from(tag as u8 - b'A') + 1)?)?,
             '$' => {
                 self.flush()?;
-                (self.x, self.y) = (0, Self::moved(self.y, self.take_count()?)?);
+                self.x = 0;
+                self.y = Self::moved(self.y, self.take_count()?)?;
             }
             // A stray count before the end occurs in real files.
-            '!' => (self.closed, self.count, self.zero) = (true, 0, false),
+            '!' => {
+                self.closed = true;
+                self.count = 0;
+                self.zero = false;
+            }
             'z' | '*' => {
                 draft.warn(format!("'{tag}' is not an RLE tag, and was read as a live cell"));
                 self.run(true)?;
@@ -211,7 +220,9 @@ pub fn encode(tree: &Tree, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {
     tree.bands(bounds, &mut |top, leaves| {
         for row in 0..LEAF_SIDE {
             // The column where the last run ended, where the last word ended, and the state there.
-            let (mut run_start, mut word_end, mut alive) = (0, 0, false);
+            let mut run_start = 0;
+            let mut word_end = 0;
+            let mut alive = false;
             for &(x, leaf) in leaves.iter().filter(|(_, leaf)| leaf.0[row] != 0) {
                 let y = top + row as i64;
                 if y > row_reached {
@@ -226,7 +237,8 @@ pub fn encode(tree: &Tree, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {
                     if boundary > 0 {
                         lines.item(boundary - run_start, if alive { b'o' } else { b'b' })?;
                     }
-                    (run_start, alive) = (boundary, !alive);
+                    run_start = boundary;
+                    alive = !alive;
                 }
                 word_end = x + LEAF_SIDE as i64;
             }
@@ -273,11 +285,13 @@ impl LineWrapper<'_> {
     fn end_line(&mut self, at: usize) -> Result<()> {
         self.buffer.copy_within(at..at + 24, at + 1);
         self.buffer[at] = b'\n';
-        (self.len, self.line_start) = (self.len + 1, at + 1);
+        self.len += 1;
+        self.line_start = at + 1;
         if at > Self::BATCH {
             self.out.write_all(&self.buffer[..self.line_start])?;
             self.buffer.copy_within(self.line_start..self.len, 0);
-            (self.len, self.line_start) = (self.len - self.line_start, 0);
+            self.len -= self.line_start;
+            self.line_start = 0;
         }
         Ok(())
     }

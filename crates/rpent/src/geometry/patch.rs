@@ -56,11 +56,14 @@ impl<'a> Patch<'a> {
         let Some(used) = self.bounds() else { return Ok(()) };
         let squares = |range: Range<i64>| range.start.div_euclid(side)..=(range.end - 1).div_euclid(side);
         for row in squares(used.rows()) {
-            let (top, bottom) = (used.y.max(row * side), used.rows().end.min((row + 1) * side));
+            let top = used.y.max(row * side);
+            let bottom = used.rows().end.min((row + 1) * side);
             let rows = &self.rows[(top - self.y) as usize..(bottom - self.y) as usize];
             for column in squares(used.columns()) {
                 let shift = self.x - column * side;
-                let (left, right, mask) = (shift.max(0), (-shift).max(0), bit_range(0..side));
+                let left = shift.max(0);
+                let right = (-shift).max(0);
+                let mask = bit_range(0..side);
                 let mut part = rows.iter().map(|bits| bits << left >> right & mask);
                 if part.clone().any(|bits| bits != 0) {
                     put((column, row), (top - row * side) as usize, &mut part)?;

@@ -80,7 +80,8 @@ impl<'a, S: Simd> Totalistic<'a, S> {
 
     #[inline(always)]
     fn answer(&self, alive: Words<S>, total: usize) -> Words<S> {
-        let (born, survives) = (splat(self.simd, self.answers[0][total]), splat(self.simd, self.answers[1][total]));
+        let born = splat(self.simd, self.answers[0][total]);
+        let survives = splat(self.simd, self.answers[1][total]);
         match total {
             0 => born,
             9 => survives,

@@ -92,7 +92,9 @@ pub(crate) use vectorize;
 macro_rules! gate {
     (|$a:ident, $b:ident, $c:ident| $formula:expr) => {{
         const TABLE: i32 = {
-            let ($a, $b, $c) = (0xf0, 0xcc, 0xaa);
+            let $a = 0xf0;
+            let $b = 0xcc;
+            let $c = 0xaa;
             $formula & 0xff
         };
         match $crate::kernel::vector::ternary::<S, TABLE>($a, $b, $c) {

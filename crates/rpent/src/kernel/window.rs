@@ -10,6 +10,7 @@ pub const SIDE: usize = 64;
 /// The rows of a square, from the top. The narrowest vectors fill the array; wider ones use its start.
 pub type Window<S> = [Words<S>; SIDE / 2];
 
+/// Sees a window at each generation. `()` looks at nothing.
 pub trait Watch<S: Simd> {
     #[inline(always)]
     fn see(&mut self, _bands: &Window<S>) {}
@@ -37,7 +38,9 @@ pub fn advance<S: Simd>(
     for _ in 0..lanes.ilog2() {
         let rows = *window;
         for i in 0..count / 2 {
-            (window[2 * i], window[2 * i + 1]) = rows[i].interleave(rows[i + count / 2]);
+            let (low, high) = rows[i].interleave(rows[i + count / 2]);
+            window[2 * i] = low;
+            window[2 * i + 1] = high;
         }
     }
     for generation in 0..generations {
@@ -49,13 +52,16 @@ pub fn advance<S: Simd>(
         for i in 0..count {
             let below = if i + 1 < count { row(gates, window[i + 1]) } else { last };
             window[i] = gates.next(above, middle, below);
-            (above, middle) = (middle, below);
+            above = middle;
+            middle = below;
         }
     }
     for _ in 0..lanes.ilog2() {
         let bands = *window;
         for i in 0..count / 2 {
-            (window[i], window[i + count / 2]) = bands[2 * i].deinterleave(bands[2 * i + 1]);
+            let (even, odd) = bands[2 * i].deinterleave(bands[2 * i + 1]);
+            window[i] = even;
+            window[i + count / 2] = odd;
         }
     }
 }

@@ -75,7 +75,8 @@ impl Pattern {
     /// A board with dead edges under Conway's rule, from rows of 0 and 1.
     pub fn from_rows<T: Cell, R: AsRef<[T]>>(rows: impl IntoIterator<Item = R>) -> Result<Self> {
         let mut builder = Builder::new(Options::new().max_memory);
-        let (mut width, mut height) = (None, 0);
+        let mut width = None;
+        let mut height = 0;
         for row in rows {
             let row = row.as_ref();
             grid::check_row(row, height, *width.get_or_insert(row.len()))?;

@@ -46,27 +46,27 @@ impl Builder {
     }
 
     #[inline]
-    fn leaf(&mut self, place: (i64, i64)) -> Result<&mut Leaf> {
-        let number = match self.recent.get(place.0 as usize & self.recent.len().wrapping_sub(1)) {
-            Some(&(recent, number)) if recent == place => number,
-            _ => self.look_up(place)?,
+    fn leaf(&mut self, position: (i64, i64)) -> Result<&mut Leaf> {
+        let number = match self.recent.get(position.0 as usize & self.recent.len().wrapping_sub(1)) {
+            Some(&(recent, number)) if recent == position => number,
+            _ => self.look_up(position)?,
         };
         Ok(&mut self.leaves[number])
     }
 
-    fn look_up(&mut self, place: (i64, i64)) -> Result<usize> {
+    fn look_up(&mut self, position: (i64, i64)) -> Result<usize> {
         let count = self.leaves.len();
         self.check_room(count as u64 + 1)?;
         memory::reserve_entry(&mut self.numbers)?;
         memory::reserve(&mut self.leaves, count + 1, self.limit / Self::BYTES_PER_LEAF)?;
-        let number = *self.numbers.entry(place).or_insert(count);
+        let number = *self.numbers.entry(position).or_insert(count);
         if number == count {
             self.leaves.push(Leaf::EMPTY);
         }
         let slots = (count + 1).min(MOST_RECENT).next_power_of_two();
-        self.recent.resize(slots.max(self.recent.len()), (place, number));
-        let slot = place.0 as usize & (self.recent.len() - 1);
-        self.recent[slot] = (place, number);
+        self.recent.resize(slots.max(self.recent.len()), (position, number));
+        let slot = position.0 as usize & (self.recent.len() - 1);
+        self.recent[slot] = (position, number);
         Ok(number)
     }
 
@@ -74,12 +74,14 @@ impl Builder {
     #[inline]
     pub fn add_word(&mut self, x: i64, y: i64, bits: u64) -> Result<()> {
         let (x, y) = (x + self.within[0], y + self.within[1]);
-        let (mut column, mut bits) = (x >> LEAF_LEVEL, u128::from(bits) << (x & (SIDE - 1)));
+        let mut column = x >> LEAF_LEVEL;
+        let mut bits = u128::from(bits) << (x & (SIDE - 1));
         while bits != 0 {
             if bits as u32 != 0 {
                 self.leaf((column, y >> LEAF_LEVEL))?.0[y as usize % LEAF_SIDE] |= bits as u32;
             }
-            (column, bits) = (column + 1, bits >> SIDE);
+            column += 1;
+            bits >>= SIDE;
         }
         Ok(())
     }
@@ -94,10 +96,13 @@ impl Builder {
     }
 
     pub fn add_patch(&mut self, patch: Patch) -> Result<()> {
-        Patch { x: patch.x + self.within[0], y: patch.y + self.within[1], ..patch }.cut(SIDE, |place, first, rows| {
-            self.leaf(place)?.0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row |= bits as u32);
-            Ok(())
-        })
+        Patch { x: patch.x + self.within[0], y: patch.y + self.within[1], ..patch }.cut(
+            SIDE,
+            |position, first, rows| {
+                self.leaf(position)?.0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row |= bits as u32);
+                Ok(())
+            },
+        )
     }
 
     pub fn finish(self) -> Result<Tree> {
@@ -110,42 +115,64 @@ impl Builder {
 
     /// Joins the leaves four at a time until one node is left, and gives that and its level.
     pub fn finish_in(self, store: &mut Store) -> Result<(Id, u32)> {
-        let mut nodes = memory::allocate(self.leaves.len())?;
-        nodes.resize(self.leaves.len(), ([0, 0], Id::EMPTY));
-        for ((x, y), number) in self.numbers {
-            nodes[number].0 = [x, y];
+        let mut squares = memory::allocate(self.leaves.len())?;
+        squares.resize(self.leaves.len(), Square { position: [0, 0], id: Id::EMPTY });
+        for ((column, row), number) in self.numbers {
+            squares[number].position = [column, row];
         }
-        for (node, leaf) in nodes.iter_mut().zip(self.leaves) {
-            node.1 = store.add_leaf(&leaf)?;
+        for (square, leaf) in squares.iter_mut().zip(self.leaves) {
+            square.id = store.add_leaf(&leaf)?;
         }
         let mut origin = self.origin;
         for level in LEAF_LEVEL + 1..limits::TREE_LEVELS {
-            // Move the nodes by all of the origin if it is small, or else by its lowest bit.
+            // Move the squares by all of the origin if it is small, or else by its lowest bit.
             let shift = origin.each_mut().map(|at| {
                 let part = at.to_i32().map_or(at.bit(0).into(), i64::from);
                 *at -= part;
                 part
             });
-            nodes.iter_mut().for_each(|([x, y], _)| (*x, *y) = (*x + shift[0], *y + shift[1]));
-            let centred =
-                origin.iter().all(Zero::is_zero) && nodes.iter().flat_map(|node| node.0).all(|at| matches!(at, -1 | 0));
-            if centred {
-                nodes.iter_mut().for_each(|(place, _)| *place = place.map(|at| at + 1));
+            squares.iter_mut().for_each(|square| square.shift(shift));
+            let is_at_centre = |square: &Square| square.position.iter().all(|at| matches!(at, -1 | 0));
+            if origin.iter().all(Zero::is_zero) && squares.iter().all(is_at_centre) {
+                // The root alone has its quarters on both sides of the centre.
+                squares.iter_mut().for_each(|square| square.shift([1, 1]));
+                return Ok((parent_of(&squares, store)?, level));
             }
-            nodes.sort_unstable_by_key(|&([x, y], _)| (y >> 1, x >> 1));
+            squares.sort_unstable_by_key(|square| (square.position[1] >> 1, square.position[0] >> 1));
             let mut parents = Vec::new();
-            for siblings in nodes.chunk_by(|a, b| a.0.map(|at| at >> 1) == b.0.map(|at| at >> 1)) {
-                let mut children = [Id::EMPTY; 4];
-                siblings.iter().for_each(|&([x, y], id)| children[((x & 1) + 2 * (y & 1)) as usize] = id);
-                memory::reserve(&mut parents, nodes.len(), nodes.len())?;
-                parents.push((siblings[0].0.map(|at| at >> 1), store.join(children)?));
+            for siblings in squares.chunk_by(|a, b| a.parent_position() == b.parent_position()) {
+                memory::reserve(&mut parents, squares.len(), squares.len())?;
+                parents.push(Square { position: siblings[0].parent_position(), id: parent_of(siblings, store)? });
             }
-            if centred {
-                return Ok((parents.first().map_or(Id::EMPTY, |root| root.1), level));
-            }
-            nodes = parents;
+            squares = parents;
             origin = origin.map(|at| at >> 1);
         }
         Err(Error::too_large("the pattern lies too far from the origin"))
     }
+}
+
+/// A leaf or a node, with its column and row among those of its level.
+#[derive(Clone, Copy)]
+struct Square {
+    position: [i64; 2],
+    id: Id,
+}
+
+impl Square {
+    fn shift(&mut self, [columns, rows]: [i64; 2]) {
+        self.position[0] += columns;
+        self.position[1] += rows;
+    }
+
+    fn parent_position(&self) -> [i64; 2] {
+        self.position.map(|at| at >> 1)
+    }
+}
+
+fn parent_of(siblings: &[Square], store: &mut Store) -> Result<Id> {
+    let mut children = [Id::EMPTY; 4];
+    for &Square { position: [column, row], id } in siblings {
+        children[((column & 1) + 2 * (row & 1)) as usize] = id;
+    }
+    store.join(children)
 }

@@ -67,7 +67,8 @@ impl<T: Item> Interner<T> {
     /// branch on what it reads, so the misses of several searches overlap.
     #[inline(always)]
     pub fn prefetch_item(&self, hash: u64) {
-        let (home, tag) = (self.home(hash), hash as u32 & !self.number_mask);
+        let home = self.home(hash);
+        let tag = hash as u32 & !self.number_mask;
         if let Some(slots) = self.slots.get(home..home + 3) {
             let number = slots.iter().fold(u32::MAX, |least, slot| least.min(slot ^ tag));
             let number = std::hint::select_unpredictable(number <= self.number_mask, number as usize, 0);

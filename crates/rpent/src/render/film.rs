@@ -40,7 +40,7 @@ impl Film {
         control: &mut Control,
     ) -> Result<Self> {
         let identity = if frames.is_none() { pattern.identify_briefly(options, control)? } else { None };
-        let lap = |period: u64| period / step.gcd(&period.into()).to_u64().unwrap_or(1);
+        let lap = |period: u64| period / step.gcd(&period.into()).to_u64().expect("it divides the period");
         let mut velocity = ((0, 0), 1);
         let frames = frames.unwrap_or_else(|| match identity {
             Some(Identity::StillLife(object) | Identity::Oscillator(object) | Identity::Spaceship(object)) => {

@@ -53,7 +53,8 @@ impl Default for Picture {
 impl Picture {
     /// Dark cells on white, with everything else chosen to suit the pattern.
     pub fn new() -> Self {
-        let (live, dead) = ([0x16, 0x32, 0x4f], [0xff; 3]);
+        let live = [0x16, 0x32, 0x4f];
+        let dead = [0xff; 3];
         Self {
             layout: Layout::default(),
             region: None,
@@ -199,8 +200,9 @@ impl Picture {
         // A short loop is slowed down, so that it does not flicker.
         let hundredths =
             self.delay.map_or((80 / film.frames).clamp(6, 40).into(), |delay| (delay.as_millis() + 5) / 10);
-        let (width, height, delay) =
-            (view.width as u16, view.height as u16, hundredths.clamp(2, u16::MAX.into()) as u16);
+        let width = view.width as u16;
+        let height = view.height as u16;
+        let delay = hundredths.clamp(2, u16::MAX.into()) as u16;
         let palette = view::palette(self.live, self.dead).concat();
         let mut encoder = gif::Encoder::new(BufWriter::new(out), width, height, &palette).map_err(gif_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;

@@ -32,7 +32,8 @@ pub fn write(
     let about: Vec<&str> =
         [&*summary].into_iter().chain(pattern.author()).chain(pattern.comments().iter().map(String::as_str)).collect();
     writeln!(out, "<desc>{}</desc>", escaped(&about.join("\n")))?;
-    let (right, bottom) = (width + spots.cut.0, height + spots.cut.1);
+    let right = width + spots.cut.0;
+    let bottom = height + spots.cut.1;
     writeln!(out, r#"<rect width="{right}" height="{bottom}" fill="{}"/>"#, hex(DEAD))?;
 
     for colour in (1..palette.len() as u8).filter(|colour| spots.colours.contains(colour)) {

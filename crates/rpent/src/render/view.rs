@@ -22,6 +22,15 @@ pub const LIVE: u8 = 31;
 /// The pixels worked out between two polls.
 pub const PIXELS_PER_POLL: usize = 1 << 21;
 
+/// Without a size, small patterns are magnified towards the first, and large ones kept within the second.
+const COMFORTABLE_SIDE: u64 = 720;
+const LARGEST_SIDE: u32 = 1280;
+/// The pixels in a cell's side: the most that it gets unasked, and the fewest that have room for grid lines.
+const LARGEST_SPOT: u64 = 24;
+const LEAST_LINED_SPOT: u64 = 6;
+/// A long thin pattern still gets a picture that can be seen.
+const LEAST_ZOOMED_SIDE: u64 = 32;
+
 pub type Rgb = [u8; 3];
 
 pub fn palette(live: Rgb, dead: Rgb) -> Vec<Rgb> {
@@ -85,38 +94,49 @@ pub struct Spots {
     pub cut: (usize, usize),
 }
 
+/// The spots that cover some cells along one axis.
+struct Span {
+    first: BigInt,
+    spots: u64,
+}
+
+impl Span {
+    fn of(start: &BigInt, cells: &BigUint, zoom: u32) -> Self {
+        let first = start >> zoom;
+        let last: BigInt = (start + BigInt::from(cells.max(&1u8.into()).clone()) - 1) >> zoom;
+        Self { spots: (last - &first + 1u8).to_u64().unwrap_or(u64::MAX), first }
+    }
+}
+
 impl View {
     pub fn fit(region: &Bounds, layout: Layout) -> Result<Self> {
-        // Without a size, small things are magnified towards the first and large ones kept within the second.
-        const COMFORTABLE: u64 = 720;
-        const LARGEST: u32 = 1280;
-        let room = layout.size.unwrap_or(if layout.cell.is_some() { (u32::MAX, u32::MAX) } else { (LARGEST, LARGEST) });
-        let room = (u64::from(room.0), u64::from(room.1));
         layout.check()?;
-        // The first spot and the number of spots. Rows are counted from 1, as the tree has them.
-        let span = |start: BigInt, len: &BigUint, zoom: u32| {
-            let last: BigInt = (&start + BigInt::from(len.max(&1u8.into()).clone()) - 1) >> zoom;
-            let first = start >> zoom;
-            ((last - &first + 1u8).to_u64().unwrap_or(u64::MAX), first)
-        };
-        let spans = |zoom| (span(region.x.clone(), &region.width, zoom), span(&region.y - 1, &region.height, zoom));
-        let fits = |&zoom: &u32| layout.cell.is_some() || (spans(zoom).0.0 <= room.0 && spans(zoom).1.0 <= room.1);
-        let zoom = (0..limits::TREE_LEVELS).find(fits).unwrap_or(limits::TREE_LEVELS);
-        let ((columns, left), (rows, top)) = spans(zoom);
+        let default_side = if layout.cell.is_some() { u32::MAX } else { LARGEST_SIDE };
+        let room = layout.size.map_or([default_side; 2], <[u32; 2]>::from).map(u64::from);
+        // Rows are counted from 1, as the tree has them.
+        let spans = |zoom| [Span::of(&region.x, &region.width, zoom), Span::of(&(&region.y - 1), &region.height, zoom)];
+        let fits = |&zoom: &u32| spans(zoom).iter().zip(room).all(|(span, room)| span.spots <= room);
+        let zoom =
+            if layout.cell.is_some() { 0 } else { (0..limits::TREE_LEVELS).find(fits).unwrap_or(limits::TREE_LEVELS) };
+        let [across, down] = spans(zoom);
+        let longer = across.spots.max(down.spots);
         let spot = match (layout.cell, layout.size) {
             (Some(cell), _) => cell.into(),
             _ if zoom > 0 => 1,
-            (None, Some(_)) => (room.0 / columns).min(room.1 / rows).max(1),
-            (None, None) => (COMFORTABLE / columns.max(rows)).clamp(if columns.max(rows) <= 640 { 2 } else { 1 }, 24),
+            (None, Some(_)) => (room[0] / across.spots).min(room[1] / down.spots).max(1),
+            (None, None) => {
+                let least = if 2 * longer <= LARGEST_SIDE.into() { 2 } else { 1 };
+                (COMFORTABLE_SIDE / longer).clamp(least, LARGEST_SPOT)
+            }
         };
-        let lines = layout.grid_lines.unwrap_or(spot >= 6) && spot >= 2;
-        let (used_x, used_y) = (columns.saturating_mul(spot), rows.saturating_mul(spot));
-        // A long thin pattern still gets a picture that can be seen.
-        let natural = |used: u64| used.saturating_add(lines.into()).max(if zoom > 0 { 32 } else { 1 });
-        let (width, height) = if layout.size.is_some() { room } else { (natural(used_x), natural(used_y)) };
+        let lines = layout.grid_lines.unwrap_or(spot >= LEAST_LINED_SPOT) && spot >= 2;
+        let used = |span: &Span| span.spots.saturating_mul(spot);
+        let least_side = if zoom > 0 { LEAST_ZOOMED_SIDE } else { 1 };
+        let natural = |span: &Span| used(span).saturating_add(lines.into()).max(least_side);
+        let [width, height] = if layout.size.is_some() { room } else { [natural(&across), natural(&down)] };
         check_sides(width, height)?;
-        let centred = |first: BigInt, used: u64, side: u64| first * spot - (BigInt::from(side) - used) / 2;
-        let corner = (centred(left, used_x, width), centred(top, used_y, height));
+        let centred = |span: &Span, side: u64| &span.first * spot - (BigInt::from(side) - used(span)) / 2;
+        let corner = (centred(&across, width), centred(&down, height));
         Ok(Self {
             width: width as usize,
             height: height as usize,
@@ -133,19 +153,24 @@ impl View {
         let split = |corner: &BigInt, cells: &BigInt| {
             let pixels = (cells * self.spot).div_floor(&moved.1.into()) >> self.zoom;
             let (first, cut) = (corner + pixels).div_mod_floor(&self.spot.into());
-            (first << self.zoom, cut.to_usize().unwrap_or(0))
+            (first << self.zoom, cut.to_usize().expect("it is less than a spot"))
         };
-        let ((x, cut_x), (y, cut_y)) = (split(&self.corner.0, &moved.0[0]), split(&self.corner.1, &moved.0[1]));
-        let (columns, rows) = ((self.width + cut_x).div_ceil(self.spot), (self.height + cut_y).div_ceil(self.spot));
+        let (x, cut_x) = split(&self.corner.0, &moved.0[0]);
+        let (y, cut_y) = split(&self.corner.1, &moved.0[1]);
+        let columns = (self.width + cut_x).div_ceil(self.spot);
+        let rows = (self.height + cut_y).div_ceil(self.spot);
         let y: BigInt = y + 1;
         // A picture may be much larger than what it shows, so only the spots with live cells are asked for.
         let live = pattern.bounds().unwrap_or_default();
         let within = |cells: Range<BigInt>, corner: &BigInt, spots: usize| {
-            let spot =
-                |at: BigInt| ((at - corner) >> self.zoom).clamp(BigInt::ZERO, spots.into()).to_usize().unwrap_or(0);
+            let spot = |at: BigInt| {
+                let spot = ((at - corner) >> self.zoom).clamp(BigInt::ZERO, spots.into());
+                spot.to_usize().expect("it was clamped")
+            };
             spot(cells.start)..spots.min(spot(cells.end) + 1)
         };
-        let (across, down) = (within(live.columns(), &x, columns), within(live.rows(), &y, rows));
+        let across = within(live.columns(), &x, columns);
+        let down = within(live.rows(), &y, rows);
         let corner = |first: &BigInt, spots: usize| first + (BigInt::from(spots) << self.zoom);
         let strip_rows = PIXELS_PER_POLL / across.len().max(1);
         let mut strips = Vec::new();

@@ -175,7 +175,8 @@ impl Universe {
 
     /// The live cells in `rect`, in reading order.
     pub fn cells(&self, rect: Rect) -> Result<impl ExactSizeIterator<Item = (i64, i64)> + use<>> {
-        let (rect, mut cells) = (rect.checked()?, Vec::new());
+        let rect = rect.checked()?;
+        let mut cells = Vec::new();
         let most = self.options.max_memory / size_of::<(i64, i64)>();
         self.state.cells().visit(rect, &mut |patch| {
             let needed = cells.len() + 64 * patch.rows.len();

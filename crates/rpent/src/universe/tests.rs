@@ -153,7 +153,8 @@ fn edits_wake_what_was_asleep() {
                 Universe::with_options(&pattern(&CellSet::new(), rule), Options::new().engine(engine)).unwrap();
             let mut expected = World::new(rule, &CellSet::new());
             for _ in 0..40 {
-                let (x, y) = (dice.pick(&[-50, -18, 30, 47]), dice.pick(&[-48, -18, 30, 46]));
+                let x = dice.pick(&[-50, -18, 30, 47]);
+                let y = dice.pick(&[-48, -18, 30, 46]);
                 let edits = if dice.below(3) == 0 { dice.soup(x..x + 3, y..y + 3) } else { CellSet::new() };
                 for cell in edits {
                     let alive = expected.cells.insert(cell) || !expected.cells.remove(&cell);

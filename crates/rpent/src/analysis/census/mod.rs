@@ -92,7 +92,8 @@ impl Census {
         while next < soups.end {
             control.record(|progress| progress.set(next - soups.start, soups.end - soups.start, Engine::Tiles));
             control.poll()?;
-            let (first, work) = (next, AtomicU64::new(0));
+            let first = next;
+            let work = AtomicU64::new(0);
             let round = (first..soups.end)
                 .take_while(|_| work.load(Ordering::Relaxed) < round_work * options.threads as u64)
                 .inspect(|_| next += 1);

@@ -19,7 +19,8 @@ impl Identity {
 
 /// A speed as the field writes it: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6`.
 pub fn speed((dx, dy): (i64, i64), period: u64) -> String {
-    let (far, near) = (dx.unsigned_abs().max(dy.unsigned_abs()), dx.unsigned_abs().min(dy.unsigned_abs()));
+    let far = dx.unsigned_abs().max(dy.unsigned_abs());
+    let near = dx.unsigned_abs().min(dy.unsigned_abs());
     if near != 0 && near != far {
         return format!("({far},{near})c/{period}");
     }

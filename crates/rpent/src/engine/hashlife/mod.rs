@@ -120,7 +120,8 @@ impl HashLife {
         loop {
             match Search::run(self, step, give_up, control) {
                 Ok(root) => {
-                    (self.tree.root, self.tree.level) = (root, self.tree.level - 1);
+                    self.tree.root = root;
+                    self.tree.level -= 1;
                     return Ok(true);
                 }
                 Err(Stop::Full(keep)) => self.make_room(keep, control)?,

@@ -69,7 +69,8 @@ impl<'a, 'c> Search<'a, 'c> {
         give_up: Work,
         control: &'a mut Control<'c>,
     ) -> Result<Id, Stop> {
-        let (stack, level) = (vec![life.tree.root], life.tree.level);
+        let stack = vec![life.tree.root];
+        let level = life.tree.level;
         let batch = (life.tree.store.limit / MEMORY_PER_NODE_OF_BATCH).clamp(1, LARGEST_BATCH);
         let next_poll = give_up.min(life.work + POLL_EVERY);
         let mut search = Self { life, step, batch, stack, quads: Vec::new(), next_poll, give_up, control, stop: None };
@@ -234,7 +235,8 @@ impl<'a, 'c> Search<'a, 'c> {
     #[inline(never)]
     fn base_case(&mut self, id: Id) -> Result<(), Halt> {
         self.spend(NODE_WORK * self.life.kernel.cost())?;
-        let (store, mut centre) = (&mut self.life.tree.store, Leaf::EMPTY);
+        let store = &mut self.life.tree.store;
+        let mut centre = Leaf::EMPTY;
         let leaves = store.children(id).map(|leaf| store.leaf(leaf));
         let generations = 1 << u32::from(self.step.exponent).min(BASE_LEVEL - 2);
         self.life.kernel.run(BaseCase { leaves, generations, odd: self.step.odd, centre: &mut centre });

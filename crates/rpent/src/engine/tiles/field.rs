@@ -126,7 +126,8 @@ impl Field {
 
     /// The tile at `position`, which is made if need be; or [`NO_TILE`] if the grid has no cell there.
     pub fn obtain(&mut self, position: Position) -> Result<usize> {
-        let (existing, square) = (self.number(position), square(position));
+        let existing = self.number(position);
+        let square = square(position);
         if existing != NO_TILE || !self.topology.meets(square) {
             return Ok(existing);
         }
@@ -150,7 +151,8 @@ impl Field {
     }
 
     fn append(&mut self) -> Result<usize> {
-        let (tile, most) = (self.current.len(), self.most_tiles);
+        let tile = self.current.len();
+        let most = self.most_tiles;
         if tile >= most {
             return Err(Error::out_of_memory());
         }

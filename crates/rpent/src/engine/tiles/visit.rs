@@ -45,7 +45,9 @@ pub struct Outcome {
 /// The columns of a tile that a visit of this many generations carries west, nowhere, and east.
 #[inline(always)]
 fn margins(generations: u32) -> [u64; 3] {
-    let (start, end, depth) = (HALO as i64, (HALO + SIDE) as i64, i64::from(generations));
+    let start = HALO as i64;
+    let end = (HALO + SIDE) as i64;
+    let depth = i64::from(generations);
     [bit_range(start..start + depth), CELLS, bit_range(end - depth..end)]
 }
 
@@ -59,11 +61,14 @@ pub fn reach(changed: &TileCells, generations: u32) -> u16 {
 /// The window round a tile.
 #[inline(always)]
 fn gather<S: Simd>(simd: S, tiles: &[TileCells], links: &Links) -> window::Window<S> {
-    let (halo, inside) = (HALO / Words::<S>::LEN, SIDE / Words::<S>::LEN);
+    let halo = HALO / Words::<S>::LEN;
+    let inside = SIDE / Words::<S>::LEN;
     let mut window = [splat(simd, 0); window::SIDE / 2];
     for (band, first, count, to) in [(0, inside - halo, halo, 0), (3, 0, inside, halo), (6, 0, halo, halo + inside)] {
         let rows = |link: usize| &tiles[links[band + link] as usize].0;
-        let (west_rows, middle_rows, east_rows) = (rows(0), rows(1), rows(2));
+        let west_rows = rows(0);
+        let middle_rows = rows(1);
+        let east_rows = rows(2);
         for i in 0..count {
             let west = load(simd, west_rows, first + i) >> SIDE as u32;
             let middle = load(simd, middle_rows, first + i);
@@ -99,7 +104,9 @@ impl<S: Simd> window::Watch<S> for Ever<S> {
         *top |= bands[HALO % count];
         *bottom |= bands[(HALO + SIDE - 1) % count];
         for i in 0..count / 2 {
-            let (seen, a, b) = (*any, bands[2 * i], bands[2 * i + 1]);
+            let seen = *any;
+            let a = bands[2 * i];
+            let b = bands[2 * i + 1];
             *any = gate!(|seen, a, b| seen | a | b);
         }
     }
@@ -125,9 +132,11 @@ fn links_with<S: Simd>(bands: [Words<S>; 3], columns: [u64; 3]) -> u16 {
 impl Job for Visits<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, mut gates: impl Gates<S>) {
-        let (halo, inside) = (HALO / Words::<S>::LEN, SIDE / Words::<S>::LEN);
+        let halo = HALO / Words::<S>::LEN;
+        let inside = SIDE / Words::<S>::LEN;
         let lanes = [lanes_with(simd, 0, 0), lanes_with(simd, 0, SIDE - 1), lanes_with(simd, SIDE - 1, SIDE - 1)];
-        let (border, margins) = (margins(1), margins(self.generations));
+        let border = margins(1);
+        let margins = margins(self.generations);
         for (&tile, outcome) in self.tiles.iter().zip(self.outcomes) {
             let mut ever = Ever::<S>([splat(simd, 0); 3]);
             let mut window = gather(simd, self.current, &self.links[tile as usize]);

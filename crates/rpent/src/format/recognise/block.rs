@@ -92,7 +92,8 @@ fn extent(head: &[Piece], anchor: usize, top: Option<usize>, form: Form) -> Rang
     };
     // Whatever has the shape of the row directly above is a row gone wrong, and not the end.
     let is_shaped_alike = |above: &Piece, piece: &Piece| {
-        let (above, text) = (above.text.trim(), piece.text.trim());
+        let above = above.text.trim();
+        let text = piece.text.trim();
         let first_word = text.split_whitespace().next().unwrap_or(text);
         let is_alike = match form {
             Form::Table if line::is_packed(above) => first_word.len() == above.len() && first_word.contains(['0', '1']),

@@ -22,7 +22,8 @@ impl Bands {
         let keep = |edge: usize| {
             Words::<S>::from_fn(simd, |lane| if lane != edge || self.shape.wrap_y { u64::MAX } else { 0 })
         };
-        let (keep_above, keep_below) = (keep(0), keep(self.lanes - 1));
+        let keep_above = keep(0);
+        let keep_below = keep(self.lanes - 1);
         for &slot in &self.slots[..self.columns] {
             let words = &mut words[slot..];
             if in_next_lane {
@@ -64,15 +65,19 @@ impl Job for Advance<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, mut gates: impl Gates<S>) {
         let Self { bands, words, generations, odd } = self;
-        let (len, group_len, last, last_cells) =
-            (bands.column_len(), bands.group_len(), bands.columns - 1, bands.last_cells());
+        let len = bands.column_len();
+        let group_len = bands.group_len();
+        let last = bands.columns - 1;
+        let last_cells = bands.last_cells();
         let groups = (bands.boards * bands.bands_per_board).div_ceil(bands.lanes);
-        let (wrap, zeros) = (bands.shape.wrap_x, bands.zeros());
+        let wrap = bands.shape.wrap_x;
+        let zeros = bands.zeros();
         for generation in 0..generations {
             gates.set_parity(odd ^ (generation % 2 == 1));
             bands.fill_halos(simd, words);
             bands.turn_over();
-            let (slots, destinations) = (&bands.old_slots[..=last], &bands.slots[..=last]);
+            let slots = &bands.old_slots[..=last];
+            let destinations = &bands.slots[..=last];
             let past_edge = |column: usize| if wrap { slots[column] } else { zeros };
             for group in 0..groups {
                 for (column, (&slot, &to)) in slots.iter().zip(destinations).enumerate() {
@@ -108,7 +113,9 @@ fn step_column<S: Simd, const RAGGED: bool>(
 ) {
     #[inline(always)]
     fn row<S: Simd, const RAGGED: bool>(simd: S, gates: &impl Gates<S>, three: [&[u64]; 3], cells: [u32; 2]) -> Row<S> {
-        let (west, middle, east) = (load(simd, three[0], 0), load(simd, three[1], 0), load(simd, three[2], 0));
+        let west = load(simd, three[0], 0);
+        let middle = load(simd, three[1], 0);
+        let east = load(simd, three[2], 0);
         if RAGGED {
             let middle = middle & (u64::MAX >> (64 - cells[1]));
             gates.row(middle << 1 | (west >> (cells[0] - 1)) & 1, middle, middle >> 1 | east << (cells[1] - 1))
@@ -128,7 +135,8 @@ fn step_column<S: Simd, const RAGGED: bool>(
         store::<S>(gates.next(above, current, first), output, 0);
         let second = row::<S, RAGGED>(simd, gates, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
         store::<S>(gates.next(current, first, second), output, 1);
-        (above, current) = (first, second);
+        above = first;
+        current = second;
     }
     if middle.len() / lanes % 2 == 1 {
         let end = middle.len() - lanes;

@@ -111,19 +111,26 @@ impl Bands {
             return;
         }
         let bands_per_board = Self::bands_per_board(shape, boards, lanes);
-        let (rows, columns) = (shape.height.div_ceil(bands_per_board), shape.words_per_row());
-        (self.shape, self.boards, self.lanes, self.bands_per_board) = (shape, boards, lanes, bands_per_board);
-        (self.rows, self.columns) = (rows, columns);
+        let rows = shape.height.div_ceil(bands_per_board);
+        let columns = shape.words_per_row();
+        self.shape = shape;
+        self.boards = boards;
+        self.lanes = lanes;
+        self.bands_per_board = bands_per_board;
+        self.rows = rows;
+        self.columns = columns;
         self.slots = (0..columns + SPARE_COLUMNS).map(|slot| slot * self.column_len()).collect();
         self.old_slots.clone_from(&self.slots);
-        let (group_len, zeros) = (self.group_len(), self.zeros());
+        let group_len = self.group_len();
+        let zeros = self.zeros();
         let groups = bytemuck::cast_slice_mut::<_, u64>(&mut self.lines).chunks_exact_mut(group_len);
         groups.for_each(|group| group[zeros..].fill(0));
         debug_assert!((boards * bands_per_board).div_ceil(lanes) * group_len <= self.lines.len() * MOST_LANES);
         self.line.resize(columns, 0);
         self.halos.clear();
         for band in 0..boards * bands_per_board {
-            let (board, top) = (band / bands_per_board, self.top(band));
+            let board = band / bands_per_board;
+            let top = self.top(band);
             for (row, y) in [(0, top.wrapping_sub(1)), (rows + 1, top + rows)] {
                 let mask = if y < shape.height || shape.wrap_y { u64::MAX } else { 0 };
                 let y = y.wrapping_add(shape.height) % shape.height;
@@ -188,7 +195,8 @@ impl Bands {
 
     /// Gives every row to `write`, some more than once.
     pub fn store(&mut self, mut write: impl FnMut(usize, usize, &[u64])) {
-        let (last, mask) = (self.columns - 1, bit_range(0..self.last_cells().into()));
+        let last = self.columns - 1;
+        let mask = bit_range(0..self.last_cells().into());
         self.for_each_row(|words, slots, line, board, y| {
             slots.iter().zip(&mut *line).for_each(|(&slot, word)| *word = words[slot]);
             line[last] &= mask;
