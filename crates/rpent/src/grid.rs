@@ -61,7 +61,7 @@ pub fn step<T: Cell, R: AsRef<[T]>>(rows: &[R], edges: Edges) -> Result<Vec<Vec<
 /// Replaces `rows` with their next generation, in O(1) extra space and without allocating.
 pub fn step_in_place<T: Cell, R: AsMut<[T]>>(rows: &mut [R], edges: Edges) -> Result<()> {
     let width = rows.first_mut().map_or(0, |row| row.as_mut().len());
-    advance(&mut Nested(rows), width, edges, Backend::up_to(u32::MAX))
+    advance(&mut NestedArray(rows), width, edges, Backend::up_to(u32::MAX))
 }
 
 /// The next generation of a board stored row after row, as a new board.
@@ -82,7 +82,7 @@ pub fn step_flat<T: Cell>(cells: &[T], width: usize, edges: Edges) -> Result<Vec
 /// ```
 pub fn step_flat_in_place<T: Cell>(cells: &mut [T], width: usize, edges: Edges) -> Result<()> {
     let height = flat_height(cells.len(), width)?;
-    advance(&mut Flat { cells, width, height }, width, edges, Backend::up_to(u32::MAX))
+    advance(&mut FlatArray { cells, width, height }, width, edges, Backend::up_to(u32::MAX))
 }
 
 /// Up to 64 cells that are 0 or 1, with the first as the lowest bit.
@@ -118,14 +118,14 @@ pub(crate) fn check_row<T: Cell>(row: &[T], y: usize, width: usize) -> Result<()
     Err(Error::at_cell(y, x, format_args!("a cell is 0 or 1, not {}", row[x])))
 }
 
-trait Board<T> {
+trait Array<T> {
     fn height(&self) -> usize;
     fn row(&mut self, y: usize) -> &mut [T];
 }
 
-struct Nested<'a, R>(&'a mut [R]);
+struct NestedArray<'a, R>(&'a mut [R]);
 
-impl<T, R: AsMut<[T]>> Board<T> for Nested<'_, R> {
+impl<T, R: AsMut<[T]>> Array<T> for NestedArray<'_, R> {
     fn height(&self) -> usize {
         self.0.len()
     }
@@ -136,13 +136,13 @@ impl<T, R: AsMut<[T]>> Board<T> for Nested<'_, R> {
     }
 }
 
-struct Flat<'a, T> {
+struct FlatArray<'a, T> {
     cells: &'a mut [T],
     width: usize,
     height: usize,
 }
 
-impl<T> Board<T> for Flat<'_, T> {
+impl<T> Array<T> for FlatArray<'_, T> {
     fn height(&self) -> usize {
         self.height
     }
@@ -155,7 +155,7 @@ impl<T> Board<T> for Flat<'_, T> {
 
 /// Bit 0 of a cell keeps its present state while bit 1 receives the next, so every cell sees its
 /// neighbours as they were. The loops are plain, and the compiler vectorises them for `backend`.
-fn advance<T: Cell>(board: &mut impl Board<T>, width: usize, edges: Edges, backend: Backend) -> Result<()> {
+fn advance<T: Cell>(board: &mut impl Array<T>, width: usize, edges: Edges, backend: Backend) -> Result<()> {
     vectorize!(backend, _simd => {
         for y in 0..board.height() {
             check_row(board.row(y), y, width)?;
@@ -179,7 +179,7 @@ const SPAN: usize = 512;
 
 /// Sets bit 1 of the cells that will live, among up to [`SPAN`] of row `y` from column `left`.
 #[inline(always)]
-fn mark_next<T: Cell>(board: &mut impl Board<T>, y: usize, left: usize, width: usize, edges: Edges) {
+fn mark_next<T: Cell>(board: &mut impl Array<T>, y: usize, left: usize, width: usize, edges: Edges) {
     let right = width.min(left + SPAN);
     let before = |at: usize, len: usize| at.checked_sub(1).or((edges == Edges::Wrap).then(|| len - 1));
     let after = |at: usize, len: usize| if at + 1 < len { Some(at + 1) } else { (edges == Edges::Wrap).then_some(0) };
@@ -225,7 +225,7 @@ mod tests {
                 let expected = flat(&world.cells);
                 for bits in VECTOR_BITS {
                     let mut cells = flat(&live);
-                    advance(&mut Flat { cells: &mut cells, width, height }, width, edges, Backend::up_to(bits))
+                    advance(&mut FlatArray { cells: &mut cells, width, height }, width, edges, Backend::up_to(bits))
                         .unwrap();
                     assert_eq!(cells, expected, "{width}x{height} {edges:?} at {bits} bits");
                 }

@@ -7,7 +7,7 @@ use crate::analysis::{apgcode_of, contradicts_prefix};
 use crate::builtin::BUILTINS;
 use crate::control::Control;
 use crate::error::{Error, Result, did_you_mean, quoted};
-use crate::format::{self, Contents, Plan};
+use crate::format::{self, Plan, Purpose};
 use crate::format_name::Format;
 use crate::options::Options;
 use crate::pattern::Pattern;
@@ -118,7 +118,7 @@ impl Pattern {
             let code = apgcode_of(self, control)?;
             write_buffered(&mut out, control, |out| Ok(writeln!(out, "{code}")?))?;
         } else {
-            write_buffered(&mut out, control, |out| plan.write(Contents::Cells, out))?;
+            write_buffered(&mut out, control, |out| plan.write(Purpose::Result, out))?;
         }
         Ok(plan.warnings)
     }
@@ -132,7 +132,7 @@ impl Pattern {
     /// writes at its end. A board's file needs its rule, edges and generation given again.
     pub fn write_checkpoint(&self, mut out: impl Write, control: &mut Control) -> Result<()> {
         let plan = Plan::new(self, self.checkpoint_format())?;
-        write_buffered(&mut out, control, |out| plan.write(Contents::Checkpoint, out))
+        write_buffered(&mut out, control, |out| plan.write(Purpose::Checkpoint, out))
     }
 
     /// The pattern as text, in a format that [is text](Format::is_text).

@@ -27,51 +27,54 @@
 //! The features `files` (paths and atomic saving) and `render` (pictures) are on by default.
 
 // Each module imports only from the groups above it.
-mod error;
-mod hash;
-mod limits;
-mod memory;
-
-mod control;
-mod format_name;
-mod geometry;
-mod number;
-mod options;
-
-mod recurrence;
-mod workers;
-
-mod rule;
-mod topology;
-
-mod circuit;
-
-mod kernel;
-mod quadtree;
 #[cfg(test)]
 mod reference;
+
 #[cfg(test)]
 mod testing;
 
-pub mod grid;
+mod error;
+mod hash;
+mod limits;
+
+mod format_name;
+mod geometry;
+mod memory;
+mod number;
+
+mod options;
+mod recurrence;
+mod topology;
+
+mod control;
+mod rule;
+
+mod circuit;
+mod quadtree;
+mod workers;
+
+mod kernel;
 
 mod engine;
+pub mod grid;
+
 mod pattern;
 
+mod builtin;
 mod format;
 mod universe;
 
 mod analysis;
 mod batch;
-mod builtin;
 
-#[cfg(feature = "files")]
-mod files;
 mod io;
 #[cfg(feature = "files")]
 mod output_file;
 #[cfg(feature = "render")]
 mod render;
+
+#[cfg(feature = "files")]
+mod files;
 
 #[doc = include_str!("../guide.md")]
 pub mod guide {}

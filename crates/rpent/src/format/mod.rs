@@ -32,4 +32,4 @@ mod write;
 #[cfg(feature = "files")]
 pub use read::is_inline;
 pub use read::read;
-pub use write::{Contents, Plan};
+pub use write::{Plan, Purpose};

@@ -17,10 +17,10 @@ use crate::topology::Edges;
 /// Golly cuts a longer row of a picture, and puts the rest on the next.
 const GOLLY_ROW: u32 = 20_000;
 
-/// What a plan writes.
-pub enum Contents {
+/// What a file is for.
+pub enum Purpose {
     /// The cells, and whatever else the format keeps.
-    Cells,
+    Result,
     /// Also what only rpent reads back, so that a run can go on from the file.
     Checkpoint,
 }
@@ -146,9 +146,9 @@ impl Plan {
     }
 
     /// Writes any format but an apgcode, which names what the cells do and so is not made from them here.
-    pub fn write(&self, contents: Contents, out: &mut dyn Write) -> Result<()> {
+    pub fn write(&self, purpose: Purpose, out: &mut dyn Write) -> Result<()> {
         let Self { pattern, region, .. } = self;
-        let is_checkpoint = matches!(contents, Contents::Checkpoint);
+        let is_checkpoint = matches!(purpose, Purpose::Checkpoint);
         match self.format {
             Format::Rle => rle::write(pattern, region, out),
             Format::Plaintext => picture::write(pattern, region, pattern.is_board(), out),

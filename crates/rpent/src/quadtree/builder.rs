@@ -115,36 +115,36 @@ impl Builder {
 
     /// Joins the leaves four at a time until one node is left, and gives that and its level.
     pub fn finish_in(self, store: &mut Store) -> Result<(Id, u32)> {
-        let mut squares = memory::allocate(self.leaves.len())?;
-        squares.resize(self.leaves.len(), Square { position: [0, 0], id: Id::EMPTY });
+        let mut nodes = memory::allocate(self.leaves.len())?;
+        nodes.resize(self.leaves.len(), NodeAt { position: [0, 0], id: Id::EMPTY });
         for ((column, row), number) in self.numbers {
-            squares[number].position = [column, row];
+            nodes[number].position = [column, row];
         }
-        for (square, leaf) in squares.iter_mut().zip(self.leaves) {
-            square.id = store.add_leaf(&leaf)?;
+        for (node, leaf) in nodes.iter_mut().zip(self.leaves) {
+            node.id = store.add_leaf(&leaf)?;
         }
         let mut origin = self.origin;
         for level in LEAF_LEVEL + 1..limits::TREE_LEVELS {
-            // Move the squares by all of the origin if it is small, or else by its lowest bit.
+            // Move the nodes by all of the origin if it is small, or else by its lowest bit.
             let shift = origin.each_mut().map(|at| {
                 let part = at.to_i32().map_or(at.bit(0).into(), i64::from);
                 *at -= part;
                 part
             });
-            squares.iter_mut().for_each(|square| square.shift(shift));
-            let is_at_centre = |square: &Square| square.position.iter().all(|at| matches!(at, -1 | 0));
-            if origin.iter().all(Zero::is_zero) && squares.iter().all(is_at_centre) {
+            nodes.iter_mut().for_each(|node| node.shift(shift));
+            let is_at_centre = |node: &NodeAt| node.position.iter().all(|at| matches!(at, -1 | 0));
+            if origin.iter().all(Zero::is_zero) && nodes.iter().all(is_at_centre) {
                 // The root alone has its quarters on both sides of the centre.
-                squares.iter_mut().for_each(|square| square.shift([1, 1]));
-                return Ok((parent_of(&squares, store)?, level));
+                nodes.iter_mut().for_each(|node| node.shift([1, 1]));
+                return Ok((parent_of(&nodes, store)?, level));
             }
-            squares.sort_unstable_by_key(|square| (square.position[1] >> 1, square.position[0] >> 1));
+            nodes.sort_unstable_by_key(|node| (node.position[1] >> 1, node.position[0] >> 1));
             let mut parents = Vec::new();
-            for siblings in squares.chunk_by(|a, b| a.parent_position() == b.parent_position()) {
-                memory::reserve(&mut parents, squares.len(), squares.len())?;
-                parents.push(Square { position: siblings[0].parent_position(), id: parent_of(siblings, store)? });
+            for siblings in nodes.chunk_by(|a, b| a.parent_position() == b.parent_position()) {
+                memory::reserve(&mut parents, nodes.len(), nodes.len())?;
+                parents.push(NodeAt { position: siblings[0].parent_position(), id: parent_of(siblings, store)? });
             }
-            squares = parents;
+            nodes = parents;
             origin = origin.map(|at| at >> 1);
         }
         Err(Error::too_large("the pattern lies too far from the origin"))
@@ -153,12 +153,12 @@ impl Builder {
 
 /// A leaf or a node, with its column and row among those of its level.
 #[derive(Clone, Copy)]
-struct Square {
+struct NodeAt {
     position: [i64; 2],
     id: Id,
 }
 
-impl Square {
+impl NodeAt {
     fn shift(&mut self, [columns, rows]: [i64; 2]) {
         self.position[0] += columns;
         self.position[1] += rows;
@@ -169,9 +169,9 @@ impl Square {
     }
 }
 
-fn parent_of(siblings: &[Square], store: &mut Store) -> Result<Id> {
+fn parent_of(siblings: &[NodeAt], store: &mut Store) -> Result<Id> {
     let mut children = [Id::EMPTY; 4];
-    for &Square { position: [column, row], id } in siblings {
+    for &NodeAt { position: [column, row], id } in siblings {
         children[((column & 1) + 2 * (row & 1)) as usize] = id;
     }
     store.join(children)

@@ -15,7 +15,7 @@ use crate::geometry::Bounds;
 use crate::options::Options;
 use crate::pattern::Pattern;
 use film::Film;
-use view::{Layout, Rgb, Spots, View};
+use view::{Rgb, Sizing, Spots, View};
 
 const PNG_CHUNK: usize = 1 << 16;
 const LZW_BUFFER: usize = 1 << 12;
@@ -34,7 +34,7 @@ const LZW_BUFFER: usize = 1 << 12;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Picture {
-    layout: Layout,
+    sizing: Sizing,
     region: Option<Bounds>,
     live: Rgb,
     dead: Rgb,
@@ -56,7 +56,7 @@ impl Picture {
         let live = [0x16, 0x32, 0x4f];
         let dead = [0xff; 3];
         Self {
-            layout: Layout::default(),
+            sizing: Sizing::default(),
             region: None,
             live,
             dead,
@@ -70,21 +70,21 @@ impl Picture {
     /// The width and height in pixels, each at most 8,192.
     #[must_use]
     pub fn size(mut self, width: u32, height: u32) -> Self {
-        self.layout.size = Some((width, height));
+        self.sizing.size = Some((width, height));
         self
     }
 
     /// The pixels in a cell's side.
     #[must_use]
     pub fn cell(mut self, pixels: u32) -> Self {
-        self.layout.cell = Some(pixels);
+        self.sizing.cell = Some(pixels);
         self
     }
 
     /// Whether to draw lines between cells. By default they are drawn when cells are large.
     #[must_use]
     pub fn grid_lines(mut self, drawn: bool) -> Self {
-        self.layout.grid_lines = Some(drawn);
+        self.sizing.grid_lines = Some(drawn);
         self
     }
 
@@ -143,12 +143,12 @@ impl Picture {
                 Bounds::new(live.x - &corner, live.y - corner, live.width + 2u8 * &margin, live.height + 2u8 * margin)
             }
         };
-        View::fit(&region, self.layout)
+        View::fit(&region, self.sizing)
     }
 
     /// Fails if a setting is out of range, whatever the pattern. Ask this before long work.
     pub fn check(&self) -> Result<()> {
-        self.layout.check()?;
+        self.sizing.check()?;
         Film::check(self.frames.unwrap_or(1), &self.step)
     }
 

@@ -47,13 +47,13 @@ pub fn palette(live: Rgb, dead: Rgb) -> Vec<Rgb> {
 
 /// What the user has fixed about a picture's size. The rest is fitted to the pattern.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Layout {
+pub struct Sizing {
     pub size: Option<(u32, u32)>,
     pub cell: Option<u32>,
     pub grid_lines: Option<bool>,
 }
 
-impl Layout {
+impl Sizing {
     pub fn check(self) -> Result<()> {
         let (width, height) = self.size.unwrap_or((1, 1));
         if width.min(height) == 0 || self.cell.is_some_and(|cell| cell == 0 || cell > 1024) {
@@ -95,12 +95,12 @@ pub struct Spots {
 }
 
 /// The spots that cover some cells along one axis.
-struct Span {
+struct SpotRange {
     first: BigInt,
     spots: u64,
 }
 
-impl Span {
+impl SpotRange {
     fn of(start: &BigInt, cells: &BigUint, zoom: u32) -> Self {
         let first = start >> zoom;
         let last: BigInt = (start + BigInt::from(cells.max(&1u8.into()).clone()) - 1) >> zoom;
@@ -109,18 +109,20 @@ impl Span {
 }
 
 impl View {
-    pub fn fit(region: &Bounds, layout: Layout) -> Result<Self> {
-        layout.check()?;
-        let default_side = if layout.cell.is_some() { u32::MAX } else { LARGEST_SIDE };
-        let room = layout.size.map_or([default_side; 2], <[u32; 2]>::from).map(u64::from);
+    pub fn fit(region: &Bounds, sizing: Sizing) -> Result<Self> {
+        sizing.check()?;
+        let default_side = if sizing.cell.is_some() { u32::MAX } else { LARGEST_SIDE };
+        let room = sizing.size.map_or([default_side; 2], <[u32; 2]>::from).map(u64::from);
         // Rows are counted from 1, as the tree has them.
-        let spans = |zoom| [Span::of(&region.x, &region.width, zoom), Span::of(&(&region.y - 1), &region.height, zoom)];
-        let fits = |&zoom: &u32| spans(zoom).iter().zip(room).all(|(span, room)| span.spots <= room);
+        let ranges = |zoom| {
+            [SpotRange::of(&region.x, &region.width, zoom), SpotRange::of(&(&region.y - 1), &region.height, zoom)]
+        };
+        let fits = |&zoom: &u32| ranges(zoom).iter().zip(room).all(|(range, room)| range.spots <= room);
         let zoom =
-            if layout.cell.is_some() { 0 } else { (0..limits::TREE_LEVELS).find(fits).unwrap_or(limits::TREE_LEVELS) };
-        let [across, down] = spans(zoom);
+            if sizing.cell.is_some() { 0 } else { (0..limits::TREE_LEVELS).find(fits).unwrap_or(limits::TREE_LEVELS) };
+        let [across, down] = ranges(zoom);
         let longer = across.spots.max(down.spots);
-        let spot = match (layout.cell, layout.size) {
+        let spot = match (sizing.cell, sizing.size) {
             (Some(cell), _) => cell.into(),
             _ if zoom > 0 => 1,
             (None, Some(_)) => (room[0] / across.spots).min(room[1] / down.spots).max(1),
@@ -129,13 +131,13 @@ impl View {
                 (COMFORTABLE_SIDE / longer).clamp(least, LARGEST_SPOT)
             }
         };
-        let lines = layout.grid_lines.unwrap_or(spot >= LEAST_LINED_SPOT) && spot >= 2;
-        let used = |span: &Span| span.spots.saturating_mul(spot);
+        let lines = sizing.grid_lines.unwrap_or(spot >= LEAST_LINED_SPOT) && spot >= 2;
+        let used = |range: &SpotRange| range.spots.saturating_mul(spot);
         let least_side = if zoom > 0 { LEAST_ZOOMED_SIDE } else { 1 };
-        let natural = |span: &Span| used(span).saturating_add(lines.into()).max(least_side);
-        let [width, height] = if layout.size.is_some() { room } else { [natural(&across), natural(&down)] };
+        let natural = |range: &SpotRange| used(range).saturating_add(lines.into()).max(least_side);
+        let [width, height] = if sizing.size.is_some() { room } else { [natural(&across), natural(&down)] };
         check_sides(width, height)?;
-        let centred = |span: &Span, side: u64| &span.first * spot - (BigInt::from(side) - used(span)) / 2;
+        let centred = |range: &SpotRange, side: u64| &range.first * spot - (BigInt::from(side) - used(range)) / 2;
         let corner = (centred(&across, width), centred(&down, height));
         Ok(Self {
             width: width as usize,

@@ -3,9 +3,11 @@
 mod analysis;
 mod arrays;
 mod bgolly;
+mod calls;
 mod faults;
 mod formats;
 mod hard_inputs;
+mod layers;
 mod pastes;
 mod pictures;
 mod released;

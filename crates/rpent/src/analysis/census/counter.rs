@@ -97,3 +97,33 @@ impl Counter {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::Rule;
+    use crate::universe::Universe;
+
+    /// The generation at which a soup that never settles is given up.
+    fn given_up_at(rule: &Rule, soup: Soup) -> u64 {
+        let mut counter = Counter::new(&Kernel::new(rule.against_background(), u32::MAX), usize::MAX);
+        counter.count(soup, 0, &mut Control::new()).unwrap();
+        assert_eq!(counter.tally.unsettled, 1);
+        counter.plane.time
+    }
+
+    #[test]
+    fn an_explosive_soup_is_given_up_by_its_population_whatever_its_rule_costs() {
+        for rule in ["B2/S", "B2/S4k"] {
+            let rule: Rule = rule.parse().unwrap();
+            let soup = Soup::new(1);
+            let mut universe = Universe::from_pattern(&soup.pattern_with(&rule, &mut Control::new()).unwrap());
+            let mut sum = 0;
+            while sum <= 200_000_000 {
+                sum += 24 * u64::try_from(universe.population()).unwrap();
+                universe.advance(24).unwrap();
+            }
+            assert_eq!(*universe.generation(), given_up_at(&rule, soup).into(), "{rule}");
+        }
+    }
+}

@@ -253,10 +253,11 @@ impl<'a, 'c> Search<'a, 'c> {
     #[cold]
     fn poll(&mut self) -> Result<(), Halt> {
         self.next_poll = self.give_up.min(self.life.work + POLL_EVERY);
-        if let Err(error) = self.control.poll() {
-            self.stop = Some(Stop::Control(error));
-        } else if self.life.work >= self.give_up {
+        // The budget comes first, so that a run which is stopped at every poll still learns of it.
+        if self.life.work >= self.give_up {
             self.stop = Some(Stop::OverBudget);
+        } else if let Err(error) = self.control.poll() {
+            self.stop = Some(Stop::Control(error));
         }
         if self.stop.is_some() { Err(Halt) } else { Ok(()) }
     }

@@ -1,6 +1,6 @@
 //! Tiles at the edge of a bounded grid, whose cells have neighbours elsewhere.
 
-use super::field::{Field, NO_TILE, Position, locate, square};
+use super::field::{Field, NO_TILE, TilePosition, locate, square};
 use super::visit::{CELLS, EdgeVisit, HALO, SIDE, TileCells};
 use crate::geometry::{Point, bit_range};
 use crate::kernel::{Kernel, window};
@@ -65,12 +65,12 @@ impl Field {
 
     /// The tiles across the edge that have one of these cells as a neighbour. On every grid, being
     /// neighbours is mutual.
-    pub fn across_edge(&self, tile: usize, changed: &TileCells) -> Vec<Position> {
+    pub fn across_edge(&self, tile: usize, changed: &TileCells) -> Vec<TilePosition> {
         let beside_change = |&Ghost { column, row, .. }: &Ghost| {
             let rows = (row - 1).saturating_sub(HALO)..(row + 2 - HALO).min(SIDE);
             changed.0[rows].iter().any(|cells| cells >> (column - 1) & 0b111 != 0)
         };
-        let mut positions: Vec<Position> = self
+        let mut positions: Vec<TilePosition> = self
             .ghosts(tile)
             .into_iter()
             .filter(beside_change)

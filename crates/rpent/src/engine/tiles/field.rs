@@ -10,7 +10,7 @@ use crate::memory;
 use crate::topology::Topology;
 
 /// A tile's column and row.
-pub type Position = (i64, i64);
+pub type TilePosition = (i64, i64);
 
 /// The number of a tile that is always empty, and stands for all that do not exist.
 pub const NO_TILE: usize = 0;
@@ -42,35 +42,38 @@ pub struct Field {
     pub current: Vec<TileCells>,
     pub previous: Vec<TileCells>,
     pub links: Vec<Links>,
-    pub positions: Vec<Position>,
+    pub positions: Vec<TilePosition>,
     pub kinds: Vec<TileKind>,
     pub activity: Vec<Activity>,
     pub edge_tiles: usize,
     /// The tiles from which a cell could leave the reach of machine integers.
     pub outermost_tiles: usize,
-    numbers: HashMap<Position, u32>,
+    numbers: HashMap<TilePosition, u32>,
     free: Vec<u32>,
     most_tiles: usize,
 }
 
 /// The tile that holds a cell, the row in it, and the bit in that.
-pub fn locate(x: i64, y: i64) -> (Position, usize, usize) {
+pub fn locate(x: i64, y: i64) -> (TilePosition, usize, usize) {
     let side = SIDE as i64;
     let (x, y) = (x + OFFSET, y + OFFSET);
     let position = (x.div_euclid(side), y.div_euclid(side));
     (position, y.rem_euclid(side) as usize, x.rem_euclid(side) as usize + HALO)
 }
 
-pub fn square((column, row): Position) -> Rect {
+pub fn square((column, row): TilePosition) -> Rect {
     Rect::new(column * SIDE as i64 - OFFSET, row * SIDE as i64 - OFFSET, SIDE as u64, SIDE as u64)
 }
 
-fn is_outermost(position: Position) -> bool {
+fn is_outermost(position: TilePosition) -> bool {
     square(position).grown(HALO as u64).checked().is_err()
 }
 
 /// Cuts a patch along the tiles' borders, as [`Patch::cut`] does.
-pub fn cut(patch: Patch, put: impl FnMut(Position, usize, &mut dyn Iterator<Item = u64>) -> Result<()>) -> Result<()> {
+pub fn cut(
+    patch: Patch,
+    put: impl FnMut(TilePosition, usize, &mut dyn Iterator<Item = u64>) -> Result<()>,
+) -> Result<()> {
     Patch { x: patch.x + OFFSET, y: patch.y + OFFSET, ..patch }.cut(SIDE as i64, put)
 }
 
@@ -120,12 +123,12 @@ impl Field {
         self.numbers.len()
     }
 
-    pub fn number(&self, position: Position) -> usize {
+    pub fn number(&self, position: TilePosition) -> usize {
         self.numbers.get(&position).map_or(NO_TILE, |&tile| tile as usize)
     }
 
     /// The tile at `position`, which is made if need be; or [`NO_TILE`] if the grid has no cell there.
-    pub fn obtain(&mut self, position: Position) -> Result<usize> {
+    pub fn obtain(&mut self, position: TilePosition) -> Result<usize> {
         let existing = self.number(position);
         let square = square(position);
         if existing != NO_TILE || !self.topology.meets(square) {

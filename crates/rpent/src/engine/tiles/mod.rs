@@ -45,7 +45,7 @@ use crate::options::Engine;
 use crate::quadtree::{LeafCount, Tree};
 use crate::topology::Topology;
 use crate::workers::Workers;
-use field::{Field, Position, TileKind};
+use field::{Field, TileKind, TilePosition};
 use tile_set::TileSet;
 use visit::{HALO, Outcome, TileCells};
 
@@ -70,7 +70,7 @@ pub struct Tiles {
     /// Tiles that were edited, and so need a visit in the step after the next too.
     edited: Vec<u32>,
     /// Tiles across an edge that the last step's changes reach.
-    across: Vec<Position>,
+    across: Vec<TilePosition>,
     /// This step's visits, or the last one's, and what they found.
     visits: Vec<u32>,
     outcomes: Vec<Outcome>,
