@@ -52,23 +52,20 @@ fn a_run_cut_into_frames_still_finds_its_cycle() {
     assert_eq!(universe.to_pattern().unwrap(), start);
 }
 
-/// The polls that HashLife makes on an explosive soup, which never suits it, in the first part of an endless run.
+/// The polls that HashLife makes on an explosive soup, which never suits it, in the first 4,000 generations of an endless run.
 fn polls_in_trials(polls_per_frame: u32) -> u32 {
     let soup = Soup::new(3).size(256, 256).pattern_with(&"B34/S34".parse().unwrap(), &mut Control::new()).unwrap();
     let mut universe = Universe::with_options(&soup, Options::new().threads(1)).unwrap();
     let mut in_trials = 0;
-    let mut all = 0;
-    while all - in_trials < 60 && in_trials < 1000 {
+    while *universe.generation() < 4000u32.into() {
         let cancel = CancelHandle::new();
+        let frame_start = universe.generation().clone();
         let mut polls = 0;
         let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
             polls += 1;
             // A frame's first poll comes before any work.
-            if polls > 1 {
-                all += 1;
-                in_trials += u32::from(progress.engine == Engine::HashLife);
-            }
-            if polls > polls_per_frame || all - in_trials >= 60 {
+            in_trials += u32::from(polls > 1 && progress.engine == Engine::HashLife);
+            if polls > polls_per_frame || &frame_start + &progress.done >= 4000u32.into() {
                 cancel.cancel();
             }
         });
