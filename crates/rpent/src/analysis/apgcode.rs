@@ -47,6 +47,6 @@ fn true_prefix(pattern: &Pattern, longest: u64, control: &mut Control) -> Result
     if cells.is_empty() {
         return Ok(Some(EMPTY_PREFIX.into()));
     }
-    let velocity = Lab::for_pattern(pattern, Options::new()).plane.first_return(&cells, longest, u64::MAX, control)?;
+    let velocity = Lab::for_pattern(pattern, Options::new()).runner.first_return(&cells, longest, u64::MAX, control)?;
     Ok(velocity.map(|velocity| format!("x{}", kind_and_size(velocity, cells.len()))))
 }

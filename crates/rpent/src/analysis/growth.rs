@@ -71,9 +71,9 @@ impl Lab {
         if aperiodic.is_empty() || !self.kernel.transition.can_be_period(period) {
             return Ok(None);
         }
-        self.plane.load(cells, control)?;
-        self.plane.advance(period, control)?;
-        let (later, _) = self.sort_out(&self.plane.cells(control)?, control)?;
+        self.runner.load(cells, control)?;
+        self.runner.advance(period, control)?;
+        let (later, _) = self.sort_out(&self.runner.cells(control)?, control)?;
         let shift = later.first().map_or((0, 0), |first| (first.0 - aperiodic[0].0, first.1 - aperiodic[0].1));
         if !shape::moved(aperiodic, shift).eq(later) {
             return Ok(None);
@@ -112,16 +112,16 @@ impl Lab {
 
     /// Runs the core alone for a period, and widens its envelope on the way.
     fn product(&mut self, core: &mut Core, control: &mut Control) -> Result<Option<Vec<Placed>>> {
-        self.plane.load(&core.cells, control)?;
+        self.runner.load(&core.cells, control)?;
         for time in 1..=core.velocity.period {
-            self.plane.advance(1, control)?;
-            if let Some(now) = self.plane.tiles.extent() {
+            self.runner.advance(1, control)?;
+            if let Some(now) = self.runner.tiles.extent() {
                 core.envelope = core.envelope.union(core.velocity.rewind(now, time));
             }
         }
         let (dx, dy) = core.velocity.shift;
         let (back, made): (Vec<_>, Vec<_>) =
-            self.plane.cells(control)?.into_iter().partition(|&(x, y)| shape::contains(&core.cells, (x - dx, y - dy)));
+            self.runner.cells(control)?.into_iter().partition(|&(x, y)| shape::contains(&core.cells, (x - dx, y - dy)));
         if back.len() < core.cells.len() || made.is_empty() {
             return Ok(None);
         }
@@ -141,8 +141,8 @@ impl Lab {
         let Velocity { shift, period } = core.velocity;
         let laps = time.div_ceil(period) as i64;
         let time = laps * period as i64;
-        self.plane.load(cells, control)?;
-        self.plane.advance(time as u64, control)?;
+        self.runner.load(cells, control)?;
+        self.runner.advance(time as u64, control)?;
         let mut expected: Vec<Point> = shape::moved(&core.cells, (laps * shift.0, laps * shift.1)).collect();
         expected.extend(rest.iter().flat_map(|placed| placed.cells_at(time)));
         for lap in 0..laps {
@@ -150,7 +150,7 @@ impl Lab {
             expected.extend(made.map(|(x, y)| (x + lap * shift.0, y + lap * shift.1)));
         }
         shape::sort(&mut expected);
-        Ok(expected == self.plane.cells(control)?)
+        Ok(expected == self.runner.cells(control)?)
     }
 }
 

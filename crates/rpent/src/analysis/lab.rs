@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use num_traits::ToPrimitive;
 
 use super::cycle::{Cycle, Placed};
-use super::plane::Plane;
+use super::runner::Runner;
 use super::shape;
 use crate::control::Control;
 use crate::engine::Work;
@@ -61,7 +61,7 @@ pub struct Lab {
     pub kernel: Kernel,
     pub starts_odd: bool,
     pub symmetries: Vec<Orientation>,
-    pub plane: Plane,
+    pub runner: Runner,
     known: HashMap<Vec<Point>, Known>,
     known_cells: usize,
     /// The shape being looked up, kept for its memory.
@@ -70,9 +70,9 @@ pub struct Lab {
 
 impl Lab {
     pub fn new(kernel: Kernel, starts_odd: bool, limit: usize) -> Self {
-        let plane = Plane::new(&kernel, starts_odd, limit);
+        let runner = Runner::new(&kernel, starts_odd, limit);
         let symmetries = kernel.transition.symmetries();
-        Self { kernel, starts_odd, symmetries, plane, known: HashMap::default(), known_cells: 0, key: Vec::new() }
+        Self { kernel, starts_odd, symmetries, runner, known: HashMap::default(), known_cells: 0, key: Vec::new() }
     }
 
     /// A lab for the rule of a pattern, from its generation on. It takes half of the memory allowed.
@@ -84,7 +84,7 @@ impl Lab {
     /// The cycle of `cells`, if they come back within `longest` generations. What is remembered
     /// only saves time: the answer does not depend on it.
     pub fn cycle(&mut self, cells: &[Point], longest: u64, control: &mut Control) -> Result<Option<Placed>> {
-        self.plane.spend(LOOK_UP_WORK * cells.len() as u64, control)?;
+        self.runner.spend(LOOK_UP_WORK * cells.len() as u64, control)?;
         let Rect { x, y, .. } = shape::bounds(cells);
         self.key.clear();
         self.key.extend(shape::moved(cells, (-x, -y)));
@@ -109,17 +109,17 @@ impl Lab {
     }
 
     fn search(&mut self, cells: &[Point], longest: u64, control: &mut Control) -> Result<Option<Cycle>> {
-        let Some(velocity) = self.plane.first_return(cells, longest, OBJECT_CELLS as u64, control)? else {
+        let Some(velocity) = self.runner.first_return(cells, longest, OBJECT_CELLS as u64, control)? else {
             return Ok(None);
         };
-        self.plane.load(cells, control)?;
+        self.runner.load(cells, control)?;
         let mut phases = Vec::new();
         let mut envelope = shape::bounds(cells);
         for time in 0..velocity.period {
-            let phase = self.plane.cells(control)?;
+            let phase = self.runner.cells(control)?;
             envelope = envelope.union(velocity.rewind(shape::bounds(&phase), time));
             phases.push(phase);
-            self.plane.advance(1, control)?;
+            self.runner.advance(1, control)?;
         }
         Ok(Some(Cycle { velocity, phases, envelope, objects: OnceLock::new() }))
     }

@@ -14,7 +14,7 @@ mod boxes;
 mod shape;
 
 mod cycle;
-mod plane;
+mod runner;
 
 mod lab;
 

@@ -106,7 +106,7 @@ impl Lab {
             united = false;
             let mut owners: HashMap<Point, usize> = first.iter().copied().zip(0..).collect();
             for time in 0..cycle.velocity.period {
-                self.plane.spend(FOLLOW_WORK * owners.len() as u64, control)?;
+                self.runner.spend(FOLLOW_WORK * owners.len() as u64, control)?;
                 owners = self.follow(&owners, time, &mut parts, &mut united);
             }
             for (i, cell) in shape::moved(first, cycle.velocity.shift).enumerate() {

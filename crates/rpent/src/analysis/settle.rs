@@ -7,7 +7,7 @@ use super::cycle::Placed;
 use super::lab::Lab;
 use super::motion::REACH;
 use super::partition::Partition;
-use super::plane::Plane;
+use super::runner::Runner;
 use super::shape;
 use crate::control::Control;
 use crate::engine::{Cells, Work};
@@ -48,7 +48,7 @@ impl Lab {
                         return Ok(None);
                     }
                     for &i in &aperiodic {
-                        self.plane.spend(BOX_WORK * groups.len() as u64, control)?;
+                        self.runner.spend(BOX_WORK * groups.len() as u64, control)?;
                         for j in (0..groups.len()).filter(|&j| bounds[i].grown(radius).overlaps(bounds[j])) {
                             united |= partition.unite(i, j);
                         }
@@ -124,18 +124,24 @@ impl Settled {
     }
 
     /// The first generation from which `start` is nothing but the cycles, run backwards.
-    pub fn lifespan(&self, start: &[Point], not_before: u64, plane: &mut Plane, control: &mut Control) -> Result<u64> {
-        plane.load(start, control)?;
-        plane.advance(not_before, control)?;
+    pub fn lifespan(
+        &self,
+        start: &[Point],
+        not_before: u64,
+        runner: &mut Runner,
+        control: &mut Control,
+    ) -> Result<u64> {
+        runner.load(start, control)?;
+        runner.advance(not_before, control)?;
         let mut lifespan = not_before;
         for time in not_before..self.time {
-            let population = plane.tiles.live_cells();
+            let population = runner.tiles.live_cells();
             let mut expected = self.cycles.iter().flat_map(|placed| placed.cells_at(time as i64 - self.time as i64));
-            if population != self.population_at(time) || !expected.all(|(x, y)| plane.tiles.get(x, y)) {
+            if population != self.population_at(time) || !expected.all(|(x, y)| runner.tiles.get(x, y)) {
                 lifespan = time + 1;
             }
-            plane.spend(CELL_WORK * population, control)?;
-            plane.advance(1, control)?;
+            runner.spend(CELL_WORK * population, control)?;
+            runner.advance(1, control)?;
         }
         Ok(lifespan)
     }

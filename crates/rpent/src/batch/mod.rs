@@ -183,6 +183,6 @@ impl Batch {
             Universe::with_options(&Pattern::new(builder.finish()?, self.setting.clone()), self.options)?;
         universe.advance_with(generations.clone(), control)?;
         board.fill(0);
-        universe.visit(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, row_len))
+        universe.scan(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, row_len))
     }
 }

@@ -6,14 +6,14 @@ use crate::error::Result;
 use crate::geometry::{Bounds, Patch, Rect, Sink};
 use crate::quadtree::{Builder, LeafCount, Tree};
 
-/// Live cells that can be read. What is not given follows from [`visit`](Self::visit).
+/// Live cells that can be read. What is not given follows from [`scan`](Self::scan).
 pub trait Cells {
     /// A cell on the grid. Only a tree is asked for one that is more than 2^61 from the origin.
     fn get(&self, x: i64, y: i64) -> bool;
 
     /// Gives `sink` patches that hold every live cell in `rect`. It fails only if `sink` does, or a
     /// tree has no memory for its walk.
-    fn visit(&self, rect: Rect, sink: Sink) -> Result<()>;
+    fn scan(&self, rect: Rect, sink: Sink) -> Result<()>;
 
     fn population(&self) -> BigUint;
 
@@ -37,7 +37,7 @@ pub trait Cells {
     /// run which that limit has stopped can still be saved.
     fn gather(&self) -> Result<Builder> {
         let mut builder = Builder::new(usize::MAX);
-        self.visit(Rect::ALL, &mut |patch| builder.add_patch(patch))?;
+        self.scan(Rect::ALL, &mut |patch| builder.add_patch(patch))?;
         Ok(builder)
     }
 
@@ -48,11 +48,11 @@ pub trait Cells {
 }
 
 fn for_each_patch(cells: &(impl Cells + ?Sized), mut each: impl FnMut(Patch)) {
-    let visited = cells.visit(Rect::ALL, &mut |patch| {
+    let scanned = cells.scan(Rect::ALL, &mut |patch| {
         each(patch);
         Ok(())
     });
-    visited.expect("a flat engine's visit fails only if its sink does");
+    scanned.expect("a flat engine's scan fails only if its sink does");
 }
 
 impl Cells for Tree {
@@ -60,8 +60,8 @@ impl Cells for Tree {
         Tree::get(self, x, y)
     }
 
-    fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
-        Tree::visit(self, rect, sink)
+    fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
+        Tree::scan(self, rect, sink)
     }
 
     fn population(&self) -> BigUint {

@@ -18,7 +18,7 @@ use crate::rule::Transition;
 use crate::topology::Topology;
 
 /// An engine's count of its own effort, in rough nanoseconds of one core. It is never read from a
-/// clock, so the same run makes the same choices on every machine.
+/// clock, so the same calls under the same memory limit make the same choices.
 pub type Work = u64;
 
 /// How much an engine may do before it reports back.
@@ -37,6 +37,7 @@ impl Budget {
     }
 
     pub fn work_for(self, generations: f64) -> Work {
+        debug_assert!(generations.is_finite(), "the limit on digits keeps a count in range");
         (self.work + generations * self.work_per_generation) as Work
     }
 }
@@ -55,7 +56,7 @@ pub fn obstacle(engine: Engine, transition: &Transition, topology: &Topology) ->
             "the hashlife engine runs only the infinite plane",
         ),
         Engine::Auto => unless(
-            can_run(Engine::Tiles, transition, topology) || can_run(Engine::Dense, transition, topology),
+            Engine::ALL.iter().any(|&other| other != Engine::Auto && can_run(other, transition, topology)),
             "a board under B0 must have dead or plainly wrapping edges",
         ),
     }

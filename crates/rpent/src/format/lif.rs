@@ -93,7 +93,7 @@ pub fn write_105(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result
         Some(counts) => writeln!(out, "#R {}/{}{}", digits(counts.survival), digits(counts.birth), rule.topology),
         None => writeln!(out, "#R {rule}"),
     }?;
-    pattern.tree.visit(bounds, &mut |patch| {
+    pattern.tree.scan(bounds, &mut |patch| {
         let Some(used) = patch.bounds() else { return Ok(()) };
         writeln!(out, "#P {} {}", used.x, used.y)?;
         for y in used.rows() {
@@ -110,5 +110,5 @@ pub fn write_106(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result
     writeln!(out, "#Life 1.06")?;
     pattern
         .tree
-        .visit(bounds, &mut |patch| Ok(patch.cells_in(bounds).try_for_each(|(x, y)| writeln!(out, "{x} {y}"))?))
+        .scan(bounds, &mut |patch| Ok(patch.cells_in(bounds).try_for_each(|(x, y)| writeln!(out, "{x} {y}"))?))
 }

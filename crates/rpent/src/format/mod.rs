@@ -25,11 +25,14 @@ mod picture;
 mod pnm;
 mod rle;
 
-mod read;
 mod recognise;
+
+#[cfg(feature = "files")]
+mod inline;
+mod read;
 mod write;
 
 #[cfg(feature = "files")]
-pub use read::is_inline;
+pub use inline::is_inline;
 pub use read::read;
 pub use write::{Plan, Purpose};

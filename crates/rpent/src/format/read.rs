@@ -5,7 +5,7 @@ use std::io::Read;
 use super::draft::Draft;
 use super::input::Text;
 use super::input::container::{self, Archive};
-use super::line::{self, Header};
+use super::line::Header;
 use super::recognise::{Found, Kind, recognise};
 use super::{apgcode, csv, json, lif, macrocell, mcell, npy, picture, pnm, rle};
 use crate::control::Control;
@@ -124,22 +124,4 @@ fn format_of(kind: &Kind) -> Format {
         Kind::Table => Format::Csv,
         Kind::Picture(_) => Format::Plaintext,
     }
-}
-
-/// Whether `text` could only be meant as a pattern, and not as a file's name.
-#[cfg_attr(not(feature = "files"), expect(dead_code))]
-pub fn is_inline(text: &str) -> bool {
-    let text = text.trim();
-    let has_board = || {
-        let Ok(text) = Text::open(text.as_bytes()) else { return false };
-        recognise(&text.head(), true).is_ok_and(|found| matches!(found.kind, Kind::Array { .. } | Kind::Pnm))
-    };
-    text.contains(['\n', '\r', '`'])
-        || text.starts_with(['[', '{', '>'])
-        || text.ends_with('!')
-        || line::value_of("x", text).is_some()
-        || line::may_be_runs(text)
-        || line::apgcode(text).is_some()
-        || line::rle_within(text).is_some()
-        || has_board()
 }

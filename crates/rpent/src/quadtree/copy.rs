@@ -30,7 +30,7 @@ impl Tree {
         let limit = if self.store.limit == usize::MAX { Options::new().max_memory } else { self.store.limit };
         let mut builder = Builder::at(&(&bounds.x + dx), &(&bounds.y + dy), limit);
         builder.check_room(self.leaf_count().placed)?;
-        self.visit_relative(&bounds, &mut |patch| builder.add_patch(patch))?;
+        self.scan_relative(&bounds, &mut |patch| builder.add_patch(patch))?;
         builder.finish()
     }
 

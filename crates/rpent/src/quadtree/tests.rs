@@ -17,7 +17,7 @@ fn tree_of(cells: &CellSet) -> Tree {
 
 fn cells_in(tree: &Tree, rect: Rect) -> CellSet {
     let mut cells = BTreeSet::new();
-    tree.visit(rect, &mut |patch| {
+    tree.scan(rect, &mut |patch| {
         cells.extend(patch.cells_in(rect));
         Ok(())
     })

@@ -1,4 +1,4 @@
-//! Visiting part of a tree, however far from the origin it lies.
+//! Scanning part of a tree, however far from the origin it lies.
 
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
@@ -49,7 +49,7 @@ impl Tree {
         })
     }
 
-    /// Visits from the top the bands of leaves that touch `region`, placed relative to its corner.
+    /// Scans from the top the bands of leaves that touch `region`, placed relative to its corner.
     pub fn bands(&self, region: &Bounds, sink: BandSink) -> Result<()> {
         let side = |side: &num_bigint::BigUint| side.to_i64().filter(|&side| side <= 1 << 62).ok_or_else(too_far);
         let size = (side(&region.width)?, side(&region.height)?);
@@ -79,18 +79,16 @@ impl Tree {
         Ok(())
     }
 
-    /// Visits the leaves that touch `region`, placed relative to its corner.
-    pub fn visit_relative(&self, region: &Bounds, sink: Sink) -> Result<()> {
+    /// Scans the leaves that touch `region`, placed relative to its corner.
+    pub fn scan_relative(&self, region: &Bounds, sink: Sink) -> Result<()> {
         self.bands(region, &mut |y, leaves| {
             leaves.iter().try_for_each(|&(x, leaf)| sink(Patch { x, y, rows: &leaf.0.map(u64::from) }))
         })
     }
 
-    /// Visits the leaves that touch `rect`.
-    pub fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
-        self.visit_relative(&rect.into(), &mut |patch| {
-            sink(Patch { x: patch.x + rect.x, y: patch.y + rect.y, ..patch })
-        })
+    /// Scans the leaves that touch `rect`.
+    pub fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
+        self.scan_relative(&rect.into(), &mut |patch| sink(Patch { x: patch.x + rect.x, y: patch.y + rect.y, ..patch }))
     }
 }
 

@@ -20,8 +20,9 @@ pub struct CycleFinder {
     /// The generations stepped. It may wrap, since a suspicion is only acted on once it is proved.
     now: u64,
     stage: Stage,
-    /// Looks at regular times. The first round sees only cycles that divide a multiple of their spacing.
-    /// Each later one starts by marking that many generations in a row, and so meets any cycle on its first lap.
+    /// Looks every `LOOK_EVERY` generations, which meet a cycle only after as many laps as it takes to
+    /// line up with them. So each round after the first starts by marking `LOOK_EVERY` generations in a
+    /// row: one of those is then met on the first lap, whatever the period.
     looks: Recurrence<u64>,
     until_look: u64,
     /// On a vast grid the cells are in HashLife between edges, and miss the regular looks. But a

@@ -90,7 +90,7 @@ impl Universe {
                         rows[down] = grid::packed(cells);
                     }
                 }
-                self.state.cells().visit(part, &mut |patch| {
+                self.state.cells().scan(part, &mut |patch| {
                     for (live_x, live_y) in patch.cells_in(part) {
                         let across = (live_x - x) as usize;
                         words[across / 64][(live_y - y) as usize] ^= 1 << (across % 64);

@@ -61,7 +61,7 @@ pub struct Universe {
     policy: Policy,
     /// `None` where HashLife may have the cells for good, since that skips cycles by itself.
     cycles: Option<CycleFinder>,
-    /// A cell has been edited since the last run, so what that learnt may no longer hold.
+    /// A cell has been edited since the last run, so the cycle may no longer hold.
     is_edited: bool,
     /// HashLife's memo, while another engine has the cells.
     idle_hashlife: Option<HashLife>,
@@ -163,8 +163,8 @@ impl Universe {
         self.flat_work
     }
 
-    pub(crate) fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
-        self.state.cells().visit(rect, sink)
+    pub(crate) fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
+        self.state.cells().scan(rect, sink)
     }
 
     /// Whether a cell is alive. None is outside a bounded grid.
@@ -178,7 +178,7 @@ impl Universe {
         let rect = rect.checked()?;
         let mut cells = Vec::new();
         let most = self.options.max_memory / size_of::<(i64, i64)>();
-        self.state.cells().visit(rect, &mut |patch| {
+        self.state.cells().scan(rect, &mut |patch| {
             let needed = cells.len() + 64 * patch.rows.len();
             memory::reserve(&mut cells, needed, most)?;
             cells.extend(patch.cells_in(rect));
@@ -192,7 +192,7 @@ impl Universe {
     pub fn copy_to<T: Cell>(&self, rect: Rect, cells: &mut [T]) -> Result<()> {
         let rect = sized_for(rect, cells.len())?;
         cells.fill(T::from_byte(0));
-        self.state.cells().visit(rect, &mut |patch| {
+        self.state.cells().scan(rect, &mut |patch| {
             for (x, y) in patch.cells_in(rect) {
                 cells[(y - rect.y) as usize * rect.width as usize + (x - rect.x) as usize] = T::from_byte(1);
             }

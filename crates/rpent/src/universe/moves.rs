@@ -51,7 +51,7 @@ impl Universe {
 
 fn filled(mut flat: impl Flat + 'static, cells: &dyn Cells, control: &mut Control) -> Result<State> {
     let mut patches = 0u64;
-    cells.visit(Rect::ALL, &mut |patch| {
+    cells.scan(Rect::ALL, &mut |patch| {
         patches += 1;
         if patches.is_multiple_of(PATCHES_PER_POLL) {
             control.poll()?;

@@ -38,11 +38,12 @@ impl Universe {
 
     pub(super) fn run(&mut self, generations: BigUint, control: &mut Control) -> Result<()> {
         let mut call = Call { total: generations.clone(), remaining: generations };
-        let after_edit = std::mem::take(&mut self.is_edited);
-        if after_edit && let Some(cycles) = &mut self.cycles {
+        if std::mem::take(&mut self.is_edited)
+            && let Some(cycles) = &mut self.cycles
+        {
             *cycles = CycleFinder::new();
         }
-        let mut event = Event::Called { after_edit };
+        let mut event = Event::Called;
         loop {
             self.skip_laps(&mut call);
             self.record_progress(&call, control);

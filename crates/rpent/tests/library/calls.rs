@@ -70,6 +70,8 @@ fn polls_in_trials(polls_per_frame: u32) -> u32 {
             }
         });
         universe.advance_with(1u64 << 40, &mut control).unwrap_err();
+        drop(control);
+        assert!(in_trials < 2000, "a trial does not end");
     }
     in_trials
 }
@@ -142,12 +144,22 @@ fn progress_of_a_batch_is_that_of_all_its_boards() {
     }
 }
 
+/// A blinker in every 8×8 square of 2^20 × 2^20, which is too many for the tiles.
+fn blinkers_on_a_vast_grid() -> Universe {
+    let nodes: String = (4..=20).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    Universe::from_pattern(&parse(&format!("[M2]\n#R B3/S23:T2000000000\n$$.***$\n{nodes}")))
+}
+
+#[test]
+fn any_number_of_short_calls_advance_a_vast_tree_on_a_grid() {
+    let mut universe = blinkers_on_a_vast_grid();
+    (0..3000).for_each(|_| universe.advance(1).unwrap());
+    assert_eq!(universe.population(), (3u64 << 34).into());
+}
+
 #[test]
 fn a_watcher_sees_a_vast_grid_repeat_while_hashlife_has_it() {
-    // A blinker in every 8×8 square of 2^20 × 2^20, which is too many for the tiles.
-    let nodes: String = (4..=20).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
-    let blinkers = parse(&format!("[M2]\n#R B3/S23:T2000000000\n$$.***$\n{nodes}"));
-    let mut universe = Universe::from_pattern(&blinkers);
+    let mut universe = blinkers_on_a_vast_grid();
     let mut watcher = Watcher::new();
     for has_settled in [false, false, true] {
         assert_eq!(watcher.has_settled(&universe).unwrap(), has_settled);

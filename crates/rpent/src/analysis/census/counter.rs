@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::tally::Tally;
 use crate::analysis::lab::Lab;
-use crate::analysis::plane::Plane;
+use crate::analysis::runner::Runner;
 use crate::analysis::settle::Settled;
 use crate::analysis::soup::Soup;
 use crate::analysis::trend::Trend;
@@ -34,7 +34,7 @@ const PROOF_WORK: Work = 20;
 
 pub struct Counter {
     lab: Lab,
-    plane: Plane,
+    runner: Runner,
     trend: Trend,
     pub tally: Tally,
     /// The longest-lived soups of earlier rounds.
@@ -45,7 +45,7 @@ impl Counter {
     pub fn new(kernel: &Kernel, limit: usize) -> Self {
         Self {
             lab: Lab::new(kernel.clone(), false, limit),
-            plane: Plane::new(kernel, false, limit),
+            runner: Runner::new(kernel, false, limit),
             trend: Trend::new(EVIDENCE),
             tally: Tally::default(),
             longest_so_far: Vec::new(),
@@ -60,26 +60,26 @@ impl Counter {
             Some(settled) => self.count_ash(&start, &settled, index, control)?,
             None => self.tally.add_unsettled(index),
         }
-        Ok(SOUP_WORK + self.plane.work())
+        Ok(SOUP_WORK + self.runner.work())
     }
 
     fn settle(&mut self, start: &[Point], control: &mut Control) -> Result<Option<Settled>> {
-        let Self { lab, plane, trend, .. } = self;
-        plane.load(start, control)?;
+        let Self { lab, runner, trend, .. } = self;
+        runner.load(start, control)?;
         trend.clear();
         let mut cell_generations = 0;
-        while plane.time <= MOST_GENERATIONS && cell_generations <= MOST_CELL_GENERATIONS {
-            let population = plane.tiles.live_cells();
+        while runner.time <= MOST_GENERATIONS && cell_generations <= MOST_CELL_GENERATIONS {
+            let population = runner.tiles.live_cells();
             cell_generations += population * INTERVAL;
             if let Some(repeat) = trend.push(population, true).filter(|repeat| repeat.growth == 0) {
                 let generations = repeat.lag * INTERVAL;
                 let longest = trend.longest_period(generations / SAMPLING_SLACK);
-                if let Some(cycles) = lab.prove_settled(&plane.cells(control)?, longest.max(generations), control)? {
-                    return Ok(Some(Settled { cycles, time: plane.time }));
+                if let Some(cycles) = lab.prove_settled(&runner.cells(control)?, longest.max(generations), control)? {
+                    return Ok(Some(Settled { cycles, time: runner.time }));
                 }
-                plane.spend(PROOF_WORK * longest * population, control)?;
+                runner.spend(PROOF_WORK * longest * population, control)?;
             }
-            plane.advance(INTERVAL, control)?;
+            runner.advance(INTERVAL, control)?;
         }
         Ok(None)
     }
@@ -92,7 +92,7 @@ impl Counter {
         if Tally::could_keep(&self.longest_so_far, settled.time) && Tally::could_keep(&self.tally.longest, settled.time)
         {
             let not_before = settled.not_before(&self.trend.samples, INTERVAL);
-            self.tally.add_lifespan(settled.lifespan(start, not_before, &mut self.lab.plane, control)?, index);
+            self.tally.add_lifespan(settled.lifespan(start, not_before, &mut self.lab.runner, control)?, index);
         }
         Ok(())
     }
@@ -109,7 +109,7 @@ mod tests {
         let mut counter = Counter::new(&Kernel::new(rule.against_background(), u32::MAX), usize::MAX);
         counter.count(soup, 0, &mut Control::new()).unwrap();
         assert_eq!(counter.tally.unsettled, 1);
-        counter.plane.time
+        counter.runner.time
     }
 
     #[test]

@@ -83,7 +83,7 @@ impl Census {
         self.ranges.refuse_overlap(&soups)?;
         let kernel = Kernel::new(self.rule.against_background(), options.vector_bits);
         let mut workers = Workers::new(options.threads);
-        // Each counter has two planes.
+        // Each counter has two runners.
         let limit = options.max_memory / options.threads / 2;
         let mut counters: Vec<Counter> = (0..options.threads).map(|_| Counter::new(&kernel, limit)).collect();
         let soup = Soup::new(self.seed).symmetry(self.symmetry);

@@ -7,7 +7,7 @@ use crate::analysis::lab::{self, Lab};
 use crate::analysis::motion::Velocity;
 use crate::analysis::names::common_name;
 use crate::analysis::objects::Namer;
-use crate::analysis::plane::Plane;
+use crate::analysis::runner::Runner;
 use crate::analysis::settle::Settled;
 use crate::analysis::shape;
 use crate::analysis::trend::Trend;
@@ -29,15 +29,15 @@ impl Inquiry<'_, '_> {
         let start = lab::list_cells(self.pattern, self.options, self.control)?;
         let start_bounds = shape::bounds(&start);
         let mut lab = Lab::for_pattern(self.pattern, self.options);
-        let mut plane = Plane::new(&lab.kernel, lab.starts_odd, self.options.max_memory / 2);
+        let mut runner = Runner::new(&lab.kernel, lab.starts_odd, self.options.max_memory / 2);
         let mut trend = Trend::new(EVIDENCE);
-        plane.load(&start, self.control)?;
+        runner.load(&start, self.control)?;
         loop {
-            let population = plane.tiles.live_cells();
+            let population = runner.tiles.live_cells();
             if population == 0 {
                 return Ok(Some(Identity::Dies { lifespan: self.time }));
             }
-            if let Some(velocity) = plane.return_of(&start, start_bounds, population) {
+            if let Some(velocity) = runner.return_of(&start, start_bounds, population) {
                 return self.describe_object(&start, velocity, &mut lab).map(Some);
             }
             // The lab starts every run at the parity of the start.
@@ -45,25 +45,25 @@ impl Inquiry<'_, '_> {
                 population <= lab::most_cells(self.options) as u64 && lab.kernel.transition.can_be_period(self.time);
             match trend.push(population, can_prove) {
                 Some(repeat) if repeat.growth == 0 => {
-                    let cells = plane.cells(self.control)?;
+                    let cells = runner.cells(self.control)?;
                     if let Some(cycles) = lab.prove_settled(&cells, trend.longest_period(repeat.lag), self.control)? {
                         let settled = Settled { cycles, time: self.time };
                         return self.describe_settled(&start, &settled, &trend, &mut lab).map(Some);
                     }
-                    plane.spend(SETTLING_PROOF_WORK * population, self.control)?;
+                    runner.spend(SETTLING_PROOF_WORK * population, self.control)?;
                 }
                 Some(repeat) if repeat.growth > 0 => {
-                    if let Some(growth) = lab.prove_growth(&plane.cells(self.control)?, repeat.lag, self.control)? {
+                    if let Some(growth) = lab.prove_growth(&runner.cells(self.control)?, repeat.lag, self.control)? {
                         return self.describe_growth(&growth, &mut lab).map(Some);
                     }
-                    plane.spend(GROWTH_PROOF_WORK * population, self.control)?;
+                    runner.spend(GROWTH_PROOF_WORK * population, self.control)?;
                 }
                 _ => {}
             }
-            if self.time >= self.limit.generations || plane.work() >= self.limit.work {
+            if self.time >= self.limit.generations || runner.work() >= self.limit.work {
                 return Ok(None);
             }
-            plane.advance(1, self.control)?;
+            runner.advance(1, self.control)?;
             self.time += 1;
             self.record_progress(Engine::Tiles);
         }
@@ -87,7 +87,7 @@ impl Inquiry<'_, '_> {
         trend: &Trend,
         lab: &mut Lab,
     ) -> Result<Identity> {
-        let lifespan = settled.lifespan(start, settled.not_before(&trend.samples, 1), &mut lab.plane, self.control)?;
+        let lifespan = settled.lifespan(start, settled.not_before(&trend.samples, 1), &mut lab.runner, self.control)?;
         if lifespan == 0
             && let Some(velocity) = common_velocity(&settled.cycles)
         {
@@ -103,17 +103,17 @@ impl Inquiry<'_, '_> {
         let mut min_population = u64::MAX;
         let mut max_population = 0;
         let mut changes = 0;
-        lab.plane.load(start, self.control)?;
+        lab.runner.load(start, self.control)?;
         for time in 0..period {
-            let population = lab.plane.tiles.live_cells();
+            let population = lab.runner.tiles.live_cells();
             min_population = min_population.min(population);
             max_population = max_population.max(population);
-            if lab.plane.tiles.extent().is_some_and(|bounds| Namer::wants(lab, time, bounds)) {
-                namer.offer(lab, &lab.plane.cells(self.control)?);
-                lab.plane.spend(NAMING_WORK * population, self.control)?;
+            if lab.runner.tiles.extent().is_some_and(|bounds| Namer::wants(lab, time, bounds)) {
+                namer.offer(lab, &lab.runner.cells(self.control)?);
+                lab.runner.spend(NAMING_WORK * population, self.control)?;
             }
-            lab.plane.advance(1, self.control)?;
-            changes += lab.plane.tiles.changed_cells();
+            lab.runner.advance(1, self.control)?;
+            changes += lab.runner.tiles.changed_cells();
         }
         let apgcode = namer.finish(velocity, start.len());
         let name = common_name(&apgcode).filter(|_| self.pattern.rule().is_life());

@@ -16,6 +16,7 @@
 //!         for each strip, on any thread:
 //!             for each piece, from the left:
 //!                 load the piece and its margin into the thread's workspace
+//!                 save the piece's last word of each row, as the next piece's west margin
 //!                 advance the workspace by n generations
 //!                 store the piece
 //! ```
@@ -121,7 +122,7 @@ impl Cells for Dense {
         self.words[word] >> bit & 1 == 1
     }
 
-    fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
+    fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
         let within = |range: Range<i64>, start: i64, len: u64| {
             let clamp = |at: i64| (at - start).clamp(0, len as i64) as usize;
             clamp(range.start)..clamp(range.end)

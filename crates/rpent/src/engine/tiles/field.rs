@@ -29,10 +29,10 @@ pub enum TileKind {
 /// What decides whether a tile is visited. Arrays are indexed by the parity of the step.
 #[derive(Clone, Copy, Default)]
 pub struct Activity {
-    /// The `reach` of the visit before that step, or 0 if there was none.
-    pub reach: [u16; 2],
-    /// The `touch` of the latest visit in such a step.
-    pub touch: [u16; 2],
+    /// The `changed` of the visit before that step, or 0 if there was none.
+    pub changed: [u16; 2],
+    /// The `touched` of the latest visit in such a step.
+    pub touched: [u16; 2],
 }
 
 /// The tiles that exist, by number.
@@ -184,7 +184,7 @@ impl Field {
             // A touch may stand for cells that come and go within each step. With nothing in sight to
             // make them, it is only left over from a ship that has passed.
             let is_alone = || self.links[tile].iter().all(|&near| is_blank(near as usize) && !wanted(near as usize));
-            if self.activity[tile].touch != [0; 2] && !is_alone() {
+            if self.activity[tile].touched != [0; 2] && !is_alone() {
                 continue;
             }
             for (link, neighbour) in self.links[tile].into_iter().enumerate() {
@@ -225,7 +225,7 @@ impl Field {
             .filter(|patch| patch.rows.iter().fold(0, |used, row| used | row) != 0)
     }
 
-    pub fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
+    pub fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
         let ((left, top), ..) = locate(rect.x, rect.y);
         let ((right, bottom), ..) = locate(rect.columns().end, rect.rows().end);
         if (right - left + 1).saturating_mul(bottom - top + 1) < self.len() as i64 {

@@ -17,8 +17,9 @@
 //!         for each tile in visits:
 //!             step its window, and write the middle over `previous`
 //!             if that changed `previous`, the tile is awake in the next step
-//!             for each neighbour at whose border a cell was alive, now or two steps ago:
-//!                 if the last step changed a cell in its window, add it to visits
+//!             for each neighbour beside which a cell lived, in this step or the one two steps ago:
+//!                 make it, if it does not exist
+//!                 if a cell in its window differs from two steps ago, add it to visits
 //!         swap `current` and `previous`
 //! ```
 //!
@@ -168,7 +169,7 @@ impl Tiles {
 
     /// Wakes a tile for the next two steps, since its buffers no longer follow from each other.
     fn note_edit(&mut self, tile: usize, changed: &TileCells, stride: u32) {
-        self.field.activity[tile].reach[self.parity] |= visit::reach(changed, stride);
+        self.field.activity[tile].changed[self.parity] |= visit::windows_with(changed, stride);
         self.awake.insert(tile);
         self.edited.push(tile as u32);
         if self.field.kinds[tile] == TileKind::Edge {
@@ -189,8 +190,8 @@ impl Cells for Tiles {
         self.field.get(x, y)
     }
 
-    fn visit(&self, rect: Rect, sink: Sink) -> Result<()> {
-        self.field.visit(rect, sink)
+    fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
+        self.field.scan(rect, sink)
     }
 
     fn population(&self) -> BigUint {

@@ -86,7 +86,7 @@ impl Tiles {
             round.into_iter().try_for_each(|i| self.follow_up(self.visits[i] as usize, self.outcomes[i]))?;
         }
         for &tile in &self.visits {
-            self.field.activity[tile as usize].reach[self.parity] = 0;
+            self.field.activity[tile as usize].changed[self.parity] = 0;
         }
         self.edited.drain(..).for_each(|tile| self.awake.insert(tile as usize));
         self.until_sweep = self.until_sweep.saturating_sub(done);
@@ -132,9 +132,9 @@ impl Tiles {
 
         for (tile, outcome) in edges.iter().map(|&tile| tile as usize).zip(edge_outcomes) {
             let changed = field.visit_edge(tile, &self.kernel, odd);
-            outcome.reach = visit::reach(&changed, 1);
-            outcome.touch = visit::reach(&field.current[tile], 1) & !(1 << ITSELF);
-            if outcome.reach != 0 {
+            outcome.changed = visit::windows_with(&changed, 1);
+            outcome.touched = visit::windows_with(&field.current[tile], 1) & !(1 << ITSELF);
+            if outcome.changed != 0 {
                 self.across.extend(field.across_edge(tile, &changed));
             }
         }
@@ -164,9 +164,9 @@ impl Tiles {
     fn follow_up(&mut self, tile: usize, outcome: Outcome) -> Result<()> {
         let parity = self.parity;
         let activity = &mut self.field.activity[tile];
-        let touched = outcome.touch | std::mem::replace(&mut activity.touch[parity], outcome.touch);
-        activity.reach[parity ^ 1] = outcome.reach;
-        if outcome.reach != 0 {
+        let touched = outcome.touched | std::mem::replace(&mut activity.touched[parity], outcome.touched);
+        activity.changed[parity ^ 1] = outcome.changed;
+        if outcome.changed != 0 {
             self.awake.insert(tile);
         }
         for link in ones(touched.into()).map(|link| link as usize) {
@@ -187,10 +187,10 @@ impl Tiles {
         Ok(())
     }
 
-    /// Whether the last step changed a cell in the window of `tile`.
+    /// Whether a cell in the window of `tile` differs from two steps ago.
     #[inline]
     fn has_changed_window(&self, tile: usize) -> bool {
-        let reach = |link: usize| self.field.activity[self.field.links[tile][link] as usize].reach[self.parity];
-        (0..AROUND.len()).fold(0, |any, link| any | reach(link) >> opposite(link)) & 1 == 1
+        let changed = |link: usize| self.field.activity[self.field.links[tile][link] as usize].changed[self.parity];
+        (0..AROUND.len()).fold(0, |any, link| any | changed(link) >> opposite(link)) & 1 == 1
     }
 }

@@ -37,9 +37,9 @@ pub fn opposite(link: usize) -> usize {
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     /// The tiles in whose window a cell differs from two steps ago.
-    pub reach: u16,
+    pub changed: u16,
     /// The tiles beside which a cell was alive during the step. The tile's own bit is never set.
-    pub touch: u16,
+    pub touched: u16,
 }
 
 /// The columns of a tile that a visit of this many generations carries west, nowhere, and east.
@@ -51,10 +51,9 @@ fn margins(generations: u32) -> [u64; 3] {
     [bit_range(start..start + depth), CELLS, bit_range(end - depth..end)]
 }
 
-/// The links that these changed cells can reach, as in an [`Outcome`].
-pub fn reach(changed: &TileCells, generations: u32) -> u16 {
-    let bands =
-        [0..HALO, 0..SIDE, SIDE - HALO..SIDE].map(|rows| changed.0[rows].iter().fold(0, |used, row| used | row));
+/// A bit for each link whose tile these cells can affect in so many generations.
+pub fn windows_with(cells: &TileCells, generations: u32) -> u16 {
+    let bands = [0..HALO, 0..SIDE, SIDE - HALO..SIDE].map(|rows| cells.0[rows].iter().fold(0, |used, row| used | row));
     (0..9).map(|link| u16::from(bands[link / 3] & margins(generations)[link % 3] != 0) << link).sum()
 }
 
@@ -64,7 +63,11 @@ fn gather<S: Simd>(simd: S, tiles: &[TileCells], links: &Links) -> window::Windo
     let halo = HALO / Words::<S>::LEN;
     let inside = SIDE / Words::<S>::LEN;
     let mut window = [splat(simd, 0); window::SIDE / 2];
-    for (band, first, count, to) in [(0, inside - halo, halo, 0), (3, 0, inside, halo), (6, 0, halo, halo + inside)] {
+    // For each row of links: its first link, and which of its vectors go where in the window.
+    let north = (0, inside - halo, halo, 0);
+    let level = (3, 0, inside, halo);
+    let south = (6, 0, halo, halo + inside);
+    for (band, first, count, to) in [north, level, south] {
         let rows = |link: usize| &tiles[links[band + link] as usize].0;
         let west_rows = rows(0);
         let middle_rows = rows(1);
@@ -141,7 +144,7 @@ impl Job for Visits<'_> {
             let mut ever = Ever::<S>([splat(simd, 0); 3]);
             let mut window = gather(simd, self.current, &self.links[tile as usize]);
             window::advance(&mut gates, &mut window, self.generations, self.odd, &mut ever);
-            let touch = links_with::<S>([ever.0[0] & lanes[0], ever.0[1] & lanes[1], ever.0[2] & lanes[2]], border);
+            let touched = links_with::<S>([ever.0[0] & lanes[0], ever.0[1] & lanes[1], ever.0[2] & lanes[2]], border);
 
             let rows = &mut self.next[tile as usize - self.first].0;
             let [mut top, mut middle, mut bottom] = [splat(simd, 0); 3];
@@ -155,8 +158,8 @@ impl Job for Visits<'_> {
                     _ => middle |= changed,
                 }
             }
-            let reach = links_with::<S>([top, top | middle | bottom, bottom], margins);
-            *outcome = Outcome { reach, touch: touch & !(1 << ITSELF) };
+            let changed = links_with::<S>([top, top | middle | bottom, bottom], margins);
+            *outcome = Outcome { changed, touched: touched & !(1 << ITSELF) };
         }
     }
 }

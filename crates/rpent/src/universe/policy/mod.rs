@@ -1,8 +1,8 @@
-//! Which engine has the cells. Every such choice is made here, from the engines' counts of their own
-//! work; `docs/architecture.md` tells the whole story.
+//! Which engine has the cells of a universe. That is decided only here, from the engines' counts of their
+//! own work; `docs/architecture.md` tells the whole story.
 //!
 //! ```text
-//!                 review: the other is clearly cheaper          review: a trial is worth making
+//!                 review: the other would now do better         review: a trial is worth making
 //!         dense  <------------------------------------>  tiles  ------------------------------->  HashLife
 //!                                                               <-------------------------------
 //!                                                                 over budget, or near an edge
@@ -33,9 +33,10 @@ const REVIEW_BACKOFF: Work = 3;
 const DENSE_GENERATIONS_TO_REVIEW: f64 = 2048.0;
 
 /// The dense engine keeps a board, or gets one from a tree, unless it is this many times slower than the
-/// tiles. It takes one from the tiles only if it is no slower, so a board does not go to and fro.
+/// tiles. To take one from the tiles it must only match them, so a board does not go to and fro.
 const DENSE_HYSTERESIS: f64 = 2.0;
-/// A dense rate this low is too little to improve on, and the dense engine is the quicker to set up.
+/// Either way it may be slower by this much more, which is too little to notice. So it has every board
+/// of Life up to about 1,100 cells square.
 const NEGLIGIBLE_RATE: f64 = 2000.0;
 /// The tiles that a dense board would need for each of its occupied patches, with their empty neighbours.
 const TILES_PER_DENSE_PATCH: f64 = 2.0;
@@ -49,13 +50,16 @@ const GENERATIONS_PER_CELL: f64 = 4.0;
 /// has more, and never does.
 const SPARSE_CELLS_PER_LEAF: f64 = 200.0;
 
+/// Cells that were too much for the tiles go back to them only once they have shrunk this many times.
+const SHRINKING_TO_RETRY: u64 = 2;
+/// The tiles' rate for cells that come from HashLife. Much of them may sleep, so the dense engine gets only what is small.
+const RATE_ASLEEP: f64 = 0.0;
+
 /// What has just happened.
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
     /// The user wants the cells advanced, or in an engine so that they can be edited.
-    Called {
-        after_edit: bool,
-    },
+    Called,
     /// A flat engine has done a slice of work, and ended it at this rate.
     Stepped {
         work: Work,
@@ -121,13 +125,11 @@ pub struct Policy {
     flat: FlatRecord,
     /// The present stay in HashLife, or the last.
     trial: Trial,
-    /// The generations of the present call.
-    call_length: f64,
-    /// An engine has failed in this call, and the cells went to another. If that fails too, so does the call.
+    /// An engine has failed in this call, and the cells went to another. They stay there until the call
+    /// ends, whatever that costs, and if that engine fails too, so does the call.
     has_fallen_back: bool,
-    /// After such a failure the cells stay put, whatever that costs, for all calls up to this length.
-    /// A longer call, or an edit, is a new question.
-    pinned_for: Option<f64>,
+    /// The leaves that the cells made when the tiles failed to hold them.
+    too_many_for_tiles: Option<u64>,
 }
 
 /// What the flat engines have done.
@@ -151,9 +153,8 @@ impl Policy {
             forced,
             flat: FlatRecord::NEW,
             trial: Trial::default(),
-            call_length: 0.0,
             has_fallen_back: false,
-            pinned_for: None,
+            too_many_for_tiles: None,
         }
     }
 
@@ -163,7 +164,7 @@ impl Policy {
             return self.decide_forced(event, facts);
         }
         let change = match event {
-            Event::Called { after_edit } => self.begin_call(after_edit, facts),
+            Event::Called => self.begin_call(facts),
             Event::Stepped { work, rate } => self.after_slice(work, rate, facts),
             Event::Jumped { generations, work } => {
                 self.trial.charge(generations, work);
@@ -201,10 +202,8 @@ impl Policy {
         }
     }
 
-    fn begin_call(&mut self, after_edit: bool, facts: &impl Facts) -> Option<Decision> {
-        self.call_length = facts.remaining();
+    fn begin_call(&mut self, facts: &impl Facts) -> Option<Decision> {
         self.has_fallen_back = false;
-        self.pinned_for.take_if(|&mut length| after_edit || self.call_length > length);
         (facts.engine() == Engine::Auto).then(|| Decision::Move(self.first_engine(facts)))
     }
 
@@ -218,7 +217,7 @@ impl Policy {
         let flat = flat_engine_for(leaves.placed, tiles_rate, facts);
         let should_stay_a_tree = flat.is_none() || (flat == Some(Engine::Tiles) && trial::is_repetitive(leaves));
         if should_stay_a_tree && room_for_hashlife(facts).is_some() {
-            self.trial = Trial::of_a_loaded_tree(leaves, tiles_rate);
+            self.trial = Trial::without_review(leaves, tiles_rate);
             return Engine::HashLife;
         }
         flat.unwrap_or(Engine::Tiles)
@@ -231,21 +230,26 @@ impl Policy {
             return None;
         }
         self.flat.next_review = self.flat.work.saturating_mul(REVIEW_BACKOFF).max(FIRST_REVIEW);
-        if self.pinned_for.is_some() { None } else { self.review(facts).map(Decision::Try) }
+        if self.has_fallen_back { None } else { self.review(facts).map(Decision::Try) }
     }
 
     /// The engine to which a flat one should hand the cells, if any.
     fn review(&mut self, facts: &impl Facts) -> Option<Engine> {
-        let current = facts.engine();
         let occupied = facts.leaves().placed;
-        let tiles_rate =
-            if current == Engine::Tiles { self.flat.rate } else { TILES_PER_DENSE_PATCH * facts.tiles_rate(occupied) };
-        if let Some(better) = flat_engine_for(occupied, tiles_rate, facts).filter(|&engine| engine != current) {
-            return Some(better);
+        match facts.engine() {
+            Engine::Dense => {
+                let tiles_rate = TILES_PER_DENSE_PATCH * facts.tiles_rate(occupied);
+                flat_engine_for(occupied, tiles_rate, facts).filter(|&engine| engine != Engine::Dense)
+            }
+            Engine::Tiles => {
+                let flat = flat_engine_for(occupied, self.flat.rate, facts).filter(|&engine| engine != Engine::Tiles);
+                flat.or_else(|| self.offer_trial(occupied, facts))
+            }
+            Engine::HashLife | Engine::Auto => unreachable!("only a flat engine is reviewed"),
         }
-        if current != Engine::Tiles {
-            return None;
-        }
+    }
+
+    fn offer_trial(&mut self, occupied: u64, facts: &impl Facts) -> Option<Engine> {
         let generations_ahead = match room_for_hashlife(facts)? {
             Room::Endless => facts.remaining(),
             Room::Cells(clearance) => facts.remaining().min(GENERATIONS_PER_CELL * clearance as f64),
@@ -261,26 +265,33 @@ impl Policy {
         if self.trial.extend_for(leaves) {
             return None;
         }
-        // Whether the tiles would sleep is not known, so the dense engine gets only what is small.
-        let flat = flat_engine_for(leaves.placed, 0.0, facts);
+        let flat = self.flat_engine_after_trial(leaves.placed, facts);
         if flat.is_none() {
             self.trial.prolong();
         }
         flat.map(Decision::Try)
     }
 
+    /// The flat engine that could take a tree of this many leaves, unless it is known not to fit.
+    fn flat_engine_after_trial(&self, leaves: u64, facts: &impl Facts) -> Option<Engine> {
+        let has_outgrown_tiles = self.too_many_for_tiles.is_some_and(|too_many| leaves > too_many / SHRINKING_TO_RETRY);
+        flat_engine_for(leaves, RATE_ASLEEP, facts).filter(|&engine| engine != Engine::Tiles || !has_outgrown_tiles)
+    }
+
     /// Starts the record of the engine that has just taken the cells.
     fn settle_in(&mut self, facts: &impl Facts) {
-        if self.has_fallen_back {
-            self.pinned_for = Some(self.call_length);
-        }
         match facts.engine() {
             Engine::Dense => {
                 let wait = DENSE_GENERATIONS_TO_REVIEW * facts.dense_rate();
                 self.flat.next_review = self.flat.work.saturating_add(wait as Work);
             }
+            Engine::HashLife if self.has_fallen_back => {
+                let leaves = facts.leaves();
+                self.too_many_for_tiles = Some(leaves.placed);
+                self.trial = Trial::without_review(leaves, self.flat.rate);
+            }
             Engine::HashLife => self.trial.begin(|| facts.leaves()),
-            Engine::Tiles => {}
+            Engine::Tiles => self.too_many_for_tiles = None,
             Engine::Auto => unreachable!("the cells have moved to an engine"),
         }
     }
@@ -299,7 +310,6 @@ impl Policy {
 
     fn fall_back(&mut self, engine: Option<Engine>) -> Decision {
         self.has_fallen_back = true;
-        self.pinned_for = None;
         engine.map_or(Decision::GiveUp, Decision::Move)
     }
 
@@ -312,17 +322,26 @@ impl Policy {
             let until_review = self.flat.next_review.saturating_sub(self.flat.work);
             return Decision::Step(Budget::of(until_review.clamp(1, SLICE) as f64));
         }
-        let budget = if self.pinned_for.is_some() { Budget::of(f64::INFINITY) } else { self.trial.budget() };
+        let budget = if self.has_fallen_back { Budget::of(f64::INFINITY) } else { self.trial.budget() };
         match room_for_hashlife(facts) {
-            Some(Room::Endless) => return Decision::Step(budget),
-            Some(Room::Cells(clearance)) if !self.trial.has_jumped_enough_on_a_grid() => {
-                return Decision::Step(Budget { generations: Some(clearance), ..budget });
+            Some(Room::Endless) => Decision::Step(budget),
+            Some(Room::Cells(clearance)) => match self.turn_to_find_a_cycle(clearance, facts) {
+                Some(flat) => Decision::Try(flat),
+                None => Decision::Step(Budget { generations: Some(clearance), ..budget }),
+            },
+            None => {
+                // Once past the edge, the pattern deserves another trial soon.
+                self.flat = FlatRecord::NEW;
+                Decision::Move(flat_engine_for(facts.leaves().placed, RATE_ASLEEP, facts).unwrap_or(Engine::Tiles))
             }
-            Some(Room::Cells(_)) => {}
-            // Once past the edge, the pattern deserves another trial soon.
-            None => self.flat = FlatRecord::NEW,
         }
-        Decision::Move(flat_engine_for(facts.leaves().placed, 0.0, facts).unwrap_or(Engine::Tiles))
+    }
+
+    /// On a bounded grid jumps stop growing. If many are behind and more ahead, only a cycle will end the
+    /// run, and only a flat engine looks for one.
+    fn turn_to_find_a_cycle(&mut self, clearance: u64, facts: &impl Facts) -> Option<Engine> {
+        let is_due = facts.remaining() > clearance as f64 && self.trial.take_many_jumps();
+        if is_due { self.flat_engine_after_trial(facts.leaves().placed, facts) } else { None }
     }
 }
 

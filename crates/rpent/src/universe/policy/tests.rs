@@ -118,7 +118,7 @@ impl Story {
 
     fn begin(&mut self, generations: f64) -> Decision {
         self.pattern.remaining = generations;
-        self.report(Event::Called { after_edit: false })
+        self.report(Event::Called)
     }
 
     fn run(&mut self, generations: f64) -> &mut Self {
@@ -263,14 +263,34 @@ fn on_a_vast_grid_the_tiles_get_a_turn_to_find_a_cycle() {
 }
 
 #[test]
-fn cells_that_outgrow_the_tiles_get_one_more_engine_and_stay_there() {
+fn on_a_vast_grid_neither_short_calls_nor_a_tree_too_large_for_the_tiles_leave_hashlife() {
+    let leaves = LeafCount { placed: 1_000_000, distinct: 50 };
+    let lattice = Imagined { side: Some(1 << 30), clearance: 1 << 20, leaves, hashlife_overhead: 0.0, ..ASH };
+    let mut story = Story::of(lattice);
+    (0..3000).for_each(|_| _ = story.run(1.0));
+    assert_eq!(story.engines, [Engine::HashLife]);
+    assert_eq!(Story::of(Imagined { most_tiles: 10, ..lattice }).run(1e10).engines, [Engine::HashLife]);
+}
+
+#[test]
+fn cells_that_outgrow_the_tiles_stay_in_hashlife_until_they_shrink() {
     let mut story = Story::of(SOUP);
     story.run(10.0).begin(1000.0);
     assert_eq!(story.report(Event::OutOfMemory), Decision::Move(Engine::HashLife));
     assert_eq!(story.report(Event::Moved), Decision::Step(Budget::of(f64::INFINITY)));
-    // The next frames do not learn the same lesson again, but a far longer run weighs the engines afresh.
-    assert_eq!(story.run(1000.0).run(1000.0).engines, [Engine::Tiles, Engine::HashLife]);
-    assert_eq!(story.run(100_000.0).engine(), Engine::Tiles);
+    // Later calls do not learn the same lesson again.
+    assert_eq!(story.run(1000.0).run(100_000.0).engines, [Engine::Tiles, Engine::HashLife]);
+    story.becomes(Imagined { leaves: LeafCount::unshared(100), ..SOUP });
+    assert_eq!(story.run(1e6).engine(), Engine::Tiles);
+}
+
+#[test]
+fn cells_that_outgrew_hashlife_get_another_trial_in_a_later_call() {
+    let mut story = Story::of(ASH);
+    story.run(1e9).begin(1e9);
+    assert_eq!(story.report(Event::OutOfMemory), Decision::Move(Engine::Tiles));
+    story.report(Event::Moved);
+    assert_eq!(story.run(1e9).engine(), Engine::HashLife);
 }
 
 #[test]

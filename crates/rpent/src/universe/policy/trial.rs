@@ -40,8 +40,8 @@ const FEW_DISTINCT: u64 = 64;
 /// Such a tree may spend this many times the work of expanding it before it is expanded.
 const REPETITIVE_ALLOWANCE_IN_MOVES: f64 = 4.0;
 
-/// On a bounded grid jumps stop growing, so after this many the tiles get a turn to find a cycle.
-const MOST_JUMPS_ON_A_GRID: u32 = 1024;
+/// On a bounded grid, a flat engine gets a turn after this many jumps.
+const MANY_JUMPS: u32 = 1024;
 
 #[derive(Default)]
 pub struct Trial {
@@ -86,8 +86,8 @@ impl Trial {
         is_worthwhile.then(|| Self { allowance, tiles_rate: flat.rate, basis: Basis::Tiles, ..Self::default() })
     }
 
-    /// For a tree that has never been on the tiles.
-    pub fn of_a_loaded_tree(leaves: LeafCount, tiles_rate: f64) -> Self {
+    /// For a tree that the tiles have never had, or could not keep.
+    pub fn without_review(leaves: LeafCount, tiles_rate: f64) -> Self {
         let mut trial = Self { tiles_rate, ..Self::default() };
         trial.extend_for(leaves);
         trial
@@ -95,8 +95,6 @@ impl Trial {
 
     /// Notes that the cells are now in the tree.
     pub fn begin(&mut self, leaves: impl FnOnce() -> LeafCount) {
-        self.spent = 0.0;
-        self.jumps = 0;
         if matches!(self.basis, Basis::Tiles) {
             self.basis = Basis::Leaves(leaves().placed);
         }
@@ -139,7 +137,12 @@ impl Trial {
         self.allowance = self.spent.max(SLICE as f64);
     }
 
-    pub fn has_jumped_enough_on_a_grid(&self) -> bool {
-        self.jumps >= MOST_JUMPS_ON_A_GRID
+    /// Whether there have been many jumps since this last said so.
+    pub fn take_many_jumps(&mut self) -> bool {
+        let are_many = self.jumps >= MANY_JUMPS;
+        if are_many {
+            self.jumps = 0;
+        }
+        are_many
     }
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Bands, Halo, SPARE_COLUMNS};
+use super::{Bands, COLUMNS_IN_USE, Halo, SPARE_COLUMNS};
 use crate::kernel::gates::{Gates, Row};
 use crate::kernel::vector::{Words, load, store};
 use crate::kernel::{Job, Kernel};
@@ -48,7 +48,7 @@ impl Bands {
                 // Here a slot is spare: it was the first column's, or one of the last two's.
                 _ if column == columns => 0,
                 _ if column > columns => column - SPARE_COLUMNS,
-                _ => column - 2,
+                _ => column - COLUMNS_IN_USE,
             }];
         }
     }

@@ -10,8 +10,10 @@ use crate::memory;
 
 /// The most rows in a band. Four columns of them fit in a first-level cache.
 const BAND_ROWS: usize = 144;
-/// The first column is kept to the end for a torus, and two more are in use at any time.
-const SPARE_COLUMNS: usize = 3;
+/// While a column is written, its old self and the one to its west are still being read.
+const COLUMNS_IN_USE: usize = 2;
+/// The first column is also kept to the end, for a torus.
+const SPARE_COLUMNS: usize = COLUMNS_IN_USE + 1;
 
 /// The widest vector is a cache line.
 const MOST_LANES: usize = 8;

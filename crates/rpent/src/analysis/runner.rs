@@ -23,7 +23,7 @@ const POLL_EVERY: Work = 1_000_000;
 const TILE_WORK: Work = 4;
 
 /// The tile engine on the infinite plane, with a clock.
-pub struct Plane {
+pub struct Runner {
     pub tiles: Tiles,
     transition: Transition,
     workers: Workers,
@@ -52,7 +52,7 @@ impl Meter {
     }
 }
 
-impl Plane {
+impl Runner {
     pub fn new(kernel: &Kernel, starts_odd: bool, limit: usize) -> Self {
         let tiles = Tiles::new(Topology::INFINITE, kernel.clone(), limit);
         Self {
