@@ -95,10 +95,11 @@ impl Universe {
     }
 
     fn change_engine(&mut self, engine: Engine, call: &Call, control: &mut Control) -> Result<Event> {
-        let leaves_hashlife = self.state.engine() == Engine::HashLife;
+        // On a grid, cells nearly always leave HashLife because they have come near an edge.
+        let has_arrived = self.state.engine() == Engine::HashLife;
         self.move_to(engine, control)?;
-        if leaves_hashlife {
-            self.look_for_cycle(true, call);
+        if has_arrived {
+            self.look_for_cycle(has_arrived, call);
         }
         Ok(Event::Moved)
     }

@@ -42,8 +42,9 @@ const NEGLIGIBLE_RATE: f64 = 2000.0;
 const TILES_PER_DENSE_PATCH: f64 = 2.0;
 
 /// On a bounded grid, HashLife needs this many cells between the pattern and every edge.
-const CLEARANCE: u64 = 1 << 12;
-/// What reaches an edge first is usually a glider, which takes this many generations to cross a cell.
+const LEAST_CLEARANCE: u64 = 1 << 12;
+/// To guess how long a trial on a grid may last: what reaches an edge first is usually a glider, which
+/// takes this many generations to cross a cell.
 const GENERATIONS_PER_CELL: f64 = 4.0;
 
 /// Built patterns have fewer live cells than this in a leaf, and usually suit HashLife. A fresh soup
@@ -52,8 +53,10 @@ const SPARSE_CELLS_PER_LEAF: f64 = 200.0;
 
 /// Cells that were too much for the tiles go back to them only once they have shrunk this many times.
 const SHRINKING_TO_RETRY: u64 = 2;
-/// The tiles' rate for cells that come from HashLife. Much of them may sleep, so the dense engine gets only what is small.
+/// Rates to take for the tiles, so that they get whatever fits them, or so that the dense engine does.
+/// Cells from HashLife are regular, so most would sleep. Cells that have run out of memory are crowded.
 const RATE_ASLEEP: f64 = 0.0;
+const RATE_HOPELESS: f64 = f64::MAX;
 
 /// What has just happened.
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +112,8 @@ pub trait Facts {
     fn can_run(&self, engine: Engine) -> bool;
     /// The grid's shortest finite side, or `None` on the plane.
     fn narrowest_side(&self) -> Option<u64>;
-    /// The generations in which no cell can reach an edge.
+    /// The empty cells between the pattern and the nearest edge. Nothing crosses more than one in a
+    /// generation, so for as many generations the grid is as good as the plane.
     fn clearance(&self) -> u64;
     fn dense_fits(&self) -> bool;
     fn dense_rate(&self) -> f64;
@@ -125,8 +129,8 @@ pub struct Policy {
     flat: FlatRecord,
     /// The present stay in HashLife, or the last.
     trial: Trial,
-    /// An engine has failed in this call, and the cells went to another. They stay there until the call
-    /// ends, whatever that costs, and if that engine fails too, so does the call.
+    /// An engine has failed in this call, and the cells went to another. Until the call ends there are no
+    /// reviews and no budgets, and running out of memory ends it.
     has_fallen_back: bool,
     /// The leaves that the cells made when the tiles failed to hold them.
     too_many_for_tiles: Option<u64>,
@@ -179,7 +183,7 @@ impl Policy {
                 self.trial.prolong();
                 None
             }
-            Event::OutOfMemory => Some(self.fall_back(self.engine_with_room(facts))),
+            Event::OutOfMemory => Some(self.fall_back(self.engine_for_less_memory(facts))),
             Event::OutOfReach => {
                 let can_leave = facts.engine() == Engine::Tiles && facts.narrowest_side().is_none();
                 Some(self.fall_back(can_leave.then_some(Engine::HashLife)))
@@ -216,7 +220,7 @@ impl Policy {
         let tiles_rate = facts.tiles_rate(leaves.placed);
         let flat = flat_engine_for(leaves.placed, tiles_rate, facts);
         let should_stay_a_tree = flat.is_none() || (flat == Some(Engine::Tiles) && trial::is_repetitive(leaves));
-        if should_stay_a_tree && room_for_hashlife(facts).is_some() {
+        if should_stay_a_tree && hashlife_clearance(facts).is_some() {
             self.trial = Trial::without_review(leaves, tiles_rate);
             return Engine::HashLife;
         }
@@ -250,9 +254,9 @@ impl Policy {
     }
 
     fn offer_trial(&mut self, occupied: u64, facts: &impl Facts) -> Option<Engine> {
-        let generations_ahead = match room_for_hashlife(facts)? {
-            Room::Endless => facts.remaining(),
-            Room::Cells(clearance) => facts.remaining().min(GENERATIONS_PER_CELL * clearance as f64),
+        let generations_ahead = match hashlife_clearance(facts)? {
+            Clearance::Endless => facts.remaining(),
+            Clearance::Cells(clearance) => facts.remaining().min(GENERATIONS_PER_CELL * clearance as f64),
         };
         self.trial = Trial::if_worthwhile(&self.flat, occupied, generations_ahead)?;
         self.flat.is_promising = false;
@@ -296,16 +300,16 @@ impl Policy {
         }
     }
 
-    /// Another engine, which may have room for cells that have outgrown the present one.
-    fn engine_with_room(&self, facts: &impl Facts) -> Option<Engine> {
+    /// Another engine, which may have the memory for cells that have outgrown the present one.
+    fn engine_for_less_memory(&self, facts: &impl Facts) -> Option<Engine> {
         let current = facts.engine();
         if self.has_fallen_back || current == Engine::Auto {
             return None;
         }
-        if current == Engine::Tiles && room_for_hashlife(facts).is_some() {
+        if current == Engine::Tiles && hashlife_clearance(facts).is_some() {
             return Some(Engine::HashLife);
         }
-        flat_engine_for(facts.leaves().placed, f64::MAX, facts).filter(|&engine| engine != current)
+        flat_engine_for(facts.leaves().placed, RATE_HOPELESS, facts).filter(|&engine| engine != current)
     }
 
     fn fall_back(&mut self, engine: Option<Engine>) -> Decision {
@@ -323,9 +327,9 @@ impl Policy {
             return Decision::Step(Budget::of(until_review.clamp(1, SLICE) as f64));
         }
         let budget = if self.has_fallen_back { Budget::of(f64::INFINITY) } else { self.trial.budget() };
-        match room_for_hashlife(facts) {
-            Some(Room::Endless) => Decision::Step(budget),
-            Some(Room::Cells(clearance)) => match self.turn_to_find_a_cycle(clearance, facts) {
+        match hashlife_clearance(facts) {
+            Some(Clearance::Endless) => Decision::Step(budget),
+            Some(Clearance::Cells(clearance)) => match self.turn_to_find_a_cycle(clearance, facts) {
                 Some(flat) => Decision::Try(flat),
                 None => Decision::Step(Budget { generations: Some(clearance), ..budget }),
             },
@@ -346,26 +350,28 @@ impl Policy {
 }
 
 /// How far a pattern may spread before HashLife, which knows no edges, would be wrong about it.
-enum Room {
+enum Clearance {
     Endless,
     Cells(u64),
 }
 
 /// `None` if HashLife cannot run the rule, or an edge is too near.
-fn room_for_hashlife(facts: &impl Facts) -> Option<Room> {
+fn hashlife_clearance(facts: &impl Facts) -> Option<Clearance> {
     if !facts.can_run(Engine::HashLife) {
         return None;
     }
     match facts.narrowest_side() {
-        None => Some(Room::Endless),
-        Some(side) if side < 2 * CLEARANCE => None,
-        Some(_) => Some(facts.clearance()).filter(|&clearance| clearance >= CLEARANCE).map(Room::Cells),
+        None => Some(Clearance::Endless),
+        Some(side) if side < 2 * LEAST_CLEARANCE => None,
+        Some(_) => Some(facts.clearance()).filter(|&clearance| clearance >= LEAST_CLEARANCE).map(Clearance::Cells),
     }
 }
 
 /// The flat engine that suits cells which occupy this many tiles, or `None` if they would not fit one.
 fn flat_engine_for(tiles: u64, tiles_rate: f64, facts: &impl Facts) -> Option<Engine> {
+    // What the tiles cannot run is a board under B0, and the universe has checked that it can be dense.
     if !facts.can_run(Engine::Tiles) {
+        debug_assert!(facts.can_run(Engine::Dense));
         return Some(Engine::Dense);
     }
     let tiles_fit = facts.tiles_fit(tiles);
