@@ -2,8 +2,9 @@
 
 /// The times that a steady population is reported as soon as it is seen.
 const EAGER_REPORTS: u64 = 2;
-/// The samples before the first search for a longer repeat. Each later one waits for them to grow by one part in so many.
+/// The samples before the first search for a longer repeat.
 const FIRST_SEARCH: usize = 64;
+/// Each later search waits for the samples to grow by one part in this.
 const SEARCH_BACKOFF: usize = 8;
 /// A ship's population may repeat this many times in its period, as a glider's does.
 const REPEATS_PER_PERIOD: u64 = 4;

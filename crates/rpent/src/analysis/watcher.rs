@@ -24,7 +24,8 @@ const MARKED_STATES: u64 = 1 << 10;
 /// never meet again.
 ///
 /// A call usually costs one pass over the cells, so it can be made every frame. The answer
-/// comes a little after the fact, and is proved; [`Pattern::identify`](crate::Pattern::identify) gives the exact generation.
+/// comes a little after the fact, and is proved; [`Pattern::identify`](crate::Pattern::identify)
+/// gives the exact generation.
 ///
 /// ```
 /// use rpent::{Pattern, Universe, Watcher};
