@@ -158,13 +158,9 @@ impl Batch {
                 self.workers.run(&mut workspaces, round.chunks_mut(len * lanes), |bands, boards| {
                     bands.arrange(shape, boards.len() / len, lanes);
                     let row = |board: usize, y: usize| board * len + y * row_len;
-                    bands.load(|board, y, line| {
-                        line.iter_mut().zip(&boards[row(board, y)..]).for_each(|(to, from)| *to = *from)
-                    });
+                    bands.load(|board, y, line| copy_row(line, &boards[row(board, y)..]));
                     bands.advance(kernel, stretch, false);
-                    bands.store(|board, y, line| {
-                        boards[row(board, y)..].iter_mut().zip(line).for_each(|(to, from)| *to = *from)
-                    });
+                    bands.store(|board, y, line| copy_row(&mut boards[row(board, y)..][..row_len], line));
                 });
             }
         }
@@ -184,5 +180,16 @@ impl Batch {
         universe.advance_with(generations.clone(), control)?;
         board.fill(0);
         universe.scan(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, row_len))
+    }
+}
+
+/// Fills `to` from the start of `from`. Most rows are a word or two, for which a call to `memcpy` costs
+/// more than stepping them.
+#[inline(always)]
+fn copy_row(to: &mut [u64], from: &[u64]) {
+    match to.len() {
+        1 => to[0] = from[0],
+        2 => to.copy_from_slice(&from[..2]),
+        len => to.copy_from_slice(&from[..len]),
     }
 }
