@@ -91,9 +91,11 @@ impl Watcher {
         let longest = self.trend.longest_period(repeat.lag.saturating_mul(saturated(interval)).min(LONGEST_REPEAT));
         let control = &mut Control::new();
         let pattern = universe.to_pattern()?;
-        let mut lab = Lab::for_pattern(&pattern, Options::new());
         match lab::list_cells(&pattern, Options::new(), control) {
-            Ok(cells) => Ok(population == 0 || lab.prove_settled(&cells, longest, control)?.is_some()),
+            Ok(cells) if cells.is_empty() => Ok(true),
+            Ok(cells) => {
+                Ok(Lab::for_pattern(&pattern, Options::new()).prove_settled(&cells, longest, control)?.is_some())
+            }
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(false),
             Err(error) => Err(error),
         }

@@ -104,11 +104,6 @@ impl Dense {
         let row = (y - self.rect.y) as usize;
         (row * self.words_per_row + column / 64, column % 64)
     }
-
-    fn toggle_patch(&mut self, patch: Patch) -> Result<()> {
-        let from_corner = Patch { x: patch.x - self.rect.x, y: patch.y - self.rect.y, ..patch };
-        from_corner.toggle_in_rows(&mut self.words, self.words_per_row)
-    }
 }
 
 fn words_in(topology: &Topology) -> u64 {
@@ -159,7 +154,7 @@ impl Flat for Dense {
     }
 
     fn add_patch(&mut self, patch: Patch) -> Result<()> {
-        self.toggle_patch(patch)
+        self.toggle(&[patch])
     }
 
     fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
@@ -169,7 +164,10 @@ impl Flat for Dense {
     }
 
     fn toggle(&mut self, patches: &[Patch]) -> Result<()> {
-        patches.iter().try_for_each(|&patch| self.toggle_patch(patch))
+        patches.iter().try_for_each(|&patch| {
+            let from_corner = Patch { x: patch.x - self.rect.x, y: patch.y - self.rect.y, ..patch };
+            from_corner.toggle_in_rows(&mut self.words, self.words_per_row)
+        })
     }
 
     fn step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Stepped> {
