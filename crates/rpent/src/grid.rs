@@ -17,7 +17,7 @@
 //! [`Universe`](crate::Universe).
 
 use crate::error::{Error, Result};
-use crate::kernel::vector::{Backend, vectorize};
+use crate::kernel::backend::{Backend, vectorize};
 use crate::topology::Edges;
 
 /// An integer type that can hold a cell: 0 is dead and 1 is alive.

@@ -11,7 +11,7 @@ use super::shape;
 use crate::control::Control;
 use crate::engine::Work;
 use crate::error::{Error, Result};
-use crate::geometry::{Orientation, Patch, Point, Rect};
+use crate::geometry::{Orientation, Point, Rect};
 use crate::kernel::Kernel;
 use crate::memory;
 use crate::options::Options;
@@ -42,9 +42,7 @@ pub fn list_cells(pattern: &Pattern, options: Options, control: &mut Control) ->
     };
     let mut cells = memory::allocate(count)?;
     pattern.tree.bands(&bounds, &mut |y, leaves| {
-        let rows: Vec<_> = leaves.iter().map(|(_, leaf)| leaf.0.map(u64::from)).collect();
-        let band: Vec<_> = leaves.iter().zip(&rows).map(|(&(x, _), rows)| Patch { x, y, rows }).collect();
-        shape::extend_by_band(&mut cells, &band, control)
+        shape::extend_by_band(&mut cells, y, leaves.iter().map(|(x, leaf)| (*x, &leaf.0)), control)
     })?;
     Ok(cells)
 }

@@ -106,10 +106,11 @@ impl Runner {
 
     pub fn cells(&self, control: &mut Control) -> Result<Vec<Point>> {
         let mut cells = memory::allocate(self.tiles.live_cells() as usize)?;
-        let mut patches: Vec<Patch> = self.tiles.patches().collect();
-        patches.sort_unstable_by_key(|patch| (patch.y, patch.x));
-        for band in patches.chunk_by(|a, b| a.y == b.y) {
-            shape::extend_by_band(&mut cells, band, control)?;
+        let mut tiles: Vec<_> = self.tiles.occupied().collect();
+        tiles.sort_unstable_by_key(|(square, _)| (square.y, square.x));
+        for band in tiles.chunk_by(|(a, _), (b, _)| a.y == b.y) {
+            let squares = band.iter().map(|&(square, rows)| (square.x, rows));
+            shape::extend_by_band(&mut cells, band[0].0.y, squares, control)?;
         }
         Ok(cells)
     }

@@ -4,7 +4,7 @@ use super::motion::REACH;
 use super::partition::Partition;
 use crate::control::Control;
 use crate::error::Result;
-use crate::geometry::{Patch, Point, Rect, ones};
+use crate::geometry::{Point, Rect, ones};
 
 /// The cells that a plain loop goes through between two polls.
 pub const CELLS_PER_POLL: usize = 1 << 17;
@@ -14,12 +14,17 @@ pub fn sort(cells: &mut [Point]) {
     cells.sort_unstable_by_key(|&(x, y)| (y, x));
 }
 
-/// Adds the cells of patches that have the same rows and come from left to right.
-pub fn extend_by_band(cells: &mut Vec<Point>, band: &[Patch], control: &mut Control) -> Result<()> {
-    for row in 0..band.first().map_or(0, |patch| patch.rows.len()) {
+/// Adds the cells of squares whose rows start at `top`. They come from left to right, each with its first column.
+pub fn extend_by_band<'a, const SIDE: usize>(
+    cells: &mut Vec<Point>,
+    top: i64,
+    squares: impl Iterator<Item = (i64, &'a [u32; SIDE])> + Clone,
+    control: &mut Control,
+) -> Result<()> {
+    for row in 0..SIDE {
         let before = cells.len();
-        for patch in band {
-            cells.extend(ones(patch.rows[row]).map(|bit| (patch.x + i64::from(bit), patch.y + row as i64)));
+        for (x, rows) in squares.clone() {
+            cells.extend(ones(rows[row].into()).map(|bit| (x + i64::from(bit), top + row as i64)));
         }
         if before / CELLS_PER_POLL < cells.len() / CELLS_PER_POLL {
             control.poll()?;

@@ -11,7 +11,7 @@ use crate::engine::dense::bands::{Bands, Shape};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect};
 use crate::kernel::Kernel;
-use crate::kernel::vector::{count_ones, vectorize};
+use crate::kernel::backend::{count_ones, vectorize};
 use crate::options::{Engine, Options};
 use crate::pattern::{Pattern, Setting};
 use crate::quadtree::Builder;
@@ -138,7 +138,7 @@ impl Batch {
         let Self { shape, ref kernel, .. } = *self;
         let row_len = shape.words_per_row();
         let len = self.board_len();
-        let lanes = kernel.backend.lanes();
+        let lanes = kernel.stepper.lanes();
         // A job is one board for each lane, and at most a round's worth of generations.
         let generation_work = Dense::work_for(self.setting.topology(), kernel) * lanes as u64;
         let stretch = (ROUND / generation_work).clamp(1, generations.max(1));
@@ -146,7 +146,7 @@ impl Batch {
         let is_small = self.boards() / lanes * ROUND_TO_THREADED_WORK < jobs_per_round;
         let threads = if is_small { 1 } else { self.workers.threads() };
         let mut workspaces: Vec<Bands> = (0..threads).map(|_| Bands::default()).collect();
-        workspaces.iter_mut().try_for_each(|bands| bands.reserve(shape, lanes, lanes))?;
+        workspaces.iter_mut().try_for_each(|bands| bands.reserve(shape, lanes, kernel))?;
         let total = self.boards() as u64 * generations;
         let mut advanced = 0;
         for round in self.words.chunks_mut(len * lanes * jobs_per_round * threads) {
@@ -156,11 +156,11 @@ impl Batch {
                 let stretch = stretch.min(generations - done);
                 advanced += (round.len() / len) as u64 * stretch;
                 self.workers.run(&mut workspaces, round.chunks_mut(len * lanes), |bands, boards| {
-                    bands.arrange(shape, boards.len() / len, lanes);
+                    bands.arrange(shape, boards.len() / len, kernel, stretch);
                     let row = |board: usize, y: usize| board * len + y * row_len;
-                    bands.load(|board, y, line| copy_row(line, &boards[row(board, y)..]));
+                    bands.load(kernel, |board, y, line| copy_row(line, &boards[row(board, y)..]));
                     bands.advance(kernel, stretch, false);
-                    bands.store(|board, y, line| copy_row(&mut boards[row(board, y)..][..row_len], line));
+                    bands.store(kernel, |board, y, line| copy_row(&mut boards[row(board, y)..][..row_len], line));
                 });
             }
         }

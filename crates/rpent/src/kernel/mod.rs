@@ -1,51 +1,44 @@
-//! The one bit-sliced step, generic over the rule and the vector width.
+//! The one step, for any rule at any vector width.
 
-pub mod gates;
+pub mod backend;
+mod blocks;
+mod column;
+mod gates;
+mod memo;
+mod stepper;
 #[cfg(test)]
 mod tests;
-pub mod vector;
+mod vector;
 pub mod window;
 
-use fearless_simd::Simd;
+use std::sync::Arc;
+
+pub use memo::Memo;
+pub use stepper::Stepper;
 
 use crate::circuit::Circuit;
 use crate::rule::Transition;
-use gates::{Gates, Interpreter, Life, Totalistic};
-use vector::{Backend, vectorize};
+use backend::Backend;
 
 /// A rule made ready for one instruction set. Clones share the circuit.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Kernel {
     pub backend: Backend,
     pub transition: Transition,
-    circuit: Circuit,
-}
-
-/// A loop around a rule's gates. It is compiled once for each kind of circuit and each instruction set.
-pub trait Job {
-    /// Implementations must be `#[inline(always)]`.
-    fn run<S: Simd>(self, simd: S, gates: impl Gates<S>);
+    pub stepper: Arc<dyn Stepper>,
+    /// Roughly how many times longer than Life this rule takes.
+    pub cost: u64,
 }
 
 impl Kernel {
     pub fn new(transition: Transition, max_vector_bits: u32) -> Self {
-        Self { backend: Backend::up_to(max_vector_bits), transition, circuit: Circuit::new(&transition) }
-    }
-
-    /// Roughly how many times longer than Life this rule takes.
-    pub fn cost(&self) -> u64 {
-        self.circuit.cost()
-    }
-
-    pub fn run(&self, job: impl Job) {
-        match &self.circuit {
-            Circuit::Life => vectorize!(self.backend, simd => job.run(simd, Life)),
-            Circuit::Totalistic(answers) => {
-                vectorize!(self.backend, simd => job.run(simd, Totalistic::new(simd, answers)))
-            }
-            Circuit::Program(programs) => {
-                vectorize!(self.backend, simd => job.run(simd, Interpreter::new(simd, programs)))
-            }
+        let backend = Backend::up_to(max_vector_bits);
+        let circuit = Circuit::new(&transition);
+        let cost = circuit.cost();
+        #[cfg(all(test, target_arch = "x86_64"))]
+        if let Some(stepper) = tests::stand_in_for_avx512(&circuit, max_vector_bits) {
+            return Self { backend, transition, stepper, cost };
         }
+        Self { backend, transition, stepper: stepper::new(circuit, backend), cost }
     }
 }

@@ -1,69 +1,134 @@
-use fearless_simd::prelude::*;
-
-use super::vector::{Words, load, splat, store};
+use super::window::{Run, SIDE, Window};
 use super::*;
 use crate::reference::{self, World};
 use crate::rule::Rule;
 use crate::testing::{Dice, RULES, VECTOR_BITS};
 
-/// Advances a window of cells in place.
-struct Advance<'a> {
-    rows: &'a mut [u64; window::SIDE],
-    generations: u32,
+/// On a processor with AVX2 alone, tests that ask for AVX-512 get its layout and its gates in pairs of vectors.
+#[cfg(target_arch = "x86_64")]
+pub(super) fn stand_in_for_avx512(circuit: &Circuit, max_vector_bits: u32) -> Option<Arc<dyn Stepper>> {
+    let (Backend::Avx2(simd), 512) = (Backend::up_to(max_vector_bits), max_vector_bits) else { return None };
+    Some(stepper::with_ternary_gates::<fearless_simd::u32x16<_>>(simd, circuit.clone()))
 }
 
-impl Job for Advance<'_> {
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut gates: impl Gates<S>) {
-        let count = window::SIDE / Words::<S>::LEN;
-        let mut vectors = [splat(simd, 0); window::SIDE / 2];
-        (0..count).for_each(|i| vectors[i] = load(simd, self.rows, i));
-        window::advance(&mut gates, &mut vectors, self.generations, false, &mut ());
-        (0..count).for_each(|i| store::<S>(vectors[i], self.rows, i));
-    }
+fn kernel(rule: &str, bits: u32) -> Kernel {
+    Kernel::new(rule.parse::<Rule>().unwrap().against_background(), bits)
 }
 
-fn advanced(mut rows: [u64; window::SIDE], generations: u32, kernel: &Kernel) -> [u64; window::SIDE] {
-    kernel.run(Advance { rows: &mut rows, generations });
-    rows
-}
-
-#[test]
-fn every_circuit_is_right_for_all_512_neighbourhoods_at_every_width() {
-    for text in RULES.into_iter().chain(["B13/S024V", "B/S012345678", "B012345678/S"]) {
-        for bits in VECTOR_BITS {
-            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
-            for number in 0..512 {
-                // The square moves about, to meet every lane and both ends of a word.
-                let (x, y) = (number % 62, number / 7 % 62);
-                let mut rows = [0; window::SIDE];
-                (0..3).for_each(|row| rows[y + row] = (number as u64 >> (3 * row) & 7) << x);
-                let square = [0, 1, 2].map(|row| [0, 1, 2].map(|column| rows[y + row] >> (x + column) & 1 == 1));
-                let lives = advanced(rows, 1, &kernel)[y + 1] >> (x + 1) & 1 == 1;
-                assert_eq!(lives, reference::lives(text, square), "{text} at {bits} bits on {square:?}");
+/// Steps all 4,096 blocks of four rows by three columns, which are all the inputs of a pair of rows' gates,
+/// at each of a byte's eight places.
+fn check_on_all_inputs(kernel: &Kernel, lives: impl Fn([[bool; 3]; 3]) -> bool, name: &str) {
+    let expected: Vec<bool> =
+        (0..512).map(|bits| lives([0, 1, 2].map(|y| [0, 1, 2].map(|x| bits >> (3 * y + x) & 1 == 1)))).collect();
+    // Rows 4 and 5 are a pair in both layouts. Blocks are three columns apart, so eight meet each place in a byte.
+    let windows: Vec<Window> = (0..4096)
+        .map(|first| {
+            let mut window = Window::EMPTY;
+            for (place, y) in (0..8).flat_map(|place| (0..4).map(move |y| (place, y))) {
+                window.0[3 + y] |= (((first + 511 * place) % 4096) >> (3 * y) & 7) << (3 + 3 * place);
+            }
+            window
+        })
+        .collect();
+    for group in [windows.len(), 1] {
+        let mut stepped = windows.clone();
+        let run = Run { generations: 1, odd: false, margin: 4 };
+        stepped.chunks_mut(group).for_each(|windows| kernel.stepper.advance_windows(windows, run));
+        for (first, window) in stepped.iter().enumerate() {
+            for (place, y) in (0..8).flat_map(|place| (0..2).map(move |y| (place, y))) {
+                let block = (first + 511 * place) % 4096;
+                let is_alive = window.0[4 + y] >> (4 + 3 * place) & 1 == 1;
+                assert_eq!(is_alive, expected[block >> (3 * y) & 511], "{name}: row {y} of {block:04o}, place {place}");
             }
         }
     }
 }
 
 #[test]
-fn a_window_is_right_but_for_a_border_as_deep_as_its_generations() {
+fn every_kind_of_circuit_is_right_on_all_its_inputs_at_every_width() {
+    for text in RULES.into_iter().chain(["B/S012345678", "B012345678/S"]) {
+        for bits in VECTOR_BITS {
+            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
+            check_on_all_inputs(&kernel, |square| reference::lives(text, square), &format!("{text} at {bits} bits"));
+        }
+    }
+}
+
+/// A polynomial is linear in its rule's answers, so if it is right for each answer alone it is right for any rule.
+#[test]
+fn each_count_alone_is_right_on_all_its_inputs() {
+    for (suffix, neighbours) in [("", 8), ("H", 6), ("V", 4)] {
+        for count in 0..=neighbours {
+            for text in [format!("B{count}/S{suffix}"), format!("B/S{count}{suffix}")] {
+                for bits in VECTOR_BITS {
+                    let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
+                    check_on_all_inputs(
+                        &kernel,
+                        |square| reference::lives(&text, square),
+                        &format!("{text} at {bits}"),
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn random_tables_are_right_on_all_their_inputs() {
+    const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut dice = Dice::new(5);
+    for _ in 0..4 {
+        let mut digits: Vec<usize> = (0..86).map(|_| dice.below(64) as usize).collect();
+        digits[85] &= 0b110000;
+        let text: String = "MAP".chars().chain(digits.iter().map(|&digit| char::from(BASE64[digit]))).collect();
+        let lives = |square: [[bool; 3]; 3]| {
+            let index = square.as_flattened().iter().fold(0, |index, &alive| index << 1 | usize::from(alive));
+            digits[index / 6] >> (5 - index % 6) & 1 == 1
+        };
+        for bits in VECTOR_BITS {
+            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
+            check_on_all_inputs(&kernel, lives, &format!("{text} at {bits} bits"));
+        }
+    }
+}
+
+#[test]
+fn windows_are_right_inside_their_margin_whether_stepped_or_remembered() {
     let mut dice = Dice::new(11);
     for text in RULES {
-        let cells = dice.soup(0..64, 0..64);
-        let mut rows = [0; window::SIDE];
-        cells.iter().for_each(|&(x, y)| rows[y as usize] |= 1 << x);
-        for generations in [1, 2, 7, 16] {
-            let mut expected = World::new(text, &cells);
-            expected.advance(generations.into());
-            let inside = i64::from(generations)..64 - i64::from(generations);
-            for bits in VECTOR_BITS {
-                let kernel = Kernel::new(text.parse::<Rule>().unwrap().against_background(), bits);
-                let result = advanced(rows, generations, &kernel);
-                for (x, y) in inside.clone().flat_map(|x| inside.clone().map(move |y| (x, y))) {
-                    let is_alive = result[y as usize] >> x & 1 == 1;
-                    assert_eq!(is_alive, expected.cells.contains(&(x, y)), "{text} at {bits} bits, ({x}, {y})");
+        // One more than the widest vector takes, so that both layouts are used.
+        let soups: Vec<_> = (0..17).map(|_| dice.soup(0..SIDE as i64, 0..SIDE as i64)).collect();
+        let mut start = [Window::EMPTY; 17];
+        for (window, soup) in start.iter_mut().zip(&soups) {
+            soup.iter().for_each(|&(x, y)| window.0[y as usize] |= 1 << x);
+        }
+        let mut memos = VECTOR_BITS.map(|bits| (bits, kernel(text, bits), Memo::new(1 << 20)));
+        for (generations, margin) in [(1, 4), (3, 4), (4, 4), (1, 8), (2, 8), (8, 8)] {
+            let advanced = |soup| {
+                let mut world = World::new(text, soup);
+                world.advance(generations as u64);
+                world.cells
+            };
+            let expected: Vec<_> = soups.iter().map(advanced).collect();
+            for (bits, kernel, memo) in &mut memos {
+                let mut fewest_stepped = usize::MAX;
+                for _ in 0..8 {
+                    let mut windows = start;
+                    let stepped = memo.advance(kernel, &mut windows, Run { generations, odd: false, margin });
+                    fewest_stepped = fewest_stepped.min(stepped);
+                    let inside = margin..SIDE - margin;
+                    for (window, cells) in windows.iter().zip(&expected) {
+                        for (x, y) in inside.clone().flat_map(|x| inside.clone().map(move |y| (x, y))) {
+                            let is_alive = window.0[y] >> x & 1 == 1;
+                            assert_eq!(
+                                is_alive,
+                                cells.contains(&(x as i64, y as i64)),
+                                "{text} at {bits} bits, ({x}, {y})"
+                            );
+                        }
+                    }
                 }
+                assert!(fewest_stepped < start.len(), "the memo was never used");
             }
         }
     }
@@ -74,14 +139,16 @@ fn a_rule_gets_the_cheapest_circuit_that_it_can() {
     let circuit = |text: &str| Circuit::new(&text.parse::<Rule>().unwrap().against_background());
     assert!(matches!(circuit("B3/S23"), Circuit::Life));
     assert!(matches!(circuit("B0123478/S01234678"), Circuit::Life));
-    assert!(matches!(circuit("B017/S01"), Circuit::Totalistic(_)));
-    assert!(matches!(circuit("B2-a/S12"), Circuit::Program(_)));
+    assert!(matches!(circuit("B017/S01"), Circuit::Moore(_)));
+    assert!(matches!(circuit("B2/S34H"), Circuit::Hexagonal(_)));
+    assert!(matches!(circuit("B013/S2V"), Circuit::VonNeumann(_)));
+    assert!(matches!(circuit("B2-a/S12"), Circuit::Table(_)));
 }
 
 #[test]
 fn no_vector_is_wider_than_was_allowed() {
     for bits in [128, 256, 512] {
-        assert!(64 * Backend::up_to(bits).lanes() <= bits as usize);
+        assert!(64 * stepper::new(Circuit::Life, Backend::up_to(bits)).lanes() <= bits as usize);
     }
     assert!(matches!(Backend::up_to(64), Backend::Portable(_)));
 }

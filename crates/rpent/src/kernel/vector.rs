@@ -1,92 +1,108 @@
 //! The few vector operations that the kernel needs, at any width.
 
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
 use fearless_simd::prelude::*;
-use fearless_simd::{Fallback, Level};
+use fearless_simd::{u8x16, u8x32, u8x64, u32x4, u32x8, u32x16};
 
-/// A vector of 64-cell words. Bit i of a word is the cell i columns right of its first.
-pub type Words<S> = <S as Simd>::u64s;
+use super::blocks::Blocks;
 
-/// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub enum Backend {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(fearless_simd::x86::Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(fearless_simd::x86::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Sse2(fearless_simd::x86::Sse2),
-    #[cfg(target_arch = "aarch64")]
-    Neon(fearless_simd::aarch64::Neon),
-    Portable(Fallback),
+/// A vector of 32-cell rows. Bit i of a row is the cell i columns right of its first.
+pub trait Vector:
+    Blocks
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitAnd<u32, Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+    + 'static
+{
+    const LANES: usize;
+
+    fn simd(self) -> Self::Simd;
+    fn zero(simd: Self::Simd) -> Self;
+    /// Takes exactly one row for each lane.
+    fn load(simd: Self::Simd, rows: &[u32]) -> Self;
+    fn rows(&self) -> &[u32];
+
+    /// Each row moves to the next lane, or to the one before. The row at the end goes round.
+    fn rotated_down(self) -> Self;
+    fn rotated_up(self) -> Self;
+
+    /// The byte of `table` for each byte, which must be below 16.
+    fn look_up(self, table: &[u8; 16]) -> Self;
+    /// The byte of `yes` for each byte whose top bit is set, and otherwise that of `no`.
+    fn select_by_top_bit(self, yes: Self, no: Self) -> Self;
+    /// Shifts each byte, which must be even, down by a bit. Its top bit is then whether `a` and `b` agree there.
+    fn push_equality(self, a: Self, b: Self) -> Self;
 }
 
-impl Backend {
-    /// The best instruction set whose vectors have at most `bits` bits.
-    pub fn up_to(bits: u32) -> Self {
-        let level = Level::new();
-        let candidates: &[(u32, Option<Self>)] = &[
-            #[cfg(target_arch = "x86_64")]
-            (512, level.as_avx512().map(Self::Avx512)),
-            #[cfg(target_arch = "x86_64")]
-            (256, level.as_avx2().map(Self::Avx2)),
-            #[cfg(target_arch = "x86_64")]
-            (128, level.as_sse2().map(Self::Sse2)),
-            #[cfg(target_arch = "aarch64")]
-            (128, level.as_neon().map(Self::Neon)),
-        ];
-        let _ = level; // unused where there is no candidate
-        let best = candidates.iter().find_map(|&(width, backend)| backend.filter(|_| width <= bits));
-        best.unwrap_or(Self::Portable(Fallback::new()))
-    }
+macro_rules! vector {
+    ($rows:ident, $bytes:ident) => {
+        impl<S: Simd> Vector for $rows<S> {
+            const LANES: usize = Self::LEN;
 
-    /// The words in a vector.
-    pub fn lanes(self) -> usize {
-        fn lanes_of<S: Simd>(_: S) -> usize {
-            Words::<S>::LEN
+            #[inline(always)]
+            fn simd(self) -> S {
+                self.simd
+            }
+
+            #[inline(always)]
+            fn zero(simd: S) -> Self {
+                Self::splat(simd, 0)
+            }
+
+            #[inline(always)]
+            fn load(simd: S, rows: &[u32]) -> Self {
+                Self::from_slice(simd, rows)
+            }
+
+            #[inline(always)]
+            fn rows(&self) -> &[u32] {
+                self.as_slice()
+            }
+
+            #[inline(always)]
+            fn rotated_down(self) -> Self {
+                self.rotate_elements_right::<1>()
+            }
+
+            #[inline(always)]
+            fn rotated_up(self) -> Self {
+                self.rotate_elements_left::<1>()
+            }
+
+            #[inline(always)]
+            fn look_up(self, table: &[u8; 16]) -> Self {
+                let table = $bytes::block_splat(u8x16::from_slice(self.simd, table));
+                table.swizzle_dyn_within_blocks(self.to_bytes()).bitcast()
+            }
+
+            #[inline(always)]
+            fn select_by_top_bit(self, yes: Self, no: Self) -> Self {
+                self.to_bytes().cast_signed().simd_lt(0).select(yes.to_bytes(), no.to_bytes()).bitcast()
+            }
+
+            #[inline(always)]
+            fn push_equality(self, a: Self, b: Self) -> Self {
+                let old = self.to_bytes();
+                let new: $bytes<S> = a.to_bytes().simd_eq(b.to_bytes()).to_vector().bitcast();
+                // The mean of two bytes, rounded up, is one instruction.
+                $bytes::from_fn(
+                    self.simd,
+                    #[inline(always)]
+                    |i| ((u16::from(old[i]) + u16::from(new[i]) + 1) >> 1) as u8,
+                )
+                .bitcast()
+            }
         }
-        vectorize!(self, simd => lanes_of(simd))
-    }
+    };
 }
-
-/// Evaluates `$body` compiled for a back end's instructions. Only code that is inlined into the
-/// body gets them, which is why the kernel is `#[inline(always)]` throughout.
-macro_rules! vectorize {
-    ($backend:expr, $simd:ident => $body:expr) => {{
-        use $crate::kernel::vector::Backend;
-        match $backend {
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx512($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx2($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-            #[cfg(target_arch = "x86_64")]
-            Backend::Sse2($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-            #[cfg(target_arch = "aarch64")]
-            Backend::Neon($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-            Backend::Portable($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $body,
-            ),
-        }
-    }};
-}
-pub(crate) use vectorize;
+vector!(u32x4, u8x16);
+vector!(u32x8, u8x32);
+vector!(u32x16, u8x64);
 
 /// A gate with three inputs, written as an expression: one instruction on AVX-512.
 macro_rules! gate {
@@ -97,7 +113,7 @@ macro_rules! gate {
             let $c = 0xaa;
             $formula & 0xff
         };
-        match $crate::kernel::vector::ternary::<S, TABLE>($a, $b, $c) {
+        match $crate::kernel::vector::ternary_instruction::<V, TABLE>($a, $b, $c) {
             Some(result) => result,
             None => $formula,
         }
@@ -105,67 +121,53 @@ macro_rules! gate {
 }
 pub(crate) use gate;
 
-/// The function with this truth table, where one instruction computes it.
+/// Bit 4a + 2b + c of `TABLE`. It is fast only on AVX-512.
 #[inline(always)]
-pub fn ternary<S: Simd, const TABLE: i32>(a: Words<S>, b: Words<S>, c: Words<S>) -> Option<Words<S>> {
+pub fn ternary<V: Vector, const TABLE: i32>(a: V, b: V, c: V) -> V {
+    if let Some(result) = ternary_instruction::<V, TABLE>(a, b, c) {
+        return result;
+    }
+    let mut result = V::zero(a.simd());
+    for row in (0..8).filter(|row| TABLE >> row & 1 == 1) {
+        let agrees = |input: V, bit: i32| if row & bit != 0 { input } else { !input };
+        result = result | agrees(a, 4) & agrees(b, 2) & agrees(c, 1);
+    }
+    result
+}
+
+/// [`ternary`], where one instruction computes it.
+#[inline(always)]
+pub fn ternary_instruction<V: Vector, const TABLE: i32>(a: V, b: V, c: V) -> Option<V> {
     #[cfg(target_arch = "x86_64")]
-    if Words::<S>::LEN == 8
-        && let Some(avx512) = a.token().level().as_avx512()
-    {
-        use fearless_simd::u64x8;
-        use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi64};
+    if let Some(avx512) = a.simd().level().as_avx512() {
+        use std::arch::x86_64::{__m256i, __m512i, _mm256_ternarylogic_epi32, _mm512_ternarylogic_epi32};
         fearless_simd::kernel!(
             #[inline(always)]
-            fn logic<const TABLE: i32>(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
-                _mm512_ternarylogic_epi64::<TABLE>(a, b, c)
+            fn whole<const TABLE: i32>(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+                _mm512_ternarylogic_epi32::<TABLE>(a, b, c)
             }
         );
-        let simd = a.token();
-        let a = u64x8::from_slice(avx512, a.as_slice()).into();
-        let b = u64x8::from_slice(avx512, b.as_slice()).into();
-        let c = u64x8::from_slice(avx512, c.as_slice()).into();
-        let result: u64x8<_> = logic::<TABLE>(avx512, a, b, c).simd_into(avx512);
-        return Some(Words::<S>::from_slice(simd, result.as_slice()));
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn half<const TABLE: i32>(avx512: Avx512, a: __m256i, b: __m256i, c: __m256i) -> __m256i {
+                _mm256_ternarylogic_epi32::<TABLE>(a, b, c)
+            }
+        );
+        macro_rules! call {
+            ($instruction:ident, $rows:ident) => {{
+                let x = $rows::from_slice(avx512, a.rows()).into();
+                let y = $rows::from_slice(avx512, b.rows()).into();
+                let z = $rows::from_slice(avx512, c.rows()).into();
+                let result: $rows<_> = $instruction::<TABLE>(avx512, x, y, z).simd_into(avx512);
+                Some(V::load(a.simd(), result.as_slice()))
+            }};
+        }
+        return match V::LANES {
+            16 => call!(whole, u32x16),
+            8 => call!(half, u32x8),
+            _ => None,
+        };
     }
     let _ = (a, b, c);
     None
-}
-
-/// The `index`th vector of `words`.
-#[inline(always)]
-pub fn load<S: Simd>(simd: S, words: &[u64], index: usize) -> Words<S> {
-    let lanes = Words::<S>::LEN;
-    Words::<S>::from_slice(simd, &words[index * lanes..][..lanes])
-}
-
-#[inline(always)]
-pub fn store<S: Simd>(vector: Words<S>, words: &mut [u64], index: usize) {
-    let lanes = Words::<S>::LEN;
-    vector.store_slice(&mut words[index * lanes..][..lanes]);
-}
-
-#[inline(always)]
-pub fn splat<S: Simd>(simd: S, word: u64) -> Words<S> {
-    Words::<S>::simd_from(simd, word)
-}
-
-/// Whether `vector` and `mask` share a bit.
-#[inline(always)]
-pub fn overlaps<S: Simd>(vector: Words<S>, mask: u64) -> bool {
-    !(vector & mask).simd_eq(0).all_true()
-}
-
-/// The ones in `words`.
-pub fn count_ones(backend: Backend, words: &[u64]) -> u64 {
-    #[inline(always)]
-    fn count<S: Simd>(simd: S, words: &[u64]) -> u64 {
-        let chunks = words.chunks_exact(S::u64s::LEN);
-        let rest: u32 = chunks.remainder().iter().map(|word| word.count_ones()).sum();
-        let mut sums = splat(simd, 0);
-        for chunk in chunks {
-            sums += load(simd, chunk, 0).count_ones();
-        }
-        sums.reduce_sum() + u64::from(rest)
-    }
-    vectorize!(backend, simd => count(simd, words))
 }

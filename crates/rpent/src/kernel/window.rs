@@ -1,72 +1,142 @@
-//! Steps a 64×64 square of cells in registers, for the tiles and HashLife's leaves.
+//! Steps 32×32 squares of cells, for the tiles and HashLife's base case.
+//!
+//! Nothing is known of what lies outside a *window*, so each generation spoils one more cell on every side.
+//! The kernel needs the rows above and below a row to be in the same lane of other vectors, and there are
+//! two ways to arrange that:
+//!
+//! ```text
+//!     a window in each lane                   one window, a band of four rows in each lane
+//!
+//!     A0   B0   C0   D0  ...                  0    4    8   ...  28
+//!     A1   B1   C1   D1  ...                  1    5    9   ...  29
+//!     ...                                     2    6   10   ...  30
+//!     A31  B31  C31  D31 ...                  3    7   11   ...  31
+//! ```
+//!
+//! The first is the faster, since it moves no lanes and leaves out rows that are spoilt or not wanted.
+//! The second takes the windows that are too few to fill a vector.
 
-use fearless_simd::prelude::*;
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::u32x8;
 
-use super::gates::{Gates, Row};
-use super::vector::Words;
+use super::blocks::BLOCK;
+use super::gates::{Gates, Row, Scratch};
+use super::vector::Vector;
 
-pub const SIDE: usize = 64;
+pub const SIDE: usize = 32;
+const BAND: usize = BLOCK;
+const BANDS: usize = SIDE / BAND;
 
-/// The rows of a square, from the top. The narrowest vectors fill the array; wider ones use its start.
-pub type Window<S> = [Words<S>; SIDE / 2];
+/// The rows of a square, from the top.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Window(pub [u32; SIDE]);
 
-/// Sees a window at each generation. `()` looks at nothing.
-pub trait Watch<S: Simd> {
-    #[inline(always)]
-    fn see(&mut self, _bands: &Window<S>) {}
+/// What to do with each window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Run {
+    pub generations: usize,
+    /// Whether the first step is from an odd generation.
+    pub odd: bool,
+    /// The cells on every side that may be left spoilt: 4 or 8, and no fewer than the generations.
+    pub margin: usize,
 }
 
-impl<S: Simd> Watch<S> for () {}
-
-/// Advances `window`. Nothing is known of what lies outside, so each generation spoils one more
-/// cell on every side.
-///
-/// `watch` sees each generation but the last, with row y in lane y / n of vector y % n, where n is
-/// the number of vectors.
 #[inline(always)]
-pub fn advance<S: Simd>(
-    gates: &mut impl Gates<S>,
-    window: &mut Window<S>,
-    generations: u32,
-    odd: bool,
-    watch: &mut impl Watch<S>,
-) {
-    let lanes = Words::<S>::LEN;
-    let count = SIDE / lanes;
-    // Give each lane a band of consecutive rows. The row above is then a whole other vector, and
-    // only the first and last need their lanes moved.
-    for _ in 0..lanes.ilog2() {
-        let rows = *window;
-        for i in 0..count / 2 {
-            let (low, high) = rows[i].interleave(rows[i + count / 2]);
-            window[2 * i] = low;
-            window[2 * i + 1] = high;
-        }
+pub fn advance<V: Vector>(simd: V::Simd, gates: &[impl Gates; 2], windows: &mut [Window], run: Run) {
+    debug_assert!(run.generations <= run.margin && run.margin.is_multiple_of(BAND));
+    let mut groups = windows.chunks_exact_mut(V::LANES);
+    for group in &mut groups {
+        advance_in_lanes::<V>(simd, gates, group, run);
     }
-    for generation in 0..generations {
-        watch.see(window);
-        gates.set_parity(odd ^ (generation % 2 == 1));
-        let mut above = row(gates, window[count - 1].rotate_elements_right::<1>());
-        let last = row(gates, window[0].rotate_elements_left::<1>());
-        let mut middle = row(gates, window[0]);
-        for i in 0..count {
-            let below = if i + 1 < count { row(gates, window[i + 1]) } else { last };
-            window[i] = gates.next(above, middle, below);
-            above = middle;
-            middle = below;
-        }
-    }
-    for _ in 0..lanes.ilog2() {
-        let bands = *window;
-        for i in 0..count / 2 {
-            let (even, odd) = bands[2 * i].deinterleave(bands[2 * i + 1]);
-            window[i] = even;
-            window[i + count / 2] = odd;
-        }
+    for window in groups.into_remainder() {
+        advance_in_bands::<u32x8<V::Simd>>(simd, gates, window, run);
     }
 }
 
 #[inline(always)]
-fn row<S: Simd>(gates: &impl Gates<S>, cells: Words<S>) -> Row<S> {
+fn advance_in_lanes<V: Vector>(simd: V::Simd, gates: &[impl Gates; 2], windows: &mut [Window], run: Run) {
+    let mut rows = [V::zero(simd); SIDE];
+    for (band, rows) in rows.as_chunks_mut::<BAND>().0.iter_mut().enumerate() {
+        *rows = load_bands(simd, |lane| windows[lane].band(band));
+    }
+    let scratch = &mut Scratch::new(simd);
+    for generation in 0..run.generations {
+        let gates = &gates[usize::from(run.odd) ^ (generation % 2)].clone();
+        let unused = run.margin - run.generations + generation;
+        let rows = &mut rows[unused..SIDE - unused];
+        let mut above = row(gates, rows[0]);
+        let mut upper = row(gates, rows[1]);
+        let mut y = 1;
+        while y + 2 < rows.len() {
+            let lower = row(gates, rows[y + 1]);
+            let below = row(gates, rows[y + 2]);
+            [rows[y], rows[y + 1]] = gates.next([above, upper, lower, below], scratch);
+            above = lower;
+            upper = below;
+            y += 2;
+        }
+    }
+    for band in run.margin / BAND..BANDS - run.margin / BAND {
+        store_bands(rows.as_chunks().0[band], |lane, rows| *windows[lane].band_mut(band) = rows);
+    }
+}
+
+#[inline(always)]
+fn advance_in_bands<V: Vector>(simd: V::Simd, gates: &[impl Gates; 2], window: &mut Window, run: Run) {
+    debug_assert_eq!(V::LANES, BANDS);
+    let mut rows: [V; BAND] = load_bands(simd, |lane| window.band(lane));
+    let scratch = &mut Scratch::new(simd);
+    for generation in 0..run.generations {
+        let gates = &gates[usize::from(run.odd) ^ (generation % 2)].clone();
+        let [a, b, c, d] = [row(gates, rows[0]), row(gates, rows[1]), row(gates, rows[2]), row(gates, rows[3])];
+        let above = [d[0].rotated_down(), d[1].rotated_down(), d[2].rotated_down()];
+        let below = [a[0].rotated_up(), a[1].rotated_up(), a[2].rotated_up()];
+        [rows[0], rows[1]] = gates.next([above, a, b, c], scratch);
+        [rows[2], rows[3]] = gates.next([b, c, d, below], scratch);
+    }
+    store_bands(rows, |lane, rows| *window.band_mut(lane) = rows);
+}
+
+#[inline(always)]
+fn row<V: Vector>(gates: &impl Gates, cells: V) -> Row<V> {
     gates.row(cells << 1, cells, cells >> 1)
+}
+
+impl Window {
+    pub const EMPTY: Self = Self([0; SIDE]);
+
+    /// As `==`, but without a call to `memcmp`.
+    #[inline(always)]
+    pub fn same(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
+    }
+
+    #[inline(always)]
+    fn band(&self, band: usize) -> &[u32; BAND] {
+        &self.0.as_chunks().0[band]
+    }
+
+    #[inline(always)]
+    fn band_mut(&mut self, band: usize) -> &mut [u32; BAND] {
+        &mut self.0.as_chunks_mut().0[band]
+    }
+}
+
+/// Four vectors that have the rows of `band(i)` in lane i.
+#[inline(always)]
+fn load_bands<'a, V: Vector>(simd: V::Simd, band: impl Fn(usize) -> &'a [u32; BAND]) -> [V; BAND] {
+    let mut vectors = [V::zero(simd); BAND];
+    for (first, vector) in vectors.iter_mut().enumerate() {
+        *vector = V::from_blocks(simd, &|block| band(first + BAND * block), 0);
+    }
+    V::transpose(vectors)
+}
+
+/// The reverse of [`load_bands`].
+#[inline(always)]
+fn store_bands<V: Vector>(vectors: [V; BAND], mut put: impl FnMut(usize, [u32; BAND])) {
+    for (first, vector) in V::transpose(vectors).into_iter().enumerate() {
+        vector.for_each_block(&mut |block, rows| put(first + BAND * block, rows), 0);
+    }
 }

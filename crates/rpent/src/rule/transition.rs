@@ -58,9 +58,9 @@ impl Transition {
         self.next(Neighbourhood::EMPTY, false)
     }
 
-    /// The step as birth and survival counts, if it depends on nothing else.
-    pub fn counts(&self, odd: bool) -> Option<Counts> {
-        self.table(odd).counts()
+    /// Whether every step is one of B3/S23.
+    pub fn is_life(&self) -> bool {
+        !self.alternates() && self.from_even.counts() == Some(Counts::LIFE)
     }
 
     /// The orientations in which every pattern evolves alike.

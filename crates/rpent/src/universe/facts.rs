@@ -77,14 +77,14 @@ impl Facts for UniverseFacts<'_> {
         Dense::work_for(self.topology, self.kernel) as f64
     }
 
-    fn tiles_fit(&self, tiles: u64) -> bool {
+    fn tiles_fit(&self, leaves: u64) -> bool {
         let is_in_reach = self.state.tree().is_none_or(|tree| tree.level <= MOST_LEVELS_FOR_TILES);
-        is_in_reach && tiles.saturating_mul(Tiles::BYTES_PER_TILE as u64) <= self.max_memory
+        is_in_reach && leaves.saturating_mul(Tiles::PER_LEAF * Tiles::BYTES_PER_TILE as u64) <= self.max_memory
     }
 
-    fn tiles_rate(&self, tiles: u64) -> f64 {
+    fn tiles_rate(&self, leaves: u64) -> f64 {
         // On a bounded grid, some tile is likely to be at an edge.
         let stride = if self.topology.is_infinite() { Tiles::LONGEST_STRIDE } else { 1 };
-        tiles as f64 * Tiles::work_for(self.kernel, stride) as f64 / f64::from(stride)
+        leaves as f64 * (Tiles::PER_LEAF * Tiles::work_for(self.kernel, stride)) as f64 / f64::from(stride)
     }
 }

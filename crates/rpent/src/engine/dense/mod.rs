@@ -38,7 +38,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect, Sink};
 use crate::hash::hash_words;
 use crate::kernel::Kernel;
-use crate::kernel::vector::count_ones;
+use crate::kernel::backend::count_ones;
 use crate::memory;
 use crate::options::Engine;
 use crate::topology::{Edges, Topology};
@@ -48,7 +48,7 @@ use pass::Pass;
 
 /// The work of a generation of Life: a little for any board, and a unit for every few words.
 const GENERATION_WORK: Work = 20;
-const WORDS_PER_WORK: u64 = 10;
+const WORDS_PER_WORK: u64 = 3;
 /// The saved rows and the workspaces take up to one part in this of a board's own memory.
 const BOARD_TO_SCRATCH: u64 = 8;
 /// The rows of a patch that is read out, as in a leaf.
@@ -75,7 +75,7 @@ impl Dense {
 
     /// The work of one generation.
     pub fn work_for(topology: &Topology, kernel: &Kernel) -> Work {
-        (GENERATION_WORK + words_in(topology) / WORDS_PER_WORK).saturating_mul(kernel.cost())
+        (GENERATION_WORK + words_in(topology) / WORDS_PER_WORK).saturating_mul(kernel.cost)
     }
 
     /// An empty board, on a grid that this engine can run.
@@ -175,7 +175,7 @@ impl Flat for Dense {
             return Ok(Stepped { generations, work: 1 });
         }
         let board = Shape::new(self.rect.width as usize, self.rect.height as usize, self.wraps);
-        let pass = Pass::plan(&self.kernel, board, generations, self.generation_work, odd);
+        let pass = Pass::plan(&self.kernel, board, generations, self.generation_work, odd, workers.threads());
         pass.run(&mut self.words, &mut self.workspaces, workers)?;
         Ok(Stepped { generations: pass.generations, work: pass.generations * self.generation_work })
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::bands::{Bands, Shape};
+use super::bands::{Bands, Shape, split};
 use crate::engine::Work;
 use crate::error::Result;
 use crate::kernel::Kernel;
@@ -17,6 +17,9 @@ const PIECE_COLUMNS: usize = 32;
 const LEAST_ROWS: usize = 64;
 /// A board is cut into at most one strip for this many rows, so that margins stay a small share.
 const ROWS_PER_STRIP: usize = 1024;
+/// To give each thread a strip, a board is cut finer, down to this many rows and this much work in a pass.
+const ROWS_PER_SHARE: usize = 512;
+const SHARE_WORK: Work = 200_000;
 /// A margin of one word is good for this many generations.
 const MOST_GENERATIONS: u64 = 64;
 /// A pass cannot be interrupted. On a board of one piece it takes a few milliseconds. On a vast one it
@@ -45,20 +48,17 @@ struct Strip<'a> {
     below: Vec<u64>,
 }
 
-/// `0..len` in nearly equal parts, the longer ones first.
-fn split(len: usize, parts: usize) -> Vec<Range<usize>> {
-    let start = |part: usize| part * (len / parts) + part.min(len % parts);
-    (0..parts).map(|part| start(part)..start(part + 1)).collect()
-}
-
 impl<'a> Pass<'a> {
     /// A pass of at least one and at most `generations`, each of which is this much `work`.
-    pub fn plan(kernel: &'a Kernel, board: Shape, generations: u64, work: Work, odd: bool) -> Self {
+    pub fn plan(kernel: &'a Kernel, board: Shape, generations: u64, work: Work, odd: bool, threads: usize) -> Self {
         let row_len = board.words_per_row();
         let is_narrow = row_len <= PIECE_COLUMNS || row_len * board.height.max(LEAST_ROWS) <= PIECE_WORDS;
         let pieces = split(row_len, if is_narrow { 1 } else { row_len.div_ceil(PIECE_COLUMNS) });
         let strips_to_fit = (board.height * pieces[0].len()).div_ceil(PIECE_WORDS);
-        let strips = split(board.height, strips_to_fit.min(board.height.div_ceil(ROWS_PER_STRIP)));
+        let strips_to_fit = strips_to_fit.min(board.height.div_ceil(ROWS_PER_STRIP));
+        let shares = (generations.min(MOST_GENERATIONS) * work / SHARE_WORK) as usize;
+        let strips_to_share = threads.min(shares).min(board.height / ROWS_PER_SHARE);
+        let strips = split(board.height, strips_to_fit.max(strips_to_share));
         let longest = match pieces.len() * strips.len() {
             1 => (ONE_PIECE_WORK / work).max(1),
             _ => (MANY_PIECES_WORK / work).clamp(1, MOST_GENERATIONS),
@@ -74,7 +74,7 @@ impl<'a> Pass<'a> {
         let widest = 64 * (self.pieces[0].len() + 2 * margin_columns);
         let largest = self.workspace_shape(widest, self.strips[0].len() + 2 * self.margin_rows());
         for workspace in workspaces.iter_mut() {
-            workspace.reserve(largest, 1, self.kernel.backend.lanes())?;
+            workspace.reserve(largest, 1, self.kernel)?;
         }
         let mut rest = words;
         let strips = self.strips.iter().zip(margins).map(|(rows, [above, below])| {
@@ -141,8 +141,8 @@ impl<'a> Pass<'a> {
                 piece.clone().step_by(WORDS_PER_CACHE_LINE).for_each(|word| memory::prefetch(words, row + word));
             };
 
-            bands.arrange(self.workspace_shape(width, height), 1, self.kernel.backend.lanes());
-            bands.load(|_, y, line| {
+            bands.arrange(self.workspace_shape(width, height), 1, self.kernel, self.generations);
+            bands.load(self.kernel, |_, y, line| {
                 prefetch(strip.words, y);
                 let row = strip.row(y, row_len);
                 line[start..end].copy_from_slice(&row[piece.clone()]);
@@ -159,7 +159,7 @@ impl<'a> Pass<'a> {
             });
             std::mem::swap(&mut west, &mut next_west);
             bands.advance(self.kernel, self.generations, self.odd);
-            bands.store(|_, y, line| {
+            bands.store(self.kernel, |_, y, line| {
                 if inside.contains(&y) {
                     prefetch(strip.words, y);
                     let row = &mut strip.words[(y - top) * row_len..][..row_len];

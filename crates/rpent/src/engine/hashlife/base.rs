@@ -1,40 +1,136 @@
-//! The bottom of HashLife's recursion, which is the kernel.
+//! The bottom of HashLife's recursion: the middle of four leaves, after up to 16 generations.
+//!
+//! It is the usual recursion once more, on the kernel's windows. Nine windows that overlap by half are taken
+//! halfway, and four made of their middles are taken to the end. A window that is empty costs nothing, so
+//! a glider pays for a few, and not for all thirteen.
 
-use fearless_simd::prelude::*;
+use crate::engine::Work;
+use crate::kernel::backend::vectorize;
+use crate::kernel::window::{Run, SIDE, Window};
+use crate::kernel::{Kernel, Memo};
+use crate::quadtree::{Leaf, Quad, Store};
 
-use crate::kernel::gates::Gates;
-use crate::kernel::vector::{Words, load, splat, store};
-use crate::kernel::{Job, window};
-use crate::quadtree::{LEAF_SIDE, Leaf};
+const HALF: usize = SIDE / 2;
+/// The cells round the middle of a window, and so the most generations in one stage.
+const MARGIN: usize = SIDE / 4;
+/// The work of making a window and using it, and of each generation of Life in it.
+const WINDOW_WORK: Work = 10;
+const GENERATION_WORK: Work = 6;
 
-/// Steps four leaves, and keeps the leaf in their middle.
-pub struct BaseCase<'a> {
-    pub leaves: [&'a Leaf; 4],
-    pub generations: u32,
-    pub odd: bool,
-    pub centre: &'a mut Leaf,
+/// Windows, of which only those with a live cell are kept.
+struct Stage {
+    /// The first is empty, and stands for all that are.
+    windows: Vec<Window>,
+    numbers: Vec<u32>,
 }
 
-impl Job for BaseCase<'_> {
+impl Stage {
+    fn new() -> Self {
+        Self { windows: vec![Window::EMPTY], numbers: Vec::new() }
+    }
+
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut gates: impl Gates<S>) {
-        let count = window::SIDE / Words::<S>::LEN;
-        let [nw, ne, sw, se] = self.leaves;
-        let mut rows = [0; window::SIDE];
-        for y in 0..LEAF_SIDE {
-            rows[y] = u64::from(nw.0[y]) | u64::from(ne.0[y]) << LEAF_SIDE;
-            rows[y + LEAF_SIDE] = u64::from(sw.0[y]) | u64::from(se.0[y]) << LEAF_SIDE;
+    fn clear(&mut self) {
+        self.windows.truncate(1);
+        self.numbers.clear();
+    }
+
+    #[inline(always)]
+    fn push(&mut self, window: Window) {
+        let is_empty = window.same(&Window::EMPTY);
+        let number = self.windows.len();
+        // Pushing and then dropping takes no branch.
+        self.windows.push(window);
+        self.windows.truncate(number + usize::from(!is_empty));
+        self.numbers.push(if is_empty { 0 } else { number as u32 });
+    }
+
+    /// Pushes the windows of four leaves that have their corners at these offsets in each direction.
+    #[inline(always)]
+    fn cut<const N: usize>(&mut self, [nw, ne, sw, se]: [&Leaf; 4], offsets: [usize; N]) {
+        let mut columns = [[0; 2 * SIDE]; N];
+        for (column, x) in columns.iter_mut().zip(offsets) {
+            let row = |west: u32, east: u32| west.unbounded_shr(x as u32) | east.unbounded_shl((SIDE - x) as u32);
+            for y in 0..SIDE {
+                column[y] = row(nw.0[y], ne.0[y]);
+                column[SIDE + y] = row(sw.0[y], se.0[y]);
+            }
         }
-        let mut square = [splat(simd, 0); window::SIDE / 2];
-        for (i, vector) in square[..count].iter_mut().enumerate() {
-            *vector = load(simd, &rows, i);
+        for y in offsets {
+            for column in &columns {
+                let mut window = Window::EMPTY;
+                window.0.copy_from_slice(&column[y..y + SIDE]);
+                self.push(window);
+            }
         }
-        window::advance(&mut gates, &mut square, self.generations, self.odd, &mut ());
-        for (i, &vector) in square[..count].iter().enumerate() {
-            store::<S>(vector, &mut rows, i);
+    }
+
+    /// The square made of the middles of four windows, given by their numbers.
+    #[inline(always)]
+    fn middles(&self, quad: [u32; 4]) -> [u32; SIDE] {
+        let [nw, ne, sw, se] = quad.map(|number| &self.windows[number as usize].0);
+        let row = |west: u32, east: u32| west << MARGIN >> HALF | east >> MARGIN << HALF;
+        let mut rows = [0; SIDE];
+        for y in 0..HALF {
+            rows[y] = row(nw[MARGIN + y], ne[MARGIN + y]);
+            rows[HALF + y] = row(sw[MARGIN + y], se[MARGIN + y]);
         }
-        for y in 0..LEAF_SIDE {
-            self.centre.0[y] = (rows[y + LEAF_SIDE / 2] >> (LEAF_SIDE / 2)) as u32;
-        }
+        rows
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, kernel: &Kernel, memo: &mut Memo, generations: usize, odd: bool) -> Work {
+        let windows = &mut self.windows[1..];
+        let stepped = memo.advance(kernel, windows, Run { generations, odd, margin: MARGIN });
+        WINDOW_WORK * windows.len() as Work + GENERATION_WORK * kernel.cost * (stepped * generations) as Work
+    }
+}
+
+/// Steps the nodes just above the leaves, a batch at a time so that their windows fill the vectors.
+pub struct BaseCase {
+    pub kernel: Kernel,
+    pub memo: Memo,
+    nines: Stage,
+    fours: Stage,
+    /// The results of the last batch.
+    pub centres: Vec<Leaf>,
+}
+
+impl BaseCase {
+    pub fn new(kernel: Kernel, memo_bytes: usize) -> Self {
+        let memo = Memo::new(memo_bytes);
+        Self { kernel, memo, nines: Stage::new(), fours: Stage::new(), centres: Vec::new() }
+    }
+
+    /// Finds the centre of each quad of leaves after a power of two of generations, and gives the work.
+    pub fn solve(&mut self, store: &Store, quads: &[Quad], generations: usize, odd: bool) -> Work {
+        debug_assert!(generations <= MARGIN || generations == 2 * MARGIN);
+        let Self { kernel, memo, nines, fours, centres } = self;
+        vectorize!(kernel.backend, _simd => {
+            let mut work = 0;
+            fours.clear();
+            if generations <= MARGIN {
+                for quad in quads {
+                    fours.cut(quad.map(|id| store.leaf(id)), [MARGIN, MARGIN + HALF]);
+                }
+            } else {
+                nines.clear();
+                for quad in quads {
+                    nines.cut(quad.map(|id| store.leaf(id)), [0, HALF, SIDE]);
+                }
+                work += nines.advance(kernel, memo, MARGIN, odd);
+                for nine in nines.numbers.as_chunks::<9>().0 {
+                    for first in [0, 1, 3, 4] {
+                        fours.push(Window(nines.middles([nine[first], nine[first + 1], nine[first + 3], nine[first + 4]])));
+                    }
+                }
+            }
+            work += fours.advance(kernel, memo, generations.min(MARGIN), odd);
+            centres.clear();
+            for &four in fours.numbers.as_chunks().0 {
+                centres.push(Leaf(fours.middles(four)));
+            }
+            work
+        })
     }
 }

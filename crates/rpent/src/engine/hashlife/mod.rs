@@ -10,8 +10,9 @@ use num_traits::One;
 use super::{Budget, Work};
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Memo};
 use crate::quadtree::{Builder, Id, Tree};
+use base::BaseCase;
 use search::{Search, Stop};
 
 /// An entry of `early`, with the slack of a hash table that is growing.
@@ -33,7 +34,7 @@ const FIRST_EXPONENT: u32 = 6;
 /// Until a step is complete the root does not change, so stopping loses only that step.
 pub struct HashLife {
     pub tree: Tree,
-    kernel: Kernel,
+    base: BaseCase,
     early: HashMap<(Id, Step), Id>,
     early_limit: usize,
     /// The next jump is at most 2^this generations.
@@ -60,9 +61,11 @@ struct Step {
 impl HashLife {
     pub fn new(mut tree: Tree, kernel: Kernel, limit: usize) -> Self {
         let early_bytes = limit / MEMORY_TO_EARLY;
-        tree.store.limit = limit - early_bytes;
+        let memo_bytes = Memo::bytes_within(&kernel, limit);
+        tree.store.limit = limit - early_bytes - memo_bytes;
+        let base = BaseCase::new(kernel, memo_bytes);
         let early_limit = early_bytes / EARLY_ENTRY_BYTES;
-        Self { tree, kernel, early: HashMap::default(), early_limit, exponent: FIRST_EXPONENT, work: 0 }
+        Self { tree, base, early: HashMap::default(), early_limit, exponent: FIRST_EXPONENT, work: 0 }
     }
 
     /// Takes other cells, and keeps what is known of futures.
@@ -76,13 +79,13 @@ impl HashLife {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tree.store.bytes() + self.early.len() * EARLY_ENTRY_BYTES
+        self.tree.store.bytes() + self.base.memo.bytes() + self.early.len() * EARLY_ENTRY_BYTES
     }
 
     /// Advances by a power of two that is at most `generations`, unless that takes more than `budget`.
     pub fn jump(&mut self, generations: &BigUint, odd: bool, budget: Budget, control: &mut Control) -> Result<Jump> {
         let exponent = self.next_exponent(generations, odd, budget.generations);
-        let step = Step { exponent: exponent as u16, odd: odd && self.kernel.transition.alternates() };
+        let step = Step { exponent: exponent as u16, odd: odd && self.base.kernel.transition.alternates() };
         let is_finished = self.step(step, budget.work_for(2f64.powi(exponent as i32)), control)?;
         if is_finished {
             self.exponent = self.exponent.max(exponent + 1);
@@ -93,7 +96,7 @@ impl HashLife {
 
     /// The low bits of the count go first, so jumps grow.
     fn next_exponent(&self, generations: &BigUint, odd: bool, longest: Option<u64>) -> u32 {
-        let lowest_bit = if !self.kernel.transition.alternates() {
+        let lowest_bit = if !self.base.kernel.transition.alternates() {
             generations.trailing_zeros().expect("there are generations to advance")
         } else if odd || generations.is_one() {
             // Every longer jump must start from an even generation. So a single one is taken only to

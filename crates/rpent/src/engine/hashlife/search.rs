@@ -6,17 +6,17 @@
 
 use std::ops::Range;
 
-use super::base::BaseCase;
 use super::{HashLife, Step};
 use crate::control::Control;
 use crate::engine::Work;
 use crate::error::Error;
-use crate::quadtree::{Full, Id, Item, LEAF_LEVEL, Leaf, Quad};
+use crate::quadtree::{Full, Id, LEAF_LEVEL, Quad};
 
 /// The level whose nodes the kernel steps directly: 64×64 cells, for up to 16 generations.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
-/// The work of a node, and of a base case in Life.
+/// The work of a node, and of one at the base without its windows.
 const NODE_WORK: Work = 200;
+const BASE_WORK: Work = 100;
 const POLL_EVERY: Work = 1_000_000;
 /// Enough for a core to have as many cache misses in flight as it can.
 const LARGEST_BATCH: usize = 48;
@@ -147,7 +147,7 @@ impl<'a, 'c> Search<'a, 'c> {
         let store = &self.life.tree.store;
         self.stack[batch.clone()].iter().flat_map(|&id| store.children(id)).for_each(|child| store.prefetch(child));
         if level == BASE_LEVEL {
-            return batch.into_iter().try_for_each(|i| self.base_case(self.stack[i]));
+            return self.base_cases(batch);
         }
         self.spend(NODE_WORK * batch.len() as u64)?;
         // Nine overlapping squares, taken halfway; four made of their centres, taken to the end.
@@ -233,15 +233,17 @@ impl<'a, 'c> Search<'a, 'c> {
 
     /// Not inlined, so that its vectors take no room in the frames of the recursion.
     #[inline(never)]
-    fn base_case(&mut self, id: Id) -> Result<(), Halt> {
-        self.spend(NODE_WORK * self.life.kernel.cost())?;
-        let store = &mut self.life.tree.store;
-        let mut centre = Leaf::EMPTY;
-        let leaves = store.children(id).map(|leaf| store.leaf(leaf));
+    fn base_cases(&mut self, batch: Range<usize>) -> Result<(), Halt> {
+        let store = &self.life.tree.store;
+        self.quads.clear();
+        self.quads.extend(self.stack[batch.clone()].iter().map(|&id| store.children(id)));
         let generations = 1 << u32::from(self.step.exponent).min(BASE_LEVEL - 2);
-        self.life.kernel.run(BaseCase { leaves, generations, odd: self.step.odd, centre: &mut centre });
-        let centre = store.try_add_leaf(&centre)?;
-        self.remember(id, BASE_LEVEL, centre)
+        let work = self.life.base.solve(store, &self.quads, generations, self.step.odd);
+        for (i, node) in batch.clone().enumerate() {
+            let centre = self.life.tree.store.try_add_leaf(&self.life.base.centres[i])?;
+            self.remember(self.stack[node], BASE_LEVEL, centre)?;
+        }
+        self.spend(work + BASE_WORK * batch.len() as u64)
     }
 
     #[inline(always)]

@@ -1,60 +1,60 @@
 //! The tile engine: any grid, however large, at a cost that follows what changes.
 //!
-//! Space is cut into 48×48 *tiles*, and only those near a live cell exist. A *visit* steps one tile
-//! by up to 8 generations (the *stride*), in a 64×64 window that takes a halo from the eight round it.
+//! Space is cut into 24×24 *tiles*, and only those near a live cell exist. A *visit* steps one tile by up
+//! to 4 generations (the *stride*), in the kernel's 32×32 window. The tiles move 4 cells south-east in one
+//! step and back in the next, so that a window is made of four tiles and not of nine.
 //!
 //! ```text
-//!     +-------+-------+-------+       Each tile has two buffers, which swap roles at each step:
-//!     |     ..|.......|..     |
-//!     +-----.-+-------+-.-----+         current    the cells now, which visits read
-//!     |     . | tile  | .     |         previous   the cells a step ago, which a visit
-//!     +-----.-+-------+-.-----+                    overwrites with the cells a step ahead
-//!     |     ..|.......|..     |
-//!     +-------+-------+-------+       The dots are the edge of the window.
+//!     +-----------+-----------+       Each tile has two buffers, which swap roles at each step:
+//!     |  . . . . .|. . :      |
+//!     |  .        |  . :      |         current    the cells now, which visits read
+//!     |  .  tile  |  . :      |         previous   the cells a step ago, which a visit
+//!     +-----------+-----------+                    overwrites with the cells a step ahead
+//!     |  . . . . .|. . :      |
+//!     | - - - - - | - -       |       The window ends at the dashes, and the dots are where the
+//!     +-----------+-----------+       tile will be after the step.
 //!
 //!     step:
-//!         visits = the tiles that are awake
-//!         for each tile in visits:
+//!         make the tiles that were woken and do not exist
+//!         for each tile that is awake, on any thread:
 //!             step its window, and write the middle over `previous`
-//!             if that changed `previous`, the tile is awake in the next step
-//!             for each neighbour beside which a cell lived, in this step or the one two steps ago:
-//!                 make it, if it does not exist
-//!                 if a cell in its window differs from two steps ago, add it to visits
+//!             wake each of the four tiles whose next window has a cell that this changed
 //!         swap `current` and `previous`
 //! ```
 //!
-//! 1. A tile that would only repeat what it did two steps ago needs no visit, because `previous` is
-//!    already right. So whatever has a period that divides twice the stride sleeps: still lifes and
-//!    period 2 always do.
-//! 2. A neighbour is visited only if both tests hold, so a glider seldom costs more than its own tile.
-//! 3. Edges of bounded grids are exact for one generation only, so the stride is 1 while a tile is there.
+//! 1. A tile whose window is as it was two steps ago needs no visit, because `previous` is already right.
+//!    So whatever has a period that divides twice the stride sleeps: still lifes and period 2 always do.
+//! 2. Visits do not depend on each other, so a vector steps a tile in each lane.
+//! 3. Where the rule is dear, a window that has been seen before is looked up (`Memo`).
+//! 4. Edges of bounded grids are exact for one generation only, so the stride is 1 while a tile is there.
 
 mod edge;
 mod field;
 mod step;
+mod tile;
 mod tile_set;
 mod visit;
 
+use fearless_simd::Fallback;
 use num_bigint::BigUint;
 
 use super::{Cells, Flat, Stepped, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect, Sink};
-use crate::kernel::Kernel;
-use crate::kernel::vector::count_ones;
+use crate::kernel::backend::count_ones;
+use crate::kernel::window::Window;
+use crate::kernel::{Kernel, Memo};
 use crate::options::Engine;
 use crate::quadtree::{LeafCount, Tree};
 use crate::topology::Topology;
 use crate::workers::Workers;
-use field::{Field, TileKind, TilePosition};
-use tile_set::TileSet;
-use visit::{HALO, Outcome, TileCells};
+use field::Field;
+use tile::{HALO, TileCells, TilePosition};
+use visit::Visitor;
 
-/// The work of a visit: gathering and comparing, and then each generation of Life.
-const VISIT_WORK: Work = 30;
-const GENERATION_WORK: Work = 10;
-/// However they lie, this many leaves of a tree seldom fit in less than a tile.
-const MOST_LEAVES_PER_TILE: u64 = 4;
+/// The work of a visit: gathering, comparing and waking, and then each generation of Life.
+const VISIT_WORK: Work = 16;
+const GENERATION_WORK: Work = 6;
 
 /// The tiles, and which of them are awake.
 pub struct Tiles {
@@ -62,19 +62,15 @@ pub struct Tiles {
     kernel: Kernel,
     /// `None` when the buffers tell nothing about each other, and every tile must be woken.
     stride: Option<u32>,
-    /// Of the number of steps so far.
-    parity: usize,
-    /// The tiles to visit at the start of the next step.
-    awake: TileSet,
-    /// The tiles that this step has visited or is about to.
-    taken: TileSet,
-    /// Tiles that were edited, and so need a visit in the step after the next too.
+    /// One for each share of a step. Between steps, the first has all the tiles that are awake.
+    visitors: Vec<Visitor>,
+    memo_bytes: usize,
+    /// Tiles that the next step must visit, and that may not exist yet.
+    wanted: Vec<TilePosition>,
+    /// Tiles that were edited, and so need a visit in the step after the next.
     edited: Vec<u32>,
-    /// Tiles across an edge that the last step's changes reach.
-    across: Vec<TilePosition>,
-    /// This step's visits, or the last one's, and what they found.
+    /// This step's visits, or the last one's.
     visits: Vec<u32>,
-    outcomes: Vec<Outcome>,
     /// Visits until the next search for tiles to free.
     until_sweep: usize,
 }
@@ -82,24 +78,30 @@ pub struct Tiles {
 impl Tiles {
     pub const BYTES_PER_TILE: usize = Field::BYTES_PER_TILE;
     pub const LONGEST_STRIDE: u32 = HALO as u32;
+    /// The tiles that the cells of one leaf of a tree keep awake, if they are all changing. A leaf is nearly
+    /// twice a tile's area.
+    pub const PER_LEAF: u64 = 2;
 
-    /// The work of a visit.
+    /// The work of a visit, unless the memo knows its window.
     pub fn work_for(kernel: &Kernel, generations: u32) -> Work {
-        VISIT_WORK + GENERATION_WORK * u64::from(generations) * kernel.cost()
+        VISIT_WORK + Self::stepping_work(kernel, generations)
+    }
+
+    fn stepping_work(kernel: &Kernel, generations: u32) -> Work {
+        GENERATION_WORK * u64::from(generations) * kernel.cost
     }
 
     pub fn new(topology: Topology, kernel: Kernel, limit: usize) -> Self {
+        let memo_bytes = Memo::bytes_within(&kernel, limit);
         Self {
-            field: Field::new(topology, limit),
+            field: Field::new(topology, limit - memo_bytes),
             kernel,
             stride: None,
-            parity: 0,
-            awake: TileSet::default(),
-            taken: TileSet::default(),
+            visitors: vec![Visitor::new(memo_bytes / 2)],
+            memo_bytes,
+            wanted: Vec::new(),
             edited: Vec::new(),
-            across: Vec::new(),
             visits: Vec::new(),
-            outcomes: Vec::new(),
             until_sweep: 0,
         }
     }
@@ -109,7 +111,7 @@ impl Tiles {
         if let Some(bounds) = tree.bounds() {
             bounds.to_rect().map_err(|error| error.during("the tile engine"))?;
         }
-        if tree.leaf_count().placed / MOST_LEAVES_PER_TILE > (limit / Self::BYTES_PER_TILE) as u64 {
+        if tree.leaf_count().placed > (limit / Self::BYTES_PER_TILE) as u64 {
             return Err(Error::out_of_memory());
         }
         Ok(())
@@ -118,6 +120,7 @@ impl Tiles {
     pub fn clear(&mut self) {
         self.field.clear();
         self.stride = None;
+        self.wanted.clear();
         self.until_sweep = 0;
         self.visits.clear();
     }
@@ -127,13 +130,17 @@ impl Tiles {
         self.field.len()
     }
 
-    pub fn patches(&self) -> impl Iterator<Item = Patch<'_>> {
-        self.field.patches()
+    /// The square and the rows of each tile that has a live cell.
+    pub fn occupied(&self) -> impl Iterator<Item = (Rect, &[u32; tile::SIDE])> {
+        self.field.occupied().map(|(square, cells)| (square, &cells.0))
     }
 
     /// The bounding box, in machine integers.
     pub fn extent(&self) -> Option<Rect> {
-        self.patches().filter_map(Patch::bounds).reduce(Rect::union)
+        let bounds = |(square, rows): (Rect, &[u32; tile::SIDE])| {
+            Patch { x: square.x, y: square.y, rows: &rows.map(u64::from) }.bounds()
+        };
+        self.occupied().filter_map(bounds).reduce(Rect::union)
     }
 
     /// The population, as a machine integer.
@@ -143,44 +150,41 @@ impl Tiles {
 
     /// The cells that the last step changed.
     pub fn changed_cells(&self) -> u64 {
-        let words = |buffer| bytemuck::cast_slice::<TileCells, u64>(buffer).iter();
-        let pairs = words(&self.field.current).zip(words(&self.field.previous));
-        pairs.map(|(now, then)| u64::from((now ^ then).count_ones())).sum()
+        let Field { current, previous, quads, phase, .. } = &self.field;
+        let mut window = Window::EMPTY;
+        let mut survivors = 0;
+        for (now, &quad) in current.iter().zip(&quads[phase.other() as usize]).filter(|(now, _)| !now.is_empty()) {
+            tile::gather(Fallback::new(), previous, quad, phase.other(), &mut window);
+            let then = TileCells::middle_of(Fallback::new(), &window);
+            survivors += now.0.iter().zip(then.0).map(|(now, then)| u64::from((now & then).count_ones())).sum::<u64>();
+        }
+        self.live_cells() + count_ones(self.kernel.backend, bytemuck::cast_slice(previous)) - 2 * survivors
     }
 
     /// Toggles cells in a tile's rows, from the `first`.
     #[inline]
-    fn toggle_rows(&mut self, tile: usize, first: usize, rows: &mut impl Iterator<Item = u64>) {
+    fn toggle_rows(&mut self, tile: usize, first: usize, rows: &mut dyn Iterator<Item = u64>) {
         // After so many edits, waking everything is cheaper than noting more.
         if self.edited.len() > self.field.len() {
             self.stride = None;
         }
         let cells = &mut self.field.current[tile].0[first..];
-        let Some(stride) = self.stride else {
-            return cells.iter_mut().zip(rows).for_each(|(row, bits)| *row ^= bits);
-        };
+        if self.stride.is_none() {
+            return cells.iter_mut().zip(rows).for_each(|(row, bits)| *row ^= bits as u32);
+        }
         let mut changed = TileCells::EMPTY;
         for ((row, change), bits) in cells.iter_mut().zip(&mut changed.0[first..]).zip(rows) {
-            *row ^= bits;
-            *change = bits;
+            *change = bits as u32;
+            *row ^= *change;
         }
-        self.note_edit(tile, &changed, stride);
-    }
-
-    /// Wakes a tile for the next two steps, since its buffers no longer follow from each other.
-    fn note_edit(&mut self, tile: usize, changed: &TileCells, stride: u32) {
-        self.field.activity[tile].changed[self.parity] |= visit::windows_with(changed, stride);
-        self.awake.insert(tile);
-        self.edited.push(tile as u32);
-        if self.field.kinds[tile] == TileKind::Edge {
-            self.across.extend(self.field.across_edge(tile, changed));
-        }
+        self.note_edit(tile, &changed);
     }
 
     /// Gives back all the room that it can, at the price of waking every tile.
     fn free_empty_tiles(&mut self) {
         self.stride = None;
-        self.field.forget_the_past();
+        self.wanted.clear();
+        self.field.previous.fill(TileCells::EMPTY);
         self.field.sweep(|_| false);
     }
 }
@@ -203,7 +207,7 @@ impl Cells for Tiles {
     }
 
     fn leaf_count(&self) -> LeafCount {
-        LeafCount::unshared(self.len() as u64)
+        LeafCount::unshared((self.len() as u64).div_ceil(Self::PER_LEAF))
     }
 }
 
@@ -221,7 +225,7 @@ impl Flat for Tiles {
         if self.get(x, y) == alive {
             return Ok(());
         }
-        let (position, row, bit) = field::locate(x, y);
+        let (position, row, bit) = self.field.phase.locate(x, y);
         let tile = self.field.obtain(position)?;
         debug_assert_ne!(tile, field::NO_TILE, "the cell is on the grid");
         self.toggle_rows(tile, row, &mut std::iter::once(1 << bit));
@@ -229,35 +233,25 @@ impl Flat for Tiles {
     }
 
     fn toggle(&mut self, patches: &[Patch]) -> Result<()> {
+        let phase = self.field.phase;
         // Only making a tile can fail, so all are made first.
-        let make_tiles = |&patch: &Patch| field::cut(patch, |position, _, _| self.field.obtain(position).map(drop));
+        let make_tiles =
+            |&patch: &Patch| field::cut(patch, phase, |position, _, _| self.field.obtain(position).map(drop));
         if let Err(error) = patches.iter().try_for_each(make_tiles) {
             self.free_empty_tiles();
             return Err(error);
         }
         patches.iter().try_for_each(|&patch| {
-            field::cut(patch, |position, first, rows| {
-                self.toggle_rows(self.field.number(position), first, &mut rows.map(|bits| bits << HALO));
+            field::cut(patch, phase, |position, first, rows| {
+                self.toggle_rows(self.field.number(position), first, rows);
                 Ok(())
             })
         })
     }
 
     fn step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Stepped> {
-        loop {
-            let stride = self.best_stride(generations);
-            if self.stride != Some(stride) {
-                self.restart(stride);
-            }
-            match self.try_step(generations, stride, odd, workers) {
-                Ok(Some(stepped)) => return Ok(stepped),
-                Ok(None) => self.stride = None,
-                Err(error) => {
-                    self.free_empty_tiles();
-                    return Err(error);
-                }
-            }
-        }
+        let stepped = self.prepare(generations).and_then(|stride| self.take_step(generations, stride, odd, workers));
+        stepped.inspect_err(|_| self.free_empty_tiles())
     }
 
     fn is_at_edge(&self) -> bool {

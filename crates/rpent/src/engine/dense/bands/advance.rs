@@ -1,37 +1,125 @@
-//! The dense engine's inner loop: every column of every band, a generation at a time.
+//! The dense engine's inner loop: every column of every group, a generation at a time.
 
-use fearless_simd::prelude::*;
-
+use super::panel::{Panel, east_edge, west_edge};
 use super::{Bands, COLUMNS_IN_USE, Halo, SPARE_COLUMNS};
-use crate::kernel::gates::{Gates, Row};
-use crate::kernel::vector::{Words, load, store};
-use crate::kernel::{Job, Kernel};
+use crate::geometry::bit_range;
+use crate::kernel::backend::vectorize;
+use crate::kernel::{Kernel, Stepper};
+
+/// The columns that a panel needs besides its own.
+struct Edges<'a> {
+    west: &'a mut [u64],
+    east: &'a mut [u64],
+    /// A last column that is not full, with the cell beyond the board's edge put after its last.
+    ragged: &'a mut [u64],
+}
 
 impl Bands {
     pub fn advance(&mut self, kernel: &Kernel, generations: u64, odd: bool) {
         let mut lines = std::mem::take(&mut self.lines);
-        kernel.run(Advance { bands: self, words: bytemuck::cast_slice_mut(&mut lines), generations, odd });
+        let len = self.layout.column_len();
+        let group_len = self.layout.group_len();
+        let (words, spare) =
+            bytemuck::cast_slice_mut::<_, u64>(&mut lines).split_at_mut(self.layout.groups * group_len);
+        let (west, spare) = spare.split_at_mut(len);
+        let (east, spare) = spare.split_at_mut(len);
+        let mut edges = Edges { west, east, ragged: &mut spare[..len] };
+        vectorize!(kernel.backend, _simd => for generation in 0..generations {
+            self.fill_halos(words);
+            self.turn_over();
+            for group in words.chunks_exact_mut(group_len) {
+                for panel in &self.panels {
+                    self.fill_edges(panel, group, &mut edges);
+                    self.step_panel(panel, group, &edges, &*kernel.stepper, odd ^ (generation % 2 == 1));
+                }
+            }
+        });
         self.lines = lines;
     }
 
     #[inline(always)]
-    fn fill_halos<S: Simd>(&self, simd: S, words: &mut [u64]) {
-        // A small board that divides evenly has each halo in the next lane, and is worth the shortcut.
-        let in_next_lane =
-            self.boards == 1 && self.shape.height == self.lanes * self.rows && self.bands_per_board == self.lanes;
-        let keep = |edge: usize| {
-            Words::<S>::from_fn(simd, |lane| if lane != edge || self.shape.wrap_y { u64::MAX } else { 0 })
-        };
-        let keep_above = keep(0);
-        let keep_below = keep(self.lanes - 1);
-        for &slot in &self.slots[..self.columns] {
+    fn fill_halos(&self, words: &mut [u64]) {
+        let lanes = self.layout.lanes;
+        let last_row = self.layout.rows * lanes;
+        let group_len = self.layout.group_len();
+        for &slot in &self.slots[..self.layout.columns()] {
             let words = &mut words[slot..];
-            if in_next_lane {
-                store::<S>(load(simd, words, self.rows).rotate_elements_right::<1>() & keep_above, words, 0);
-                store::<S>(load(simd, words, 1).rotate_elements_left::<1>() & keep_below, words, self.rows + 1);
-            } else {
-                self.halos.iter().for_each(|&Halo { to, from, mask }| words[to] = words[from] & mask);
+            self.halos.iter().for_each(|&Halo { to, from, mask }| words[to] = words[from] & mask);
+            for group in 1..self.layout.groups {
+                let (upper, lower) = words[(group - 1) * group_len + last_row..].split_at_mut(group_len - last_row);
+                // Every vector is a whole number of pairs of words, which are copied without a call.
+                let upper = upper[..2 * lanes].as_chunks_mut::<2>().0;
+                let lower = lower[..2 * lanes].as_chunks_mut::<2>().0;
+                for i in 0..lanes / 2 {
+                    lower[i] = upper[i];
+                    upper[lanes / 2 + i] = lower[lanes / 2 + i];
+                }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn is_ragged(&self, panel: &Panel) -> bool {
+        panel.columns.end == self.layout.columns() && self.layout.last_cells() < 64
+    }
+
+    #[inline(always)]
+    fn fill_edges(&self, panel: &Panel, group: &[u64], edges: &mut Edges) {
+        let len = self.layout.column_len();
+        let columns = self.layout.columns();
+        let last_cells = self.layout.last_cells();
+        let column = |column: usize| &group[self.old_slots[column]..][..len];
+        let across_edge = u64::from(self.layout.shape.wrap_x);
+        let (before, before_bit, before_mask) = match panel.columns.start {
+            0 => (column(columns - 1), last_cells - 1, across_edge),
+            start => (column(start - 1), 63, 1),
+        };
+        let (after, after_mask) = match panel.columns.end {
+            end if end == columns => (column(0), across_edge),
+            end => (column(end), 1),
+        };
+        let first = column(panel.columns.start);
+        let last = column(panel.columns.end - 1);
+        let [west, east, ragged] = [&mut edges.west[..len], &mut edges.east[..len], &mut edges.ragged[..len]];
+        match panel.columns.len() as u32 {
+            _ if self.is_ragged(panel) => {
+                for i in 0..len {
+                    ragged[i] = first[i] & bit_range(0..last_cells.into()) | (after[i] & after_mask) << last_cells;
+                    west[i] = west_edge(ragged[i], before[i] >> before_bit & before_mask, 1);
+                    east[i] = east_edge(ragged[i], 0, 1);
+                }
+            }
+            // As the next arm, but most of its shifts fall away.
+            1 => {
+                for i in 0..len {
+                    west[i] = west_edge(first[i], before[i] >> before_bit & before_mask, 1);
+                    east[i] = east_edge(first[i], after[i] & after_mask, 1);
+                }
+            }
+            words => {
+                for i in 0..len {
+                    west[i] = west_edge(last[i], before[i] >> before_bit & before_mask, words);
+                    east[i] = east_edge(first[i], after[i] & after_mask, words);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step_panel(&self, panel: &Panel, group: &mut [u64], edges: &Edges, stepper: &dyn Stepper, odd: bool) {
+        let len = self.layout.column_len();
+        for column in panel.columns.clone() {
+            let to = self.slots[column];
+            let (before, rest) = group.split_at_mut(to);
+            let (output, after) = rest.split_at_mut(len);
+            let old = |column: usize| {
+                let slot = self.old_slots[column];
+                &(if slot < to { &before[slot..] } else { &after[slot - to - len..] })[..len]
+            };
+            let west = if column == panel.columns.start { &*edges.west } else { old(column - 1) };
+            let middle = if self.is_ragged(panel) { &*edges.ragged } else { old(column) };
+            let east = if column + 1 == panel.columns.end { &*edges.east } else { old(column + 1) };
+            stepper.step_column([west, middle, east], output, odd);
         }
     }
 
@@ -41,7 +129,7 @@ impl Bands {
     fn turn_over(&mut self) {
         let old = &mut self.old_slots;
         std::mem::swap(&mut self.slots, old);
-        let columns = self.columns;
+        let columns = self.layout.columns();
         for (column, slot) in self.slots.iter_mut().enumerate() {
             *slot = old[match column {
                 ..SPARE_COLUMNS => columns + column,
@@ -51,96 +139,5 @@ impl Bands {
                 _ => column - COLUMNS_IN_USE,
             }];
         }
-    }
-}
-
-struct Advance<'a> {
-    bands: &'a mut Bands,
-    words: &'a mut [u64],
-    generations: u64,
-    odd: bool,
-}
-
-impl Job for Advance<'_> {
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut gates: impl Gates<S>) {
-        let Self { bands, words, generations, odd } = self;
-        let len = bands.column_len();
-        let group_len = bands.group_len();
-        let last = bands.columns - 1;
-        let last_cells = bands.last_cells();
-        let groups = (bands.boards * bands.bands_per_board).div_ceil(bands.lanes);
-        let wrap = bands.shape.wrap_x;
-        let zeros = bands.zeros();
-        for generation in 0..generations {
-            gates.set_parity(odd ^ (generation % 2 == 1));
-            bands.fill_halos(simd, words);
-            bands.turn_over();
-            let slots = &bands.old_slots[..=last];
-            let destinations = &bands.slots[..=last];
-            let past_edge = |column: usize| if wrap { slots[column] } else { zeros };
-            for group in 0..groups {
-                for (column, (&slot, &to)) in slots.iter().zip(destinations).enumerate() {
-                    let west = if column == 0 { past_edge(last) } else { slots[column - 1] };
-                    let east = if column == last { past_edge(0) } else { slots[column + 1] };
-
-                    let (before, rest) = words[group * group_len..].split_at_mut(to);
-                    let (output, after) = rest.split_at_mut(len);
-                    let old =
-                        |slot: usize| &(if slot < to { &before[slot..] } else { &after[slot - to - len..] })[..len];
-                    let three = [old(west), old(slot), old(east)];
-                    let cells =
-                        [if column == 0 { last_cells } else { 64 }, if column == last { last_cells } else { 64 }];
-                    match cells {
-                        [64, 64] => step_column::<S, false>(simd, &mut gates, three, cells, output),
-                        _ => step_column::<S, true>(simd, &mut gates, three, cells, output),
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// Writes the next generation of the middle of three columns. If they are `RAGGED`, `cells` says
-/// how many the west one and the middle one hold.
-#[inline(always)]
-fn step_column<S: Simd, const RAGGED: bool>(
-    simd: S,
-    gates: &mut impl Gates<S>,
-    three: [&[u64]; 3],
-    cells: [u32; 2],
-    output: &mut [u64],
-) {
-    #[inline(always)]
-    fn row<S: Simd, const RAGGED: bool>(simd: S, gates: &impl Gates<S>, three: [&[u64]; 3], cells: [u32; 2]) -> Row<S> {
-        let west = load(simd, three[0], 0);
-        let middle = load(simd, three[1], 0);
-        let east = load(simd, three[2], 0);
-        if RAGGED {
-            let middle = middle & (u64::MAX >> (64 - cells[1]));
-            gates.row(middle << 1 | (west >> (cells[0] - 1)) & 1, middle, middle >> 1 | east << (cells[1] - 1))
-        } else {
-            gates.row(middle << 1 | west >> 63, middle, middle >> 1 | east << 63)
-        }
-    }
-    let lanes = Words::<S>::LEN;
-    let [west, middle, east] = three;
-    let mut above = row::<S, RAGGED>(simd, gates, three, cells);
-    let mut current = row::<S, RAGGED>(simd, gates, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
-    // Two rows at a time, so that the three rows' registers need not be passed along.
-    let pairs = |column| <[u64]>::chunks_exact(column, 2 * lanes);
-    let below = pairs(&west[2 * lanes..]).zip(pairs(&middle[2 * lanes..])).zip(pairs(&east[2 * lanes..]));
-    for (((west, middle), east), output) in below.zip(output[lanes..].chunks_exact_mut(2 * lanes)) {
-        let first = row::<S, RAGGED>(simd, gates, [west, middle, east], cells);
-        store::<S>(gates.next(above, current, first), output, 0);
-        let second = row::<S, RAGGED>(simd, gates, [&west[lanes..], &middle[lanes..], &east[lanes..]], cells);
-        store::<S>(gates.next(current, first, second), output, 1);
-        above = first;
-        current = second;
-    }
-    if middle.len() / lanes % 2 == 1 {
-        let end = middle.len() - lanes;
-        let last = row::<S, RAGGED>(simd, gates, [&west[end..], &middle[end..], &east[end..]], cells);
-        store::<S>(gates.next(above, current, last), &mut output[end - lanes..], 0);
     }
 }

@@ -1,26 +1,35 @@
-//! The dense engine's workspace: boards laid out so that the kernel never moves a lane.
+//! The dense engine's workspace: boards laid out so that the kernel moves no lane and shifts no bit.
 
 mod advance;
+mod panel;
+mod transfer;
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::error::Result;
-use crate::geometry::bit_range;
+use crate::kernel::Kernel;
 use crate::memory;
+use panel::Panel;
 
-/// The most rows in a band. Four columns of them fit in a first-level cache.
-const BAND_ROWS: usize = 144;
+/// The most words in a column of one group. The six columns that a step has in hand fit a first-level cache.
+const COLUMN_WORDS: usize = 640;
 /// While a column is written, its old self and the one to its west are still being read.
 const COLUMNS_IN_USE: usize = 2;
 /// The first column is also kept to the end, for a torus.
 const SPARE_COLUMNS: usize = COLUMNS_IN_USE + 1;
+/// A panel's two edges, and a copy of a word that is not full.
+const EDGE_COLUMNS: usize = 3;
+/// A shorter run does not repay dealing out the panels.
+const LEAST_GENERATIONS_FOR_PANELS: u64 = 4;
 
 /// The widest vector is a cache line.
-const MOST_LANES: usize = 8;
+const LINE_WORDS: usize = 8;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct CacheLine([u64; MOST_LANES]);
+struct CacheLine([u64; LINE_WORDS]);
 
 /// The size and edges of the boards in a workspace. Neither side is 0.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -41,15 +50,74 @@ impl Shape {
     }
 }
 
-/// A row above or below a band: its offset in a column, that of the row which it copies, and a mask
-/// that is 0 past a dead edge.
+/// `0..len` in nearly equal parts, the longer ones first.
+pub fn split(len: usize, parts: usize) -> Vec<Range<usize>> {
+    let start = |part: usize| part * (len / parts) + part.min(len % parts);
+    (0..parts).map(|part| start(part)..start(part + 1)).collect()
+}
+
+/// The rows of a board that one lane has.
+struct Band {
+    board: usize,
+    rows: Range<usize>,
+}
+
+/// A row above or below a band: its offset from a column's start, that of the row which it copies, and a
+/// mask that is 0 past a dead edge.
 struct Halo {
     to: usize,
     from: usize,
     mask: u64,
 }
 
-/// One board, or several of one shape, cut into horizontal bands with a band to each lane.
+/// The sizes of a workspace.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Layout {
+    shape: Shape,
+    boards: usize,
+    lanes: usize,
+    groups: usize,
+    /// The rows of a group without its halos: an even number, since rows are stepped in pairs.
+    rows: usize,
+    widest_panel: usize,
+}
+
+impl Layout {
+    fn new(shape: Shape, boards: usize, kernel: &Kernel, generations: u64) -> Self {
+        let lanes = kernel.stepper.lanes();
+        debug_assert!((1..=lanes).contains(&boards));
+        let band_rows = shape.height.div_ceil(if boards == 1 { lanes } else { 1 });
+        let groups = band_rows.div_ceil(COLUMN_WORDS / lanes);
+        let rows = band_rows.div_ceil(groups).next_multiple_of(2);
+        let has_panels = generations >= LEAST_GENERATIONS_FOR_PANELS && !kernel.stepper.needs_adjacent_bits();
+        Self { shape, boards, lanes, groups, rows, widest_panel: if has_panels { panel::WIDEST } else { 1 } }
+    }
+
+    fn columns(self) -> usize {
+        self.shape.words_per_row()
+    }
+
+    /// The cells in the last column: 1 to 64.
+    fn last_cells(self) -> u32 {
+        (self.shape.width - 64 * (self.columns() - 1)) as u32
+    }
+
+    fn column_len(self) -> usize {
+        (self.rows + 2) * self.lanes
+    }
+
+    fn group_len(self) -> usize {
+        (self.columns() + SPARE_COLUMNS) * self.column_len()
+    }
+
+    /// Where a band's row is, from the start of a column in the first group. The row may be one past the last.
+    fn offset(self, lane: usize, row: usize) -> usize {
+        let group = (row / self.rows).min(self.groups - 1);
+        group * self.group_len() + (row - group * self.rows + 1) * self.lanes + lane
+    }
+}
+
+/// One board cut into horizontal bands, or several boards of one shape, with one to each lane.
 ///
 /// ```text
 ///     a column of the board        the same in a workspace, a vector to a line
@@ -61,153 +129,67 @@ struct Halo {
 ///                                  row 2    (edge)    halo
 /// ```
 ///
-/// Memory is ordered by group of bands, column of 64 cells, row and lane, so a cell's neighbours in
-/// every direction are in the same lane of another vector. Each band has a halo row above and
-/// below, which is filled before each generation. Where the height does not divide, the last bands
-/// overlap and compute the same rows.
+/// Tall bands are cut again into *groups* of rows. Memory is ordered by group, column of 64 cells, row and
+/// lane, and a row's cells are dealt out by [`Panel`], so a cell's neighbours in every direction are the same
+/// bit of another vector. Each group has a halo row above and below, which is filled before each generation.
+/// Where a band is short, its lower halo comes early, and nothing reads what lies below that.
 ///
 /// The step is in place: a new column is written over an old one that nothing needs any more, and
 /// `slots` says where each column now is.
 #[derive(Default)]
 pub struct Bands {
+    /// The groups, and then the edge columns.
     lines: Vec<CacheLine>,
-    shape: Shape,
-    boards: usize,
-    lanes: usize,
-    bands_per_board: usize,
-    /// The rows of a band without its halos, and the words in a row.
-    rows: usize,
-    columns: usize,
-    /// Where each column starts within a group, and then each spare one. After them all comes a
-    /// column of zeros, for dead edges.
+    layout: Layout,
+    bands: Vec<Band>,
+    panels: Vec<Panel>,
+    /// Where each column starts within a group, and then each spare one.
     slots: Vec<usize>,
     old_slots: Vec<usize>,
     halos: Vec<Halo>,
-    /// A row on its way in or out.
-    line: Vec<u64>,
+    /// Rows on their way in or out, one for each word of a cache line.
+    passing: Vec<u64>,
 }
 
 impl Bands {
-    fn bands_per_board(shape: Shape, boards: usize, lanes: usize) -> usize {
-        shape.height.div_ceil(BAND_ROWS).next_multiple_of(if boards == 1 { lanes } else { 1 })
-    }
-
-    /// Makes room for `boards` boards of this shape, or of any smaller one.
-    pub fn reserve(&mut self, shape: Shape, boards: usize, lanes: usize) -> Result<()> {
-        // A band has two halo rows, and at most one more from rounding.
-        let rows = shape.height + 3 * Self::bands_per_board(shape, boards, lanes);
-        let padded_boards = if boards == 1 { 1 } else { boards.next_multiple_of(lanes) };
-        let columns_and_zeros = shape.words_per_row() + SPARE_COLUMNS + 1;
-        let lines = (padded_boards * rows * columns_and_zeros).div_ceil(MOST_LANES);
+    /// Makes room for `boards` boards of this shape, or for fewer or smaller ones.
+    pub fn reserve(&mut self, shape: Shape, boards: usize, kernel: &Kernel) -> Result<()> {
+        let Layout { lanes, groups, rows, .. } = Layout::new(shape, boards, kernel, 0);
+        // With fewer rows, there may be fewer groups and taller ones, and each may round up.
+        let groups_len = groups * (rows + 4) * lanes * (shape.words_per_row() + SPARE_COLUMNS);
+        let edges_len = EDGE_COLUMNS * (COLUMN_WORDS + 2 * lanes).min(groups * (rows + 2) * lanes);
+        let lines = (groups_len + edges_len).div_ceil(LINE_WORDS);
         if self.lines.len() < lines {
             self.lines = memory::zeroed(lines)?;
-            // The next `arrange` must not take the old layout to be in place.
-            self.boards = 0;
         }
         Ok(())
     }
 
-    /// Lays the workspace out for `boards` boards, for which there must be room.
-    pub fn arrange(&mut self, shape: Shape, boards: usize, lanes: usize) {
-        if (shape, boards, lanes) == (self.shape, self.boards, self.lanes) {
+    /// Lays the workspace out for a run of `boards` boards, for which there must be room.
+    pub fn arrange(&mut self, shape: Shape, boards: usize, kernel: &Kernel, generations: u64) {
+        let layout = Layout::new(shape, boards, kernel, generations);
+        if layout == self.layout {
             return;
         }
-        let bands_per_board = Self::bands_per_board(shape, boards, lanes);
-        let rows = shape.height.div_ceil(bands_per_board);
-        let columns = shape.words_per_row();
-        self.shape = shape;
-        self.boards = boards;
-        self.lanes = lanes;
-        self.bands_per_board = bands_per_board;
-        self.rows = rows;
-        self.columns = columns;
-        self.slots = (0..columns + SPARE_COLUMNS).map(|slot| slot * self.column_len()).collect();
+        self.layout = layout;
+        self.panels = panel::cut(shape.width, layout.widest_panel);
+        self.slots = (0..layout.columns() + SPARE_COLUMNS).map(|slot| slot * layout.column_len()).collect();
         self.old_slots.clone_from(&self.slots);
-        let group_len = self.group_len();
-        let zeros = self.zeros();
-        let groups = bytemuck::cast_slice_mut::<_, u64>(&mut self.lines).chunks_exact_mut(group_len);
-        groups.for_each(|group| group[zeros..].fill(0));
-        debug_assert!((boards * bands_per_board).div_ceil(lanes) * group_len <= self.lines.len() * MOST_LANES);
-        self.line.resize(columns, 0);
+        self.passing.resize(LINE_WORDS * layout.columns(), 0);
+
+        let per_board = if boards == 1 { layout.lanes.min(shape.height) } else { 1 };
+        let bands_of = |board| split(shape.height, per_board).into_iter().map(move |rows| Band { board, rows });
+        self.bands = (0..boards).flat_map(bands_of).collect();
         self.halos.clear();
-        for band in 0..boards * bands_per_board {
-            let board = band / bands_per_board;
-            let top = self.top(band);
-            for (row, y) in [(0, top.wrapping_sub(1)), (rows + 1, top + rows)] {
-                let mask = if y < shape.height || shape.wrap_y { u64::MAX } else { 0 };
-                let y = y.wrapping_add(shape.height) % shape.height;
-                let holder = board * bands_per_board + y / rows;
-                let from = self.offset(holder, y - self.top(holder) + 1);
-                self.halos.push(Halo { to: self.offset(band, row), from, mask });
-            }
+        for (lane, Band { rows, .. }) in self.bands.iter().enumerate() {
+            let first_lane = lane / per_board * per_board;
+            let above = first_lane + (lane + per_board - 1) % per_board;
+            let below = first_lane + (lane + 1) % per_board;
+            let mask = |is_edge: bool| if is_edge && !shape.wrap_y { 0 } else { u64::MAX };
+            let from = layout.offset(above, self.bands[above].rows.len() - 1);
+            self.halos.push(Halo { to: lane, from, mask: mask(rows.start == 0) });
+            let to = layout.offset(lane, rows.len());
+            self.halos.push(Halo { to, from: layout.offset(below, 0), mask: mask(rows.end == shape.height) });
         }
-    }
-
-    /// The board's row that is the band's first.
-    fn top(&self, band: usize) -> usize {
-        (band % self.bands_per_board * self.rows).min(self.shape.height - self.rows)
-    }
-
-    fn column_len(&self) -> usize {
-        (self.rows + 2) * self.lanes
-    }
-
-    fn group_len(&self) -> usize {
-        self.zeros() + self.column_len()
-    }
-
-    /// Where the column of zeros starts within a group.
-    fn zeros(&self) -> usize {
-        (self.columns + SPARE_COLUMNS) * self.column_len()
-    }
-
-    /// Where a band's row is, relative to the start of a column in the first group.
-    fn offset(&self, band: usize, row: usize) -> usize {
-        band / self.lanes * self.group_len() + row * self.lanes + band % self.lanes
-    }
-
-    /// Calls `each` with the workspace from a row's offset on, the slots, a row's worth of scratch,
-    /// the board and the board's row, for every row of every band.
-    #[inline(always)]
-    fn for_each_row(&mut self, mut each: impl FnMut(&mut [u64], &[usize], &mut [u64], usize, usize)) {
-        let bands = self.boards * self.bands_per_board;
-        for group in (0..bands).step_by(self.lanes) {
-            let mut starts = [(0, 0, 0); MOST_LANES];
-            let starts = &mut starts[..self.lanes.min(bands - group)];
-            for (band, start) in (group..).zip(starts.iter_mut()) {
-                *start = (self.offset(band, 1), band / self.bands_per_board, self.top(band));
-            }
-            let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.lines);
-            // Lanes share cache lines, so they are the inner loop.
-            for row in 0..self.rows {
-                for &(offset, board, top) in starts.iter() {
-                    each(&mut words[offset + row * self.lanes..], &self.slots, &mut self.line, board, top + row);
-                }
-            }
-        }
-    }
-
-    /// Takes the cells from `read`, which is given a board and a row and fills in its words.
-    pub fn load(&mut self, mut read: impl FnMut(usize, usize, &mut [u64])) {
-        self.for_each_row(|words, slots, line, board, y| {
-            read(board, y, line);
-            slots.iter().zip(line).for_each(|(&slot, word)| words[slot] = *word);
-        });
-    }
-
-    /// Gives every row to `write`, some more than once.
-    pub fn store(&mut self, mut write: impl FnMut(usize, usize, &[u64])) {
-        let last = self.columns - 1;
-        let mask = bit_range(0..self.last_cells().into());
-        self.for_each_row(|words, slots, line, board, y| {
-            slots.iter().zip(&mut *line).for_each(|(&slot, word)| *word = words[slot]);
-            line[last] &= mask;
-            write(board, y, line);
-        });
-    }
-
-    /// The cells in the last column: 1 to 64.
-    fn last_cells(&self) -> u32 {
-        (self.shape.width - 64 * (self.columns - 1)) as u32
     }
 }

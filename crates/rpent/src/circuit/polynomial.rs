@@ -1,0 +1,39 @@
+//! A rule that counts, as a polynomial in the bits of its count.
+
+use crate::rule::Neighbourhood;
+
+/// The counts from 0 to 9.
+const TERMS: usize = 10;
+
+/// The next state as an exclusive or of terms. Term k is its coefficient and those bits of the count
+/// that are set in k, so each term costs two gates whatever the rule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Polynomial {
+    /// Each is a function of the centre: bit 0 is its value for a dead one, and bit 1 for a live one.
+    pub coefficients: [u8; TERMS],
+}
+
+impl Polynomial {
+    /// The polynomial of `next`, if that depends only on the centre and on how many of `counted` are alive.
+    pub fn fit(next: impl Fn(Neighbourhood) -> bool, counted: Neighbourhood) -> Option<Self> {
+        let mut answers = [[None; 2]; TERMS];
+        for cells in Neighbourhood::all() {
+            let lives = next(cells);
+            let answer = &mut answers[(cells & counted).count() as usize][usize::from(cells.has_centre())];
+            if *answer.get_or_insert(lives) != lives {
+                return None;
+            }
+        }
+        // A count is the sum of the terms whose bits it has. So each coefficient makes up the difference
+        // that the earlier ones leave, and is 0 where there is no answer to match.
+        let mut coefficients = [0; TERMS];
+        for count in 0..TERMS {
+            let so_far = (0..count).filter(|term| term & count == *term).fold(0, |sum, term| sum ^ coefficients[term]);
+            for (centre, answer) in answers[count].into_iter().enumerate() {
+                let is_wrong = answer.is_some_and(|lives| lives != (so_far >> centre & 1 == 1));
+                coefficients[count] |= u8::from(is_wrong) << centre;
+            }
+        }
+        Some(Self { coefficients })
+    }
+}

@@ -1,0 +1,103 @@
+//! The instruction sets, and how code is compiled for one.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Fallback, Level};
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::x86::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Sse2(fearless_simd::x86::Sse2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::aarch64::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(fearless_simd::wasm32::WasmSimd128),
+    Portable(Fallback),
+}
+
+impl Backend {
+    /// The best instruction set whose vectors have at most `bits` bits.
+    pub fn up_to(bits: u32) -> Self {
+        let level = Level::new();
+        let candidates: &[(u32, Option<Self>)] = &[
+            #[cfg(target_arch = "x86_64")]
+            (512, level.as_avx512().map(Self::Avx512)),
+            #[cfg(target_arch = "x86_64")]
+            (256, level.as_avx2().map(Self::Avx2)),
+            #[cfg(target_arch = "x86_64")]
+            (128, level.as_sse2().map(Self::Sse2)),
+            #[cfg(target_arch = "aarch64")]
+            (128, level.as_neon().map(Self::Neon)),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            (128, level.as_wasm_simd128().map(Self::Simd128)),
+        ];
+        let _ = level; // unused where there is no candidate
+        let best = candidates.iter().find_map(|&(width, backend)| backend.filter(|_| width <= bits));
+        best.unwrap_or(Self::Portable(Fallback::new()))
+    }
+}
+
+/// Evaluates `$body` compiled for a back end's instructions. Only code that is inlined into the
+/// body gets them, which is why the kernel is `#[inline(always)]` throughout.
+macro_rules! vectorize {
+    ($backend:expr, $simd:ident => $body:expr) => {{
+        use $crate::kernel::backend::Backend;
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Sse2($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Backend::Simd128($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            Backend::Portable($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+        }
+    }};
+}
+pub(crate) use vectorize;
+
+/// The ones in `words`.
+pub fn count_ones(backend: Backend, words: &[u64]) -> u64 {
+    #[inline(always)]
+    fn count<S: Simd>(simd: S, words: &[u64]) -> u64 {
+        let chunks = words.chunks_exact(S::u64s::LEN);
+        let rest: u32 = chunks.remainder().iter().map(|word| word.count_ones()).sum();
+        let mut sums = S::u64s::splat(simd, 0);
+        for chunk in chunks {
+            sums += S::u64s::from_slice(simd, chunk).count_ones();
+        }
+        sums.reduce_sum() + u64::from(rest)
+    }
+    vectorize!(backend, simd => count(simd, words))
+}

@@ -1,0 +1,63 @@
+//! Any rule at all, for a processor that has no byte shuffle.
+
+use super::{Gates, Row, Scratch};
+use crate::circuit::Table;
+use crate::kernel::vector::Vector;
+
+/// The ways that three cells can be.
+const TRIPLES: usize = 8;
+
+/// Goes through the 64 ways that a cell's upper and middle rows can be. For each, the rule is a function
+/// of the three cells below.
+#[derive(Clone)]
+pub struct Minterms([[u8; TRIPLES]; TRIPLES]);
+
+impl Minterms {
+    pub fn new(table: &Table) -> Self {
+        Self(table.by_rows())
+    }
+
+    #[inline(always)]
+    fn finish<V: Vector>(&self, above: &[V; TRIPLES], middle: &[V; TRIPLES], below: &[V; TRIPLES]) -> V {
+        let zero = V::zero(above[0].simd());
+        // A function of three cells is a union of minterms. These are all the unions of four, and of the other four.
+        let mut low = [zero; 16];
+        let mut high = [zero; 16];
+        for set in 1..16usize {
+            let first = set.trailing_zeros() as usize;
+            low[set] = low[set & (set - 1)] | below[first];
+            high[set] = high[set & (set - 1)] | below[first + 4];
+        }
+        let mut next = zero;
+        for (functions, &above) in self.0.iter().zip(above) {
+            let mut given_above = zero;
+            for (&function, &middle) in functions.iter().zip(middle) {
+                given_above =
+                    given_above | (middle & (low[usize::from(function % 16)] | high[usize::from(function / 16)]));
+            }
+            next = next | (above & given_above);
+        }
+        next
+    }
+}
+
+/// For each way that three cells can be, where they are so. The west one counts 1, and the east one 4.
+#[inline(always)]
+fn minterms<V: Vector>([west, centre, east]: Row<V>) -> [V; TRIPLES] {
+    let [a, b, c, d] = [!(west | centre), west & !centre, centre & !west, west & centre];
+    [a & !east, b & !east, c & !east, d & !east, a & east, b & east, c & east, d & east]
+}
+
+impl Gates for Minterms {
+    #[inline(always)]
+    fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V> {
+        [west, centre, east]
+    }
+
+    // These processors need no instructions enabled, so this can be a call, and be compiled once.
+    #[inline(never)]
+    fn next<V: Vector>(&self, rows: [Row<V>; 4], _: &mut Scratch<V>) -> [V; 2] {
+        let rows = rows.map(minterms);
+        [0, 1].map(|y| self.finish(&rows[y], &rows[y + 1], &rows[y + 2]))
+    }
+}

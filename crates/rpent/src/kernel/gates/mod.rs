@@ -1,0 +1,54 @@
+//! Each kind of circuit, run on a whole vector of cells at once.
+//!
+//! Rows are stepped in pairs, which share the work on their two middle rows.
+
+mod counting;
+mod life;
+mod lookup;
+mod minterms;
+
+pub use counting::{Hexagonal, Moore, VonNeumann};
+pub use life::{Life, TernaryLife};
+pub use minterms::Minterms;
+
+use super::vector::{Vector, gate};
+
+/// What a circuit keeps about one row of cells. It serves three rows of output.
+pub type Row<V> = [V; 3];
+
+/// Memory that gates keep from row to row. The first vector is all zeros and the last all ones, and
+/// the two between are free.
+pub struct Scratch<V>([V; 4]);
+
+impl<V: Vector> Scratch<V> {
+    #[inline(always)]
+    pub fn new(simd: V::Simd) -> Self {
+        let zero = V::zero(simd);
+        Self([zero, zero, zero, !zero])
+    }
+}
+
+/// One rule's gates. Implementations must be `#[inline(always)]`.
+pub trait Gates: Clone + Send + Sync + 'static {
+    /// Whether neighbouring cells must be neighbouring bits, so that `west` and `east` are `centre`, shifted.
+    const NEEDS_ADJACENT_BITS: bool = false;
+
+    /// Takes a row's cells, each with its neighbour on either side.
+    fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V>;
+
+    /// The next state of the middle two of four rows.
+    fn next<V: Vector>(&self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2];
+}
+
+/// A full adder: the sum and the carry.
+#[inline(always)]
+fn add<V: Vector>(a: V, b: V, c: V) -> (V, V) {
+    (gate!(|a, b, c| a ^ b ^ c), gate!(|a, b, c| (a & b) | ((a ^ b) & c)))
+}
+
+/// A row as the two bits of the sum of each three cells, and the cells themselves.
+#[inline(always)]
+fn summed<V: Vector>(west: V, centre: V, east: V) -> Row<V> {
+    let (ones, twos) = add(west, centre, east);
+    [ones, twos, centre]
+}

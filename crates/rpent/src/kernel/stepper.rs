@@ -1,0 +1,107 @@
+//! A circuit compiled for an instruction set, behind calls that know of neither.
+
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u32x4;
+
+use super::backend::Backend;
+use super::column;
+use super::gates::{Gates, Hexagonal, Life, Minterms, Moore, VonNeumann};
+use super::vector::Vector;
+use super::window::{self, Run, Window};
+use crate::circuit::{Circuit, Table};
+
+/// All that an engine asks of a rule. Each call does hundreds of instructions' work, so none is inlined, and
+/// an engine is compiled once whatever the rules are.
+pub trait Stepper: Send + Sync {
+    /// The 64-bit words in a vector.
+    fn lanes(&self) -> usize;
+
+    /// Whether a column's neighbours must be the column itself, shifted by a cell.
+    fn needs_adjacent_bits(&self) -> bool;
+
+    /// Steps the middle of three columns of vectors from an even or an `odd` generation. A cell's
+    /// neighbours are the same bit of the same lane in the eight vectors round it. There must be an even
+    /// number of rows, and the first and last are not written.
+    fn step_column(&self, columns: [&[u64]; 3], output: &mut [u64], odd: bool);
+
+    fn advance_windows(&self, windows: &mut [Window], run: Run);
+}
+
+pub fn new(circuit: Circuit, backend: Backend) -> Arc<dyn Stepper> {
+    match backend {
+        #[cfg(target_arch = "x86_64")]
+        Backend::Avx512(simd) => with_ternary_gates::<fearless_simd::u32x16<_>>(simd, circuit),
+        #[cfg(target_arch = "x86_64")]
+        Backend::Avx2(simd) => with_gates::<fearless_simd::u32x8<_>, _, _>(simd, circuit, Life, Table::clone),
+        #[cfg(target_arch = "x86_64")]
+        Backend::Sse2(simd) => match (circuit, fearless_simd::Level::new().as_sse4_2()) {
+            // SSE2 itself has no byte shuffle.
+            (Circuit::Table(tables), Some(later)) => compile::<u32x4<_>, _>(later, *tables),
+            (circuit, _) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Minterms::new),
+        },
+        #[cfg(target_arch = "aarch64")]
+        Backend::Neon(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Table::clone),
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        Backend::Simd128(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Table::clone),
+        Backend::Portable(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Minterms::new),
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(super) fn with_ternary_gates<V: Vector>(simd: V::Simd, circuit: Circuit) -> Arc<dyn Stepper> {
+    with_gates::<V, _, _>(simd, circuit, super::gates::TernaryLife, Table::clone)
+}
+
+/// Instruction sets differ in their gates for `life`, and in those for `any_rule`.
+fn with_gates<V: Vector, L: Gates, A: Gates>(
+    simd: V::Simd,
+    circuit: Circuit,
+    life: L,
+    any_rule: fn(&Table) -> A,
+) -> Arc<dyn Stepper> {
+    match circuit {
+        Circuit::Life => compile::<V, _>(simd, [life.clone(), life]),
+        Circuit::VonNeumann(polynomials) => compile::<V, _>(simd, polynomials.map(VonNeumann)),
+        Circuit::Hexagonal(polynomials) => compile::<V, _>(simd, polynomials.map(Hexagonal)),
+        Circuit::Moore(polynomials) => compile::<V, _>(simd, polynomials.map(Moore)),
+        Circuit::Table(tables) => compile::<V, _>(simd, tables.each_ref().map(any_rule)),
+    }
+}
+
+fn compile<V: Vector, G: Gates>(simd: V::Simd, gates: [G; 2]) -> Arc<dyn Stepper> {
+    Arc::new(Compiled::<V, G> { simd, gates })
+}
+
+struct Compiled<V: Vector, G> {
+    simd: V::Simd,
+    /// For a step from an even and from an odd generation.
+    gates: [G; 2],
+}
+
+impl<V: Vector, G: Gates> Stepper for Compiled<V, G> {
+    fn lanes(&self) -> usize {
+        V::LANES / 2
+    }
+
+    fn needs_adjacent_bits(&self) -> bool {
+        G::NEEDS_ADJACENT_BITS
+    }
+
+    fn step_column(&self, columns: [&[u64]; 3], output: &mut [u64], odd: bool) {
+        let columns = columns.map(bytemuck::cast_slice);
+        let output = bytemuck::cast_slice_mut(output);
+        self.simd.vectorize(
+            #[inline(always)]
+            || column::step::<V>(self.simd, &self.gates[usize::from(odd)], columns, output),
+        );
+    }
+
+    fn advance_windows(&self, windows: &mut [Window], run: Run) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || window::advance::<V>(self.simd, &self.gates, windows, run),
+        );
+    }
+}
