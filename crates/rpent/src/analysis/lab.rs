@@ -83,15 +83,30 @@ impl Lab {
     /// only saves time: the answer does not depend on it.
     pub fn cycle(&mut self, cells: &[Point], longest: u64, control: &mut Control) -> Result<Option<Placed>> {
         self.runner.spend(LOOK_UP_WORK * cells.len() as u64, control)?;
-        let Rect { x, y, .. } = shape::bounds(cells);
-        self.key.clear();
-        self.key.extend(shape::moved(cells, (-x, -y)));
+        let corner = self.set_key(cells);
         let cycle = match self.known.get(&self.key) {
             Some(Known::Repeats(cycle)) => Some(Arc::clone(cycle)),
             Some(&Known::NotWithin(searched)) if searched >= longest => None,
             Some(Known::NotWithin(_)) | None => self.learn(self.key.clone(), longest, control)?,
         };
-        Ok(cycle.filter(|cycle| cycle.velocity.period <= longest).map(|cycle| Placed { corner: (x, y), cycle }))
+        Ok(cycle.filter(|cycle| cycle.velocity.period <= longest).map(|cycle| Placed { corner, cycle }))
+    }
+
+    /// The cycle of `cells`, if an earlier search found it.
+    pub fn known_cycle(&mut self, cells: &[Point]) -> Option<Placed> {
+        let corner = self.set_key(cells);
+        match self.known.get(&self.key)? {
+            Known::Repeats(cycle) => Some(Placed { corner, cycle: Arc::clone(cycle) }),
+            Known::NotWithin(_) => None,
+        }
+    }
+
+    /// Makes the shape of `cells` the key, and gives their corner.
+    fn set_key(&mut self, cells: &[Point]) -> Point {
+        let Rect { x, y, .. } = shape::bounds(cells);
+        self.key.clear();
+        self.key.extend(shape::moved(cells, (-x, -y)));
+        (x, y)
     }
 
     /// Searches for the cycle of a shape, and remembers the answer.

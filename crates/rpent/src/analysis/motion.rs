@@ -26,13 +26,18 @@ impl Velocity {
 
     /// A box that, moving at this velocity, covers `rect` after this many generations.
     pub fn rewind(self, rect: Rect, generations: u64) -> Rect {
-        let back = |shift: i64| {
-            let distance = -shift * generations as i64;
+        Self { shift: (-self.shift.0, -self.shift.1), ..self }.carry(rect, generations)
+    }
+
+    /// A box that covers `rect` once that has moved at this velocity for this many generations.
+    pub fn carry(self, rect: Rect, generations: u64) -> Rect {
+        let travel = |shift: i64| {
+            let distance = shift * generations as i64;
             let period = self.period as i64;
             (distance.div_euclid(period), u64::from(distance % period != 0))
         };
-        let (dx, wider) = back(self.shift.0);
-        let (dy, taller) = back(self.shift.1);
+        let (dx, wider) = travel(self.shift.0);
+        let (dy, taller) = travel(self.shift.1);
         Rect::new(rect.x + dx, rect.y + dy, rect.width + wider, rect.height + taller)
     }
 }

@@ -70,19 +70,23 @@ impl Runner {
         self.tiles.clear();
         self.time = 0;
         self.meter.work = 0;
+        for (batch, cells) in cells.chunks(shape::CELLS_PER_POLL).enumerate() {
+            if batch > 0 {
+                control.poll()?;
+            }
+            self.toggle(cells)?;
+        }
+        Ok(())
+    }
+
+    pub fn toggle(&mut self, cells: &[Point]) -> Result<()> {
         let bounds = shape::bounds(cells);
         if bounds.width > 64 || bounds.height > 64 {
-            for (batch, cells) in cells.chunks(shape::CELLS_PER_POLL).enumerate() {
-                if batch > 0 {
-                    control.poll()?;
-                }
-                cells.iter().try_for_each(|&(x, y)| self.tiles.set(x, y, true))?;
-            }
-            return Ok(());
+            return cells.iter().try_for_each(|&(x, y)| self.tiles.toggle_cell(x, y));
         }
         let mut rows = [0; 64];
         cells.iter().for_each(|&(x, y)| rows[(y - bounds.y) as usize] |= 1 << (x - bounds.x));
-        self.tiles.add_patch(Patch { x: bounds.x, y: bounds.y, rows: &rows[..bounds.height as usize] })
+        self.tiles.toggle(&[Patch { x: bounds.x, y: bounds.y, rows: &rows[..bounds.height as usize] }])
     }
 
     pub fn advance(&mut self, generations: u64, control: &mut Control) -> Result<()> {
@@ -105,8 +109,14 @@ impl Runner {
     }
 
     pub fn cells(&self, control: &mut Control) -> Result<Vec<Point>> {
-        let mut cells = memory::allocate(self.tiles.live_cells() as usize)?;
-        let mut tiles: Vec<_> = self.tiles.occupied().collect();
+        self.cells_in(Rect::ALL, control)
+    }
+
+    /// The cells of the tiles that overlap `rect`.
+    pub fn cells_in(&self, rect: Rect, control: &mut Control) -> Result<Vec<Point>> {
+        let mut tiles: Vec<_> = self.tiles.occupied(rect).collect();
+        let rows = tiles.iter().flat_map(|(_, rows)| rows.iter());
+        let mut cells = memory::allocate(rows.map(|row| row.count_ones() as usize).sum())?;
         tiles.sort_unstable_by_key(|(square, _)| (square.y, square.x));
         for band in tiles.chunk_by(|(a, _), (b, _)| a.y == b.y) {
             let squares = band.iter().map(|&(square, rows)| (square.x, rows));

@@ -1,22 +1,25 @@
-//! One thread's share of a census: it runs a soup until it has settled, and counts what is left.
+//! One thread's share of a census: it runs soups until they have settled, and counts what is left.
+//!
+//! A soup alone keeps too few tiles awake to fill a vector, so several run at once, far apart on one plane.
 
 use std::cmp::Reverse;
 
+use super::INTERVAL;
+use super::ships::Ships;
 use super::tally::Tally;
 use crate::analysis::lab::Lab;
 use crate::analysis::runner::Runner;
 use crate::analysis::settle::Settled;
+use crate::analysis::shape;
 use crate::analysis::soup::Soup;
 use crate::analysis::trend::Trend;
 use crate::control::Control;
 use crate::engine::Work;
-use crate::error::Result;
-use crate::geometry::{Point, ones};
+use crate::engine::tiles::TileSummary;
+use crate::error::{ErrorKind, Result};
+use crate::geometry::{Point, Rect, ones};
 use crate::kernel::Kernel;
 
-/// The generations between two samples of a soup's population: a multiple of the tiles' stride and
-/// of the common periods.
-const INTERVAL: u64 = 24;
 /// A soup is unsettled if it has not been proved settled within both of these: generations, and its
 /// population summed over them. Users store censuses, so neither may follow the cost of a step. The
 /// sum stops an explosive soup early, and still lets 3,000 cells live for over 60,000 generations.
@@ -32,10 +35,58 @@ const SOUP_WORK: Work = 10_000;
 /// The work of a failed proof, for each live cell and each generation that it may be run.
 const PROOF_WORK: Work = 20;
 
+/// The soups that run at once. No more are started while a step has enough visits to fill the vectors.
+const PLOTS: usize = 12;
+const ENOUGH_VISITS: usize = 128;
+/// The side of a soup's plot. Light from its middle does not reach the border before the soup is given up.
+const PLOT_SIDE: i64 = 1 << 18;
+const _: () = assert!(2 * MOST_GENERATIONS + 1024 < PLOT_SIDE as u64);
+/// The generations between two searches for ships that have left a soup.
+const SHIP_INTERVAL: u64 = 2 * INTERVAL;
+
+/// A part of the plane, and the soup on it.
+struct Plot {
+    rect: Rect,
+    /// `None` while it is free.
+    index: Option<u64>,
+    start: Vec<Point>,
+    /// The runner's time at the start.
+    started: u64,
+    trend: Trend,
+    cell_generations: u64,
+    ships: Ships,
+    /// As they were at the last sample.
+    tiles: Vec<TileSummary>,
+}
+
+impl Plot {
+    fn new(number: usize) -> Self {
+        Self {
+            rect: Rect::new(number as i64 * PLOT_SIDE, 0, PLOT_SIDE as u64, PLOT_SIDE as u64),
+            index: None,
+            start: Vec::new(),
+            started: 0,
+            trend: Trend::new(EVIDENCE),
+            cell_generations: 0,
+            ships: Ships::default(),
+            tiles: Vec::new(),
+        }
+    }
+}
+
+/// What a sample shows about a soup.
+enum Verdict {
+    Running,
+    Settled(Settled),
+    Unsettled,
+}
+
 pub struct Counter {
     lab: Lab,
     runner: Runner,
-    trend: Trend,
+    plots: Vec<Plot>,
+    /// Soups to start before any new one.
+    restarts: Vec<u64>,
     pub tally: Tally,
     /// The longest-lived soups of earlier rounds.
     pub longest_so_far: Vec<(Reverse<u64>, u64)>,
@@ -46,54 +97,127 @@ impl Counter {
         Self {
             lab: Lab::new(kernel.clone(), false, limit),
             runner: Runner::new(kernel, false, limit),
-            trend: Trend::new(EVIDENCE),
+            plots: (0..PLOTS).map(Plot::new).collect(),
+            restarts: Vec::new(),
             tally: Tally::default(),
             longest_so_far: Vec::new(),
         }
     }
 
-    /// Adds a soup to the tally, and gives the work that it took.
-    pub fn count(&mut self, soup: Soup, index: u64, control: &mut Control) -> Result<Work> {
-        let rows = (0..).zip(soup.columns(control)?);
-        let start: Vec<Point> = rows.flat_map(|(y, row)| ones(row).map(move |x| (x.into(), y))).collect();
-        match self.settle(&start, control)? {
-            Some(settled) => self.count_ash(&start, &settled, index, control)?,
-            None => self.tally.add_unsettled(index),
-        }
-        Ok(SOUP_WORK + self.runner.work())
-    }
-
-    fn settle(&mut self, start: &[Point], control: &mut Control) -> Result<Option<Settled>> {
-        let Self { lab, runner, trend, .. } = self;
-        runner.load(start, control)?;
-        trend.clear();
-        let mut cell_generations = 0;
-        while runner.time <= MOST_GENERATIONS && cell_generations <= MOST_CELL_GENERATIONS {
-            let population = runner.tiles.live_cells();
-            cell_generations += population * INTERVAL;
-            if let Some(repeat) = trend.push(population, true).filter(|repeat| repeat.growth == 0) {
-                let generations = repeat.lag * INTERVAL;
-                let longest = trend.longest_period(generations / SAMPLING_SLACK);
-                if let Some(cycles) = lab.prove_settled(&runner.cells(control)?, longest.max(generations), control)? {
-                    return Ok(Some(Settled { cycles, time: runner.time }));
+    /// Adds soups to the tally until `next` has no more. It is told the work since it was last called.
+    pub fn count(
+        &mut self,
+        soup: Soup,
+        mut next: impl FnMut(Work) -> Option<u64>,
+        control: &mut Control,
+    ) -> Result<()> {
+        self.runner.load(&[], control)?;
+        let mut reported = 0;
+        loop {
+            let mut next = |work: Work| next(work - std::mem::replace(&mut reported, work));
+            match self.run_interval(soup, &mut next, control) {
+                Ok(true) => {}
+                Ok(false) => return Ok(()),
+                // Each soup may still fit alone.
+                Err(error) if error.kind() == ErrorKind::OutOfMemory && self.plots.len() > 1 => {
+                    self.restarts.extend(self.plots.iter().filter_map(|plot| plot.index));
+                    self.plots = vec![Plot::new(0)];
+                    self.runner.load(&[], control)?;
+                    reported = 0;
                 }
-                runner.spend(PROOF_WORK * longest * population, control)?;
+                Err(error) => return Err(error),
             }
-            runner.advance(INTERVAL, control)?;
         }
-        Ok(None)
     }
 
-    fn count_ash(&mut self, start: &[Point], settled: &Settled, index: u64, control: &mut Control) -> Result<()> {
-        for placed in &settled.cycles {
-            self.lab.objects(&placed.cycle, control)?.iter().for_each(|code| self.tally.add_objects(code, 1, index));
+    /// Starts soups, samples them all, and advances those that go on. It returns false if there were none.
+    fn run_interval(
+        &mut self,
+        soup: Soup,
+        next: &mut impl FnMut(Work) -> Option<u64>,
+        control: &mut Control,
+    ) -> Result<bool> {
+        let mut running = self.plots.iter().filter(|plot| plot.index.is_some()).count();
+        while running < self.plots.len() && (running == 0 || self.runner.tiles.visits() < ENOUGH_VISITS) {
+            let Some(index) = self.restarts.pop().or_else(|| next(self.runner.work())) else { break };
+            self.start(soup, index, control)?;
+            running += 1;
         }
+        if running == 0 {
+            return Ok(false);
+        }
+        self.plots.iter_mut().for_each(|plot| plot.tiles.clear());
+        self.runner.tiles.summarise(|tile| self.plots[(tile.square.x / PLOT_SIDE) as usize].tiles.push(tile));
+        for plot in 0..self.plots.len() {
+            let Some(index) = self.plots[plot].index else { continue };
+            match self.sample(plot, control)? {
+                Verdict::Running => continue,
+                Verdict::Settled(settled) => self.count_ash(plot, &settled, index, control)?,
+                Verdict::Unsettled => self.tally.add_unsettled(index),
+            }
+            self.plots[plot].index = None;
+            self.runner.tiles.clear_isolated(self.plots[plot].rect);
+        }
+        self.runner.advance(INTERVAL, control)?;
+        Ok(true)
+    }
+
+    fn start(&mut self, soup: Soup, index: u64, control: &mut Control) -> Result<()> {
+        let plot = self.plots.iter_mut().find(|plot| plot.index.is_none()).expect("a plot is free");
+        plot.index = Some(index);
+        plot.started = self.runner.time;
+        plot.trend.clear();
+        plot.cell_generations = 0;
+        plot.ships = Ships::default();
+        let left = plot.rect.x + PLOT_SIDE / 2;
+        let rows = (PLOT_SIDE / 2..).zip(soup.index(index).columns(control)?);
+        plot.start.clear();
+        plot.start.extend(rows.flat_map(|(y, row)| ones(row).map(move |x| (left + i64::from(x), y))));
+        self.runner.toggle(&plot.start)?;
+        self.runner.spend(SOUP_WORK, control)
+    }
+
+    /// Takes a soup's population, and tries a proof if that repeats. Otherwise it sees to the soup's ships.
+    fn sample(&mut self, plot: usize, control: &mut Control) -> Result<Verdict> {
+        let Self { lab, runner, .. } = self;
+        let plot = &mut self.plots[plot];
+        let age = runner.time - plot.started;
+        let on_the_plane: u64 = plot.tiles.iter().map(|tile| u64::from(tile.population)).sum();
+        let population = on_the_plane + plot.ships.population_at(runner.time);
+        plot.cell_generations += population * INTERVAL;
+        if let Some(repeat) = plot.trend.push(population, true).filter(|repeat| repeat.growth == 0) {
+            let generations = repeat.lag * INTERVAL;
+            let longest = plot.trend.longest_period(generations / SAMPLING_SLACK);
+            let mut cells = runner.cells_in(plot.rect, control)?;
+            cells.extend(plot.ships.cells_at(runner.time));
+            shape::sort(&mut cells);
+            if let Some(cycles) = lab.prove_settled(&cells, longest.max(generations), control)? {
+                return Ok(Verdict::Settled(Settled { cycles, time: age }));
+            }
+            runner.spend(PROOF_WORK * longest * population, control)?;
+        }
+        if age + INTERVAL > MOST_GENERATIONS || plot.cell_generations > MOST_CELL_GENERATIONS {
+            return Ok(Verdict::Unsettled);
+        }
+        // Ships that have just returned are not among the tiles, so none may then be taken off.
+        if !plot.ships.return_if_in_danger(&plot.tiles, runner)? && age.is_multiple_of(SHIP_INTERVAL) {
+            plot.ships.take_off(&plot.tiles, runner, lab, control)?;
+        }
+        Ok(Verdict::Running)
+    }
+
+    /// If it fails, the tally is as it was.
+    fn count_ash(&mut self, plot: usize, settled: &Settled, index: u64, control: &mut Control) -> Result<()> {
+        let objects = settled.cycles.iter().map(|placed| self.lab.objects(&placed.cycle, control));
+        let objects = objects.collect::<Result<Vec<_>>>()?;
         // An exact lifespan takes a second run, which few soups earn.
         if Tally::could_keep(&self.longest_so_far, settled.time) && Tally::could_keep(&self.tally.longest, settled.time)
         {
-            let not_before = settled.not_before(&self.trend.samples, INTERVAL);
+            let Plot { start, trend, .. } = &self.plots[plot];
+            let not_before = settled.not_before(&trend.samples, INTERVAL);
             self.tally.add_lifespan(settled.lifespan(start, not_before, &mut self.lab.runner, control)?, index);
         }
+        objects.into_iter().flatten().for_each(|code| self.tally.add_objects(code, 1, index));
         Ok(())
     }
 }
@@ -107,7 +231,8 @@ mod tests {
     /// The generation at which a soup that never settles is given up.
     fn given_up_at(rule: &Rule, soup: Soup) -> u64 {
         let mut counter = Counter::new(&Kernel::new(rule.against_background(), u32::MAX), usize::MAX);
-        counter.count(soup, 0, &mut Control::new()).unwrap();
+        let mut index = Some(0);
+        counter.count(soup, |_| index.take(), &mut Control::new()).unwrap();
         assert_eq!(counter.tally.unsettled, 1);
         counter.runner.time
     }

@@ -3,11 +3,12 @@
 mod counter;
 mod json;
 mod ranges;
+mod ships;
 mod tally;
 
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use super::soup::{Soup, Symmetry};
 use crate::control::Control;
@@ -21,10 +22,26 @@ use counter::Counter;
 use ranges::Ranges;
 use tally::Tally;
 
+/// The generations between two samples of a soup's population: a multiple of the tiles' stride and
+/// of the common periods.
+const INTERVAL: u64 = 24;
 /// The work of each thread in a round. Rounds start short, so that an early stop has something to show.
 /// Their length changes no result.
 const FIRST_ROUND: Work = 200_000;
 const ROUND: Work = 40_000_000;
+
+/// The soups that no thread has started, and the work after which no more will be in this round.
+struct Round {
+    soups: Range<u64>,
+    work_left: Work,
+}
+
+impl Round {
+    fn next_soup(&mut self, work_done: Work) -> Option<u64> {
+        self.work_left = self.work_left.saturating_sub(work_done);
+        if self.work_left > 0 { self.soups.next() } else { None }
+    }
+}
 
 /// The objects left by numbered 16×16 soups of one seed.
 ///
@@ -92,19 +109,16 @@ impl Census {
         while next < soups.end {
             control.record(|progress| progress.set(next - soups.start, soups.end - soups.start, Engine::Tiles));
             control.poll()?;
-            let first = next;
-            let work = AtomicU64::new(0);
-            let round = (first..soups.end)
-                .take_while(|_| work.load(Ordering::Relaxed) < round_work * options.threads as u64)
-                .inspect(|_| next += 1);
+            let round = Mutex::new(Round { soups: next..soups.end, work_left: round_work * options.threads as u64 });
+            let next_soup = |work: Work| round.lock().unwrap_or_else(PoisonError::into_inner).next_soup(work);
             counters.iter_mut().for_each(|counter| counter.longest_so_far = self.tally.longest.clone());
             // A round that is stopped is not counted, so that the soups counted stay one range.
-            workers.try_run(&mut counters, round, control, |counter, index, control| {
-                work.fetch_add(counter.count(soup.index(index), index, control)?, Ordering::Relaxed);
-                Ok(())
-            })?;
+            let count = |counter: &mut Counter, _, control: &mut Control| counter.count(soup, next_soup, control);
+            workers.try_run(&mut counters, 0..options.threads, control, count)?;
             counters.iter_mut().for_each(|counter| self.tally.add(&std::mem::take(&mut counter.tally)));
-            self.ranges.add(first..next);
+            let end = round.into_inner().unwrap_or_else(PoisonError::into_inner).soups.start;
+            self.ranges.add(next..end);
+            next = end;
             round_work = ROUND.min(2 * round_work);
         }
         Ok(())

@@ -41,7 +41,7 @@ use num_bigint::BigUint;
 use super::{Cells, Flat, Stepped, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect, Sink};
-use crate::kernel::backend::count_ones;
+use crate::kernel::backend::{count_ones, vectorize};
 use crate::kernel::window::Window;
 use crate::kernel::{Kernel, Memo};
 use crate::options::Engine;
@@ -55,6 +55,15 @@ use visit::Visitor;
 /// The work of a visit: gathering, comparing and waking, and then each generation of Life.
 const VISIT_WORK: Work = 16;
 const GENERATION_WORK: Work = 6;
+
+/// A tile that has a live cell.
+#[derive(Clone, Copy)]
+pub struct TileSummary {
+    pub square: Rect,
+    pub population: u32,
+    /// Cells in it, or near it, are changing.
+    pub is_awake: bool,
+}
 
 /// The tiles, and which of them are awake.
 pub struct Tiles {
@@ -130,9 +139,44 @@ impl Tiles {
         self.field.len()
     }
 
-    /// The square and the rows of each tile that has a live cell.
-    pub fn occupied(&self) -> impl Iterator<Item = (Rect, &[u32; tile::SIDE])> {
-        self.field.occupied().map(|(square, cells)| (square, &cells.0))
+    /// The square and the rows of each tile that overlaps `rect` and has a live cell.
+    pub fn occupied(&self, rect: Rect) -> impl Iterator<Item = (Rect, &[u32; tile::SIDE])> {
+        self.field.occupied(rect).map(|(square, cells)| (square, &cells.0))
+    }
+
+    /// Calls `each` for each tile that has a live cell.
+    #[inline]
+    pub fn summarise(&self, mut each: impl FnMut(TileSummary)) {
+        let Field { current, positions, phase, .. } = &self.field;
+        let awake = &self.visitors[0].woken;
+        vectorize!(self.kernel.backend, _simd => for (tile, (cells, &position)) in current.iter().zip(positions).enumerate() {
+            if !cells.is_empty() {
+                each(TileSummary { square: phase.square(position), population: cells.population(), is_awake: awake.contains(tile) });
+            }
+        });
+    }
+
+    /// Kills every cell in `rect`, whose border no tile may be near. Unlike an edit, this wakes nothing.
+    pub fn clear_isolated(&mut self, rect: Rect) {
+        let Field { current, previous, positions, phase, .. } = &mut self.field;
+        for (tile, _) in positions.iter().enumerate().filter(|&(_, &position)| phase.square(position).overlaps(rect)) {
+            current[tile] = TileCells::EMPTY;
+            previous[tile] = TileCells::EMPTY;
+        }
+    }
+
+    /// The visits of the last step.
+    pub fn visits(&self) -> usize {
+        self.visits.len()
+    }
+
+    /// Toggles a cell on the grid.
+    pub fn toggle_cell(&mut self, x: i64, y: i64) -> Result<()> {
+        let (position, row, bit) = self.field.phase.locate(x, y);
+        let tile = self.field.obtain(position)?;
+        debug_assert_ne!(tile, field::NO_TILE, "the cell is on the grid");
+        self.toggle_rows(tile, row, &mut std::iter::once(1 << bit));
+        Ok(())
     }
 
     /// The bounding box, in machine integers.
@@ -140,7 +184,7 @@ impl Tiles {
         let bounds = |(square, rows): (Rect, &[u32; tile::SIDE])| {
             Patch { x: square.x, y: square.y, rows: &rows.map(u64::from) }.bounds()
         };
-        self.occupied().filter_map(bounds).reduce(Rect::union)
+        self.occupied(Rect::ALL).filter_map(bounds).reduce(Rect::union)
     }
 
     /// The population, as a machine integer.
@@ -222,14 +266,7 @@ impl Flat for Tiles {
     }
 
     fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
-        if self.get(x, y) == alive {
-            return Ok(());
-        }
-        let (position, row, bit) = self.field.phase.locate(x, y);
-        let tile = self.field.obtain(position)?;
-        debug_assert_ne!(tile, field::NO_TILE, "the cell is on the grid");
-        self.toggle_rows(tile, row, &mut std::iter::once(1 << bit));
-        Ok(())
+        if self.get(x, y) == alive { Ok(()) } else { self.toggle_cell(x, y) }
     }
 
     fn toggle(&mut self, patches: &[Patch]) -> Result<()> {

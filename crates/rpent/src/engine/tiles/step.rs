@@ -57,10 +57,8 @@ impl Tiles {
     }
 
     fn sweep(&mut self) {
+        self.field.sweep(|tile| self.visitors[0].woken.contains(tile));
         let ever_made = self.field.current.len();
-        let awake = &mut self.visitors[0].woken;
-        awake.make_room(ever_made);
-        self.field.sweep(|tile| awake.contains(tile));
         self.until_sweep = VISITS_PER_SWEPT_TILE * self.field.len() + ever_made + LEAST_VISITS_PER_SWEEP;
     }
 

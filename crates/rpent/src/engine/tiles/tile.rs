@@ -90,6 +90,11 @@ impl TileCells {
         self.0.iter().fold(0, |used, row| used | row) == 0
     }
 
+    #[inline(always)]
+    pub fn population(&self) -> u32 {
+        bytemuck::cast_ref::<_, [u64; SIDE / 2]>(self).iter().map(|rows| rows.count_ones()).sum()
+    }
+
     /// The middle of a window.
     #[inline(always)]
     pub fn middle_of<S: Simd>(simd: S, window: &Window) -> Self {

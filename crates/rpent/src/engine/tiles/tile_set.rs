@@ -20,7 +20,7 @@ impl TileSet {
 
     #[inline(always)]
     pub fn contains(&self, tile: usize) -> bool {
-        self.0[tile / 64] >> (tile % 64) & 1 == 1
+        self.0.get(tile / 64).is_some_and(|word| word >> (tile % 64) & 1 == 1)
     }
 
     #[inline(always)]

@@ -1,0 +1,120 @@
+//! Spaceships that have left a soup, and are followed by arithmetic instead of being stepped.
+//!
+//! Nothing is assumed. Before each interval, a ship must be further from every live cell than light can
+//! travel in that time, or it goes back on the plane.
+
+use super::INTERVAL;
+use crate::analysis::cycle::Placed;
+use crate::analysis::lab::Lab;
+use crate::analysis::motion::{REACH, clear_after};
+use crate::analysis::runner::Runner;
+use crate::control::Control;
+use crate::engine::tiles::TileSummary;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+
+/// The most cells of a ship that is looked for. The largest of the common ones has 18.
+const MOST_CELLS: u32 = 24;
+/// Looking compares pairs of tiles, and following compares tiles with ships, so both are bounded.
+const MOST_TILES_TO_LOOK: usize = 256;
+const MOST_SHIPS: usize = 64;
+/// A ship is taken off only with this many cells to spare, so that it does not go to and fro.
+const SPARE_DISTANCE: u64 = 4;
+
+struct Ship {
+    placed: Placed,
+    /// When it was in its first phase.
+    since: u64,
+}
+
+impl Ship {
+    /// A box round it, which keeps up with it if it moves at the ship's velocity.
+    fn envelope_at(&self, time: u64) -> Rect {
+        self.placed.cycle.velocity.carry(self.placed.envelope(), time - self.since)
+    }
+
+    /// Where a live cell would have to be to affect it in the next interval.
+    fn danger_zone(&self, time: u64) -> Rect {
+        self.envelope_at(time).union(self.envelope_at(time + INTERVAL)).grown(INTERVAL + REACH)
+    }
+
+    fn never_meets(&self, other: &Self, time: u64) -> bool {
+        let relative = self.placed.cycle.velocity.relative_to(other.placed.cycle.velocity);
+        clear_after(self.envelope_at(time), other.envelope_at(time), &[relative]) == Some(0)
+    }
+}
+
+/// The ships of one soup. No two of them will ever meet.
+#[derive(Default)]
+pub struct Ships(Vec<Ship>);
+
+impl Ships {
+    pub fn population_at(&self, time: u64) -> u64 {
+        self.0.iter().map(|ship| ship.placed.phase_at((time - ship.since) as i64).len() as u64).sum()
+    }
+
+    pub fn cells_at(&self, time: u64) -> impl Iterator<Item = Point> + '_ {
+        self.0.iter().flat_map(move |ship| ship.placed.cells_at((time - ship.since) as i64))
+    }
+
+    /// Puts the ships back on the plane if any is in danger from the soup's `tiles`, and says whether it did.
+    /// They all go, since the wreck of one could reach another.
+    pub fn return_if_in_danger(&mut self, tiles: &[TileSummary], runner: &mut Runner) -> Result<bool> {
+        if self.0.is_empty() {
+            return Ok(false);
+        }
+        let Some(bounds) = tiles.iter().map(|tile| tile.square).reduce(Rect::union) else { return Ok(false) };
+        let is_reached = |zone: Rect| zone.overlaps(bounds) && tiles.iter().any(|tile| zone.overlaps(tile.square));
+        if !self.0.iter().any(|ship| is_reached(ship.danger_zone(runner.time))) {
+            return Ok(false);
+        }
+        for Ship { placed, since } in self.0.drain(..) {
+            runner.toggle(&placed.cells_at((runner.time - since) as i64).collect::<Vec<_>>())?;
+        }
+        Ok(true)
+    }
+
+    /// Takes off the plane each ship that is alone among the soup's `tiles`, and that the lab has met before.
+    pub fn take_off(
+        &mut self,
+        tiles: &[TileSummary],
+        runner: &mut Runner,
+        lab: &mut Lab,
+        control: &mut Control,
+    ) -> Result<()> {
+        if tiles.len() > MOST_TILES_TO_LOOK {
+            return Ok(());
+        }
+        for tile in tiles.iter().filter(|tile| tile.is_awake && tile.population <= MOST_CELLS) {
+            let Some(island) = small_island(tile, tiles).filter(|_| self.0.len() < MOST_SHIPS) else { continue };
+            let cells = runner.cells_in(island, control)?;
+            let Some(placed) = lab.known_cycle(&cells).filter(|placed| !placed.cycle.velocity.is_zero()) else {
+                continue;
+            };
+            let ship = Ship { placed, since: runner.time };
+            let zone = ship.danger_zone(runner.time).grown(SPARE_DISTANCE);
+            let is_clear = tiles.iter().all(|other| other.square.overlaps(island) || !other.square.overlaps(zone));
+            if is_clear && self.0.iter().all(|other| ship.never_meets(other, runner.time)) {
+                runner.toggle(&cells)?;
+                self.0.push(ship);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The box round a tile and those that touch it, if they hold few cells and no other tile touches that box.
+fn small_island(tile: &TileSummary, tiles: &[TileSummary]) -> Option<Rect> {
+    let mut island = tile.square;
+    let mut population = 0;
+    let around = tile.square.grown(1);
+    for near in tiles.iter().filter(|near| near.square.overlaps(around)) {
+        population += near.population;
+        if population > MOST_CELLS {
+            return None;
+        }
+        island = island.union(near.square);
+    }
+    let shore = island.grown(1);
+    tiles.iter().all(|other| other.square.overlaps(around) || !other.square.overlaps(shore)).then_some(island)
+}
