@@ -8,12 +8,11 @@ use std::ops::ControlFlow;
 use super::motion::Velocity;
 use super::shape;
 use crate::control::Control;
-use crate::engine::tiles::Tiles;
-use crate::engine::{self, Cells, Flat, Work};
+use crate::engine::tiles::{TileSummary, Tiles};
+use crate::engine::{self, Flat, Work};
 use crate::error::Result;
 use crate::geometry::{Patch, Point, Rect};
 use crate::kernel::Kernel;
-use crate::memory;
 use crate::rule::Transition;
 use crate::topology::Topology;
 use crate::workers::Workers;
@@ -109,20 +108,17 @@ impl Runner {
     }
 
     pub fn cells(&self, control: &mut Control) -> Result<Vec<Point>> {
-        self.cells_in(Rect::ALL, control)
+        shape::list(self.tiles.occupied().collect(), self.tiles.live_cells() as usize, control)
     }
 
-    /// The cells of the tiles that overlap `rect`.
-    pub fn cells_in(&self, rect: Rect, control: &mut Control) -> Result<Vec<Point>> {
-        let mut tiles: Vec<_> = self.tiles.occupied(rect).collect();
-        let rows = tiles.iter().flat_map(|(_, rows)| rows.iter());
-        let mut cells = memory::allocate(rows.map(|row| row.count_ones() as usize).sum())?;
-        tiles.sort_unstable_by_key(|(square, _)| (square.y, square.x));
-        for band in tiles.chunk_by(|(a, _), (b, _)| a.y == b.y) {
-            let squares = band.iter().map(|&(square, rows)| (square.x, rows));
-            shape::extend_by_band(&mut cells, band[0].0.y, squares, control)?;
-        }
-        Ok(cells)
+    /// The cells of some tiles that were summarised since the last step.
+    pub fn cells_of<'a>(
+        &self,
+        tiles: impl Iterator<Item = &'a TileSummary> + Clone,
+        control: &mut Control,
+    ) -> Result<Vec<Point>> {
+        let population = tiles.clone().map(|tile| tile.population as usize).sum();
+        shape::list(tiles.map(|tile| self.tiles.cells_of(tile)).collect(), population, control)
     }
 
     /// If the `start` that was loaded is back, here or elsewhere, how fast it moves. `bounds` is its box.
@@ -133,7 +129,7 @@ impl Runner {
         }
         let now = self.tiles.extent().filter(|now| now.width == bounds.width && now.height == bounds.height)?;
         let shift = (now.x - bounds.x, now.y - bounds.y);
-        shape::moved(start, shift).all(|(x, y)| self.tiles.get(x, y)).then_some(Velocity { shift, period: self.time })
+        self.tiles.has_all(shape::moved(start, shift)).then_some(Velocity { shift, period: self.time })
     }
 
     /// Runs `start` until it is back. It gives up after `longest` generations, or once its phases have

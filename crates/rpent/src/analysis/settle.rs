@@ -10,7 +10,7 @@ use super::partition::Partition;
 use super::runner::Runner;
 use super::shape;
 use crate::control::Control;
-use crate::engine::{Cells, Work};
+use crate::engine::Work;
 use crate::error::Result;
 use crate::geometry::Point;
 
@@ -123,21 +123,22 @@ impl Settled {
         (0..populations.len()).rev().find(differs).map_or(0, |i| i as u64 * interval + 1)
     }
 
-    /// The first generation from which `start` is nothing but the cycles, run backwards.
+    /// The first generation from which the pattern is nothing but the cycles, run backwards. It is run again from
+    /// the `cells` that it had at the time `then`, which must be of the runner's parity.
     pub fn lifespan(
         &self,
-        start: &[Point],
+        (then, cells): (u64, &[Point]),
         not_before: u64,
         runner: &mut Runner,
         control: &mut Control,
     ) -> Result<u64> {
-        runner.load(start, control)?;
-        runner.advance(not_before, control)?;
+        runner.load(cells, control)?;
+        runner.advance(not_before - then, control)?;
         let mut lifespan = not_before;
         for time in not_before..self.time {
             let population = runner.tiles.live_cells();
-            let mut expected = self.cycles.iter().flat_map(|placed| placed.cells_at(time as i64 - self.time as i64));
-            if population != self.population_at(time) || !expected.all(|(x, y)| runner.tiles.get(x, y)) {
+            let expected = self.cycles.iter().flat_map(|placed| placed.cells_at(time as i64 - self.time as i64));
+            if population != self.population_at(time) || !runner.tiles.has_all(expected) {
                 lifespan = time + 1;
             }
             runner.spend(CELL_WORK * population, control)?;

@@ -5,6 +5,7 @@ use super::partition::Partition;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Point, Rect, ones};
+use crate::memory;
 
 /// The cells that a plain loop goes through between two polls.
 pub const CELLS_PER_POLL: usize = 1 << 17;
@@ -21,16 +22,35 @@ pub fn extend_by_band<'a, const SIDE: usize>(
     squares: impl Iterator<Item = (i64, &'a [u32; SIDE])> + Clone,
     control: &mut Control,
 ) -> Result<()> {
-    for row in 0..SIDE {
+    // Ash has cells in few of its rows.
+    let mut used = 0;
+    for (_, rows) in squares.clone() {
+        used |= (0..SIDE).fold(0, |used, row| used | u64::from(rows[row] != 0) << row);
+    }
+    for row in ones(used).map(|row| row as usize) {
         let before = cells.len();
         for (x, rows) in squares.clone() {
-            cells.extend(ones(rows[row].into()).map(|bit| (x + i64::from(bit), top + row as i64)));
+            ones(rows[row].into()).for_each(|bit| cells.push((x + i64::from(bit), top + row as i64)));
         }
         if before / CELLS_PER_POLL < cells.len() / CELLS_PER_POLL {
             control.poll()?;
         }
     }
     Ok(())
+}
+
+/// The cells of squares on one grid, which come in any order.
+pub fn list<const SIDE: usize>(
+    mut squares: Vec<(Rect, &[u32; SIDE])>,
+    population: usize,
+    control: &mut Control,
+) -> Result<Vec<Point>> {
+    let mut cells = memory::allocate(population)?;
+    squares.sort_unstable_by_key(|(square, _)| (square.y, square.x));
+    for band in squares.chunk_by(|(a, _), (b, _)| a.y == b.y) {
+        extend_by_band(&mut cells, band[0].0.y, band.iter().map(|&(square, rows)| (square.x, rows)), control)?;
+    }
+    Ok(cells)
 }
 
 pub fn contains(cells: &[Point], (x, y): Point) -> bool {

@@ -10,7 +10,6 @@ use super::tally::Tally;
 use crate::analysis::lab::Lab;
 use crate::analysis::runner::Runner;
 use crate::analysis::settle::Settled;
-use crate::analysis::shape;
 use crate::analysis::soup::Soup;
 use crate::analysis::trend::Trend;
 use crate::control::Control;
@@ -42,14 +41,21 @@ const ENOUGH_VISITS: usize = 128;
 const PLOT_SIDE: i64 = 1 << 18;
 const _: () = assert!(2 * MOST_GENERATIONS + 1024 < PLOT_SIDE as u64);
 /// The generations between two searches for ships that have left a soup.
-const SHIP_INTERVAL: u64 = 2 * INTERVAL;
+const SHIP_INTERVAL: u64 = 3 * INTERVAL;
+
+/// An exact lifespan takes a second run. To keep that short, a soup that may be among the longest-lived has its
+/// cells noted this often, if they are few. The latest note is often from after it settled, so two are kept.
+const SNAPSHOT_INTERVAL: u64 = 32 * INTERVAL;
+const MOST_SNAPSHOT_CELLS: u64 = 4096;
+const LATEST_SNAPSHOTS: usize = 2;
 
 /// A part of the plane, and the soup on it.
 struct Plot {
     rect: Rect,
     /// `None` while it is free.
     index: Option<u64>,
-    start: Vec<Point>,
+    /// Its cells at some ages, from which to run it again: at the start, and the latest that were kept.
+    snapshots: Vec<(u64, Vec<Point>)>,
     /// The runner's time at the start.
     started: u64,
     trend: Trend,
@@ -64,13 +70,30 @@ impl Plot {
         Self {
             rect: Rect::new(number as i64 * PLOT_SIDE, 0, PLOT_SIDE as u64, PLOT_SIDE as u64),
             index: None,
-            start: Vec::new(),
+            snapshots: Vec::new(),
             started: 0,
             trend: Trend::new(EVIDENCE),
             cell_generations: 0,
             ships: Ships::default(),
             tiles: Vec::new(),
         }
+    }
+
+    /// The soup's cells, with its ships.
+    fn cells(&self, runner: &Runner, control: &mut Control) -> Result<Vec<Point>> {
+        let mut cells = runner.cells_of(self.tiles.iter(), control)?;
+        cells.extend(self.ships.cells_at(runner.time));
+        // This sort merges the runs that are already in reading order.
+        cells.sort_by_key(|&(x, y)| (y, x));
+        Ok(cells)
+    }
+
+    fn take_snapshot(&mut self, runner: &Runner, control: &mut Control) -> Result<()> {
+        if self.snapshots.len() > LATEST_SNAPSHOTS {
+            self.snapshots.remove(1);
+        }
+        self.snapshots.push((runner.time - self.started, self.cells(runner, control)?));
+        Ok(())
     }
 }
 
@@ -171,9 +194,9 @@ impl Counter {
         plot.ships = Ships::default();
         let left = plot.rect.x + PLOT_SIDE / 2;
         let rows = (PLOT_SIDE / 2..).zip(soup.index(index).columns(control)?);
-        plot.start.clear();
-        plot.start.extend(rows.flat_map(|(y, row)| ones(row).map(move |x| (left + i64::from(x), y))));
-        self.runner.toggle(&plot.start)?;
+        let cells: Vec<Point> = rows.flat_map(|(y, row)| ones(row).map(move |x| (left + i64::from(x), y))).collect();
+        self.runner.toggle(&cells)?;
+        plot.snapshots = vec![(0, cells)];
         self.runner.spend(SOUP_WORK, control)
     }
 
@@ -188,9 +211,7 @@ impl Counter {
         if let Some(repeat) = plot.trend.push(population, true).filter(|repeat| repeat.growth == 0) {
             let generations = repeat.lag * INTERVAL;
             let longest = plot.trend.longest_period(generations / SAMPLING_SLACK);
-            let mut cells = runner.cells_in(plot.rect, control)?;
-            cells.extend(plot.ships.cells_at(runner.time));
-            shape::sort(&mut cells);
+            let cells = plot.cells(runner, control)?;
             if let Some(cycles) = lab.prove_settled(&cells, longest.max(generations), control)? {
                 return Ok(Verdict::Settled(Settled { cycles, time: age }));
             }
@@ -198,6 +219,10 @@ impl Counter {
         }
         if age + INTERVAL > MOST_GENERATIONS || plot.cell_generations > MOST_CELL_GENERATIONS {
             return Ok(Verdict::Unsettled);
+        }
+        let is_contender = age > 0 && Tally::could_keep(&self.longest_so_far, age + SNAPSHOT_INTERVAL);
+        if is_contender && age.is_multiple_of(SNAPSHOT_INTERVAL) && population <= MOST_SNAPSHOT_CELLS {
+            plot.take_snapshot(runner, control)?;
         }
         // Ships that have just returned are not among the tiles, so none may then be taken off.
         if !plot.ships.return_if_in_danger(&plot.tiles, runner)? && age.is_multiple_of(SHIP_INTERVAL) {
@@ -210,12 +235,12 @@ impl Counter {
     fn count_ash(&mut self, plot: usize, settled: &Settled, index: u64, control: &mut Control) -> Result<()> {
         let objects = settled.cycles.iter().map(|placed| self.lab.objects(&placed.cycle, control));
         let objects = objects.collect::<Result<Vec<_>>>()?;
-        // An exact lifespan takes a second run, which few soups earn.
         if Tally::could_keep(&self.longest_so_far, settled.time) && Tally::could_keep(&self.tally.longest, settled.time)
         {
-            let Plot { start, trend, .. } = &self.plots[plot];
+            let Plot { snapshots, trend, .. } = &self.plots[plot];
             let not_before = settled.not_before(&trend.samples, INTERVAL);
-            self.tally.add_lifespan(settled.lifespan(start, not_before, &mut self.lab.runner, control)?, index);
+            let (age, cells) = snapshots.iter().rfind(|(age, _)| *age <= not_before).expect("the start is kept");
+            self.tally.add_lifespan(settled.lifespan((*age, cells), not_before, &mut self.lab.runner, control)?, index);
         }
         objects.into_iter().flatten().for_each(|code| self.tally.add_objects(code, 1, index));
         Ok(())

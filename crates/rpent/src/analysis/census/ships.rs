@@ -63,7 +63,7 @@ impl Ships {
         if self.0.is_empty() {
             return Ok(false);
         }
-        let Some(bounds) = tiles.iter().map(|tile| tile.square).reduce(Rect::union) else { return Ok(false) };
+        let Some(bounds) = bounds(tiles) else { return Ok(false) };
         let is_reached = |zone: Rect| zone.overlaps(bounds) && tiles.iter().any(|tile| zone.overlaps(tile.square));
         if !self.0.iter().any(|ship| is_reached(ship.danger_zone(runner.time))) {
             return Ok(false);
@@ -85,9 +85,14 @@ impl Ships {
         if tiles.len() > MOST_TILES_TO_LOOK {
             return Ok(());
         }
-        for tile in tiles.iter().filter(|tile| tile.is_awake && tile.population <= MOST_CELLS) {
+        let Some(bounds) = bounds(tiles) else { return Ok(()) };
+        // A ship that is leaving is soon the outermost thing in some direction.
+        let inside = Rect::new(bounds.x + 1, bounds.y + 1, bounds.width - 2, bounds.height - 2);
+        let is_outermost = |tile: &TileSummary| inside.union(tile.square) != inside;
+        for tile in tiles.iter().filter(|tile| tile.is_awake & (tile.population <= MOST_CELLS) & is_outermost(tile)) {
             let Some(island) = small_island(tile, tiles).filter(|_| self.0.len() < MOST_SHIPS) else { continue };
-            let cells = runner.cells_in(island, control)?;
+            // They are none if the ship has just been taken off for another of its tiles.
+            let cells = runner.cells_of(tiles.iter().filter(|tile| tile.square.overlaps(island)), control)?;
             let Some(placed) = lab.known_cycle(&cells).filter(|placed| !placed.cycle.velocity.is_zero()) else {
                 continue;
             };
@@ -103,18 +108,21 @@ impl Ships {
     }
 }
 
+fn bounds(tiles: &[TileSummary]) -> Option<Rect> {
+    tiles.iter().map(|tile| tile.square).reduce(Rect::union)
+}
+
 /// The box round a tile and those that touch it, if they hold few cells and no other tile touches that box.
 fn small_island(tile: &TileSummary, tiles: &[TileSummary]) -> Option<Rect> {
-    let mut island = tile.square;
-    let mut population = 0;
-    let around = tile.square.grown(1);
-    for near in tiles.iter().filter(|near| near.square.overlaps(around)) {
-        population += near.population;
-        if population > MOST_CELLS {
-            return None;
-        }
-        island = island.union(near.square);
+    // Most tiles fail here, so this takes no branch.
+    let touches = |other: &TileSummary| {
+        let side = tile.square.width;
+        (other.square.x.abs_diff(tile.square.x) <= side) & (other.square.y.abs_diff(tile.square.y) <= side)
+    };
+    if tiles.iter().map(|other| u32::from(touches(other)) * other.population).sum::<u32>() > MOST_CELLS {
+        return None;
     }
+    let island = tiles.iter().filter(|other| touches(other)).map(|other| other.square).reduce(Rect::union)?;
     let shore = island.grown(1);
-    tiles.iter().all(|other| other.square.overlaps(around) || !other.square.overlaps(shore)).then_some(island)
+    tiles.iter().all(|other| touches(other) || !other.square.overlaps(shore)).then_some(island)
 }

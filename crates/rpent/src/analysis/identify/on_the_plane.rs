@@ -87,7 +87,8 @@ impl Inquiry<'_, '_> {
         trend: &Trend,
         lab: &mut Lab,
     ) -> Result<Identity> {
-        let lifespan = settled.lifespan(start, settled.not_before(&trend.samples, 1), &mut lab.runner, self.control)?;
+        let lifespan =
+            settled.lifespan((0, start), settled.not_before(&trend.samples, 1), &mut lab.runner, self.control)?;
         if lifespan == 0
             && let Some(velocity) = common_velocity(&settled.cycles)
         {

@@ -189,25 +189,25 @@ impl Field {
         })
     }
 
-    /// The square and the cells of each tile that overlaps `rect` and has a live cell.
-    pub fn occupied(&self, rect: Rect) -> impl Iterator<Item = (Rect, &TileCells)> {
-        let ((left, top), ..) = self.phase.locate(rect.x, rect.y);
-        let ((right, bottom), ..) = self.phase.locate(rect.columns().end - 1, rect.rows().end - 1);
-        // Either look each position up, or go through every tile.
-        let is_small = (right - left + 1).saturating_mul(bottom - top + 1) < self.len() as i64;
-        let rows = if is_small { top..bottom + 1 } else { 0..0 };
-        let looked_up = rows.flat_map(move |row| (left..=right).map(move |column| self.number((column, row))));
-        let listed = if is_small { &[][..] } else { &self.positions[..] };
-        let is_inside =
-            move |(column, row): TilePosition| (left..=right).contains(&column) && (top..=bottom).contains(&row);
-        let found = (0..listed.len()).filter(move |&tile| is_inside(listed[tile]));
-        let tiles = looked_up.chain(found).filter(|&tile| !self.current[tile].is_empty());
-        tiles.map(|tile| (self.phase.square(self.positions[tile]), &self.current[tile]))
+    /// The square and the cells of each tile that has a live one.
+    pub fn occupied(&self) -> impl Iterator<Item = (Rect, &TileCells)> {
+        let tiles = self.positions.iter().zip(&self.current).filter(|(_, cells)| !cells.is_empty());
+        tiles.map(|(&position, cells)| (self.phase.square(position), cells))
     }
 
     pub fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
-        self.occupied(rect)
-            .try_for_each(|(square, cells)| sink(Patch { x: square.x, y: square.y, rows: &cells.0.map(u64::from) }))
+        let give = |(square, cells): (Rect, &TileCells)| {
+            sink(Patch { x: square.x, y: square.y, rows: &cells.0.map(u64::from) })
+        };
+        let ((left, top), ..) = self.phase.locate(rect.x, rect.y);
+        let ((right, bottom), ..) = self.phase.locate(rect.columns().end, rect.rows().end);
+        if (right - left + 1).saturating_mul(bottom - top + 1) < self.len() as i64 {
+            let positions = (top..=bottom).flat_map(|row| (left..=right).map(move |column| (column, row)));
+            let tiles = positions.map(|position| (self.phase.square(position), &self.current[self.number(position)]));
+            tiles.filter(|(_, cells)| !cells.is_empty()).try_for_each(give)
+        } else {
+            self.occupied().filter(|(square, _)| square.overlaps(rect)).try_for_each(give)
+        }
     }
 
     /// It must not depend on the phase. So each tile is hashed in the four pieces that the borders of
@@ -215,7 +215,7 @@ impl Field {
     pub fn fingerprint(&self) -> u64 {
         let cut = if self.phase == Phase::Aligned { HALO } else { SIDE - HALO };
         let mut sum = 0u64;
-        for (square, cells) in self.occupied(Rect::ALL) {
+        for (square, cells) in self.occupied() {
             for (x, columns) in [(0, cells.0.map(|row| row % (1 << cut))), (cut, cells.0.map(|row| row >> cut))] {
                 let pairs: [u64; SIDE / 2] = bytemuck::cast(columns);
                 for (y, piece) in [(0, &pairs[..cut / 2]), (cut, &pairs[cut / 2..])] {

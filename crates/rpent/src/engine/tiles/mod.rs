@@ -40,7 +40,7 @@ use num_bigint::BigUint;
 
 use super::{Cells, Flat, Stepped, Work};
 use crate::error::{Error, Result};
-use crate::geometry::{Patch, Rect, Sink};
+use crate::geometry::{Patch, Point, Rect, Sink};
 use crate::kernel::backend::{count_ones, vectorize};
 use crate::kernel::window::Window;
 use crate::kernel::{Kernel, Memo};
@@ -63,6 +63,7 @@ pub struct TileSummary {
     pub population: u32,
     /// Cells in it, or near it, are changing.
     pub is_awake: bool,
+    number: u32,
 }
 
 /// The tiles, and which of them are awake.
@@ -139,9 +140,9 @@ impl Tiles {
         self.field.len()
     }
 
-    /// The square and the rows of each tile that overlaps `rect` and has a live cell.
-    pub fn occupied(&self, rect: Rect) -> impl Iterator<Item = (Rect, &[u32; tile::SIDE])> {
-        self.field.occupied(rect).map(|(square, cells)| (square, &cells.0))
+    /// The square and the rows of each tile that has a live cell.
+    pub fn occupied(&self) -> impl Iterator<Item = (Rect, &[u32; tile::SIDE])> {
+        self.field.occupied().map(|(square, cells)| (square, &cells.0))
     }
 
     /// Calls `each` for each tile that has a live cell.
@@ -151,9 +152,14 @@ impl Tiles {
         let awake = &self.visitors[0].woken;
         vectorize!(self.kernel.backend, _simd => for (tile, (cells, &position)) in current.iter().zip(positions).enumerate() {
             if !cells.is_empty() {
-                each(TileSummary { square: phase.square(position), population: cells.population(), is_awake: awake.contains(tile) });
+                each(TileSummary { square: phase.square(position), population: cells.population(), is_awake: awake.contains(tile), number: tile as u32 });
             }
         });
+    }
+
+    /// The square and the rows of a tile that was summarised since the last step.
+    pub fn cells_of(&self, tile: &TileSummary) -> (Rect, &[u32; tile::SIDE]) {
+        (tile.square, &self.field.current[tile.number as usize].0)
     }
 
     /// Kills every cell in `rect`, whose border no tile may be near. Unlike an edit, this wakes nothing.
@@ -163,6 +169,20 @@ impl Tiles {
             current[tile] = TileCells::EMPTY;
             previous[tile] = TileCells::EMPTY;
         }
+    }
+
+    /// Whether all of these cells are alive.
+    pub fn has_all(&self, mut cells: impl Iterator<Item = Point>) -> bool {
+        // Cells come in runs from one tile, which is then looked up once.
+        let mut last_position = None;
+        let mut rows = &TileCells::EMPTY;
+        cells.all(|(x, y)| {
+            let (position, row, bit) = self.field.phase.locate(x, y);
+            if last_position.replace(position) != Some(position) {
+                rows = &self.field.current[self.field.number(position)];
+            }
+            rows.0[row] >> bit & 1 == 1
+        })
     }
 
     /// The visits of the last step.
@@ -184,7 +204,7 @@ impl Tiles {
         let bounds = |(square, rows): (Rect, &[u32; tile::SIDE])| {
             Patch { x: square.x, y: square.y, rows: &rows.map(u64::from) }.bounds()
         };
-        self.occupied(Rect::ALL).filter_map(bounds).reduce(Rect::union)
+        self.occupied().filter_map(bounds).reduce(Rect::union)
     }
 
     /// The population, as a machine integer.

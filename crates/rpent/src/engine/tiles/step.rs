@@ -108,9 +108,9 @@ impl Tiles {
         let visitor = &mut self.visitors[0];
         visitor.woken.make_room(self.field.current.len());
         let quarters = changed.differences(Fallback::new(), &TileCells::EMPTY, from);
-        visitor.wake(tile as u32, self.field.quads[from as usize][tile], quarters);
+        visitor.wake(tile as u32, &self.field.quads[from as usize][tile], quarters);
         self.want_missing(0, from);
-        if self.field.kinds[tile] == TileKind::Edge && quarters != 0 {
+        if self.field.kinds[tile] == TileKind::Edge && !changed.is_empty() {
             self.field.across_edge(tile, changed, phase, &mut self.wanted);
         }
     }

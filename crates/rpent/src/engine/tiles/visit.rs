@@ -5,7 +5,6 @@ use fearless_simd::prelude::*;
 use super::field::NO_TILE;
 use super::tile::{HALO, Phase, Quad, Quarters, TileCells, gather};
 use super::tile_set::TileSet;
-use crate::geometry::ones;
 use crate::kernel::backend::vectorize;
 use crate::kernel::window::{Run, Window};
 use crate::kernel::{Kernel, Memo};
@@ -64,6 +63,8 @@ impl Visitor {
     fn visit_from<S: Simd>(&mut self, simd: S, kernel: &Kernel, visits: Visits, from: Phase) {
         let Visits { tiles, quads, current, next, first, generations, odd, .. } = visits;
         let run = Run { generations: generations as usize, odd, margin: HALO };
+        // The compiler keeps a local in registers.
+        let mut woken = std::mem::take(&mut self.woken);
         for batch in tiles.chunks(BATCH) {
             let windows = &mut self.windows[..batch.len()];
             for (&tile, window) in batch.iter().zip(&mut *windows) {
@@ -75,27 +76,28 @@ impl Visitor {
                 let old = &mut next[tile as usize - first];
                 let changed = new.differences(simd, old, from);
                 *old = new;
-                wake(&mut self.woken, &mut self.missing, tile, quads[tile as usize], changed);
+                wake(&mut woken, &mut self.missing, tile, &quads[tile as usize], changed);
             }
         }
+        self.woken = woken;
     }
 
     /// Wakes these quarters of a tile's quad. There must be room for them in `woken`.
-    pub fn wake(&mut self, tile: u32, quad: Quad, quarters: Quarters) {
+    pub fn wake(&mut self, tile: u32, quad: &Quad, quarters: Quarters) {
         wake(&mut self.woken, &mut self.missing, tile, quad, quarters);
     }
 }
 
 #[inline(always)]
-fn wake(woken: &mut TileSet, missing: &mut Vec<Missing>, tile: u32, quad: Quad, quarters: Quarters) {
+fn wake(woken: &mut TileSet, missing: &mut Vec<Missing>, tile: u32, quad: &Quad, quarters: Quarters) {
     #[cold]
-    fn note_missing(missing: &mut Vec<Missing>, beside: u32, quad: Quad, quarters: Quarters) {
-        let absent = ones(quarters.into()).map(|quarter| quarter as usize).filter(|&i| quad[i] as usize == NO_TILE);
+    fn note_missing(missing: &mut Vec<Missing>, beside: u32, quad: &Quad, quarters: Quarters) {
+        let absent = (0..4).filter(|&quarter| quarters[quarter] && quad[quarter] as usize == NO_TILE);
         missing.extend(absent.map(|quarter| Missing { beside, quarter }));
     }
     // Which quarters changed is too random to branch on.
-    for (quarter, &reader) in quad.iter().enumerate() {
-        woken.insert_if(reader as usize, quarters >> quarter & 1 == 1);
+    for quarter in 0..4 {
+        woken.insert_if(quad[quarter] as usize, quarters[quarter]);
     }
     if woken.contains(NO_TILE) {
         woken.remove(NO_TILE);
