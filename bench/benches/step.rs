@@ -3,13 +3,13 @@
 
 use criterion::{Criterion, Throughput};
 use rpent::{Edges, Engine, Options, Rect, Soup, Universe, grid};
-use rpent_bench::{nine_gate_ceiling, step_cell_by_cell};
+use rpent_bench::{ceiling, step_cell_by_cell};
 
 fn main() -> rpent::Result<()> {
     let mut criterion = Criterion::default().configure_from_args();
     let mut group = criterion.benchmark_group("step");
-    group.throughput(Throughput::Elements(nine_gate_ceiling()));
-    group.bench_function("nine-gate ceiling", |bencher| bencher.iter(nine_gate_ceiling));
+    group.throughput(Throughput::Elements(ceiling(512)));
+    group.bench_function("ceiling", |bencher| bencher.iter(|| ceiling(512)));
 
     let torus = Soup::new(1).size(2048, 2048).board()?.with_edges(Edges::Wrap)?;
     let mut universe = Universe::with_options(&torus, Options::new().engine(Engine::Dense).threads(1))?;

@@ -1,6 +1,6 @@
 //! Times one part of rpent's work, for `compare.py`. It prints `name value` lines.
 //!
-//!     rpent-bench ceiling
+//!     rpent-bench ceiling VECTOR_BITS
 //!     rpent-bench dense FILE RULE GENERATIONS THREADS VECTOR_BITS ENGINE
 //!     rpent-bench png FILE.png
 
@@ -26,7 +26,10 @@ fn timed<T>(work: impl FnOnce() -> T) -> T {
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["ceiling"] => println!("cells {}", timed(|| (0..8).map(|_| rpent_bench::nine_gate_ceiling()).sum::<u64>())),
+        ["ceiling", bits] => {
+            let bits = bits.parse()?;
+            println!("cells {}", timed(|| (0..8).map(|_| rpent_bench::ceiling(bits)).sum::<u64>()));
+        }
         ["dense", file, rule, generations, threads, bits, engine] => {
             let torus = Reader::new().rule(&rule.parse()?).load(file)?.with_edges(Edges::Wrap)?;
             let options =

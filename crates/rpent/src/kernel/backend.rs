@@ -7,7 +7,7 @@ use fearless_simd::{Fallback, Level};
 #[derive(Clone, Copy, Debug)]
 pub enum Backend {
     #[cfg(target_arch = "x86_64")]
-    Avx512(fearless_simd::x86::Avx512),
+    Avx512(super::avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::x86::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -25,7 +25,7 @@ impl Backend {
         let level = Level::new();
         let candidates: &[(u32, Option<Self>)] = &[
             #[cfg(target_arch = "x86_64")]
-            (512, level.as_avx512().map(Self::Avx512)),
+            (512, super::avx512::Avx512::detect().map(Self::Avx512)),
             #[cfg(target_arch = "x86_64")]
             (256, level.as_avx2().map(Self::Avx2)),
             #[cfg(target_arch = "x86_64")]
@@ -48,10 +48,9 @@ macro_rules! vectorize {
         use $crate::kernel::backend::Backend;
         match $backend {
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512($simd) => fearless_simd::Simd::vectorize(
-                $simd,
+            Backend::Avx512(avx512) => avx512.vectorize(
                 #[inline(always)]
-                || $body,
+                |$simd| $body,
             ),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2($simd) => fearless_simd::Simd::vectorize(

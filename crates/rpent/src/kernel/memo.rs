@@ -1,10 +1,9 @@
 //! Remembers what became of windows, where looking one up is much cheaper than stepping it.
 
-use bytemuck::Zeroable;
-
 use super::Kernel;
 use super::backend::vectorize;
-use super::window::{Run, Window};
+use super::window::{Run, SIDE, Window};
+use crate::error::Result;
 use crate::hash::hash_words;
 use crate::memory;
 
@@ -12,116 +11,199 @@ use crate::memory;
 const LEAST_COST: u64 = 3;
 /// Memos may take one part in this of an engine's memory.
 const MEMORY_TO_MEMOS: usize = 16;
-/// The table starts small, since most runs are short. It grows this many times once it has missed as
-/// often as the larger table has entries.
-const FIRST_ENTRIES: usize = 64;
+/// A memo starts once this many windows have been stepped, with as many entries.
+const FIRST_ENTRIES: usize = 256;
+/// It grows this many times whenever it is full, up to about 4 MB.
 const GROWTH: usize = 4;
-/// These hold a small ship at every place in a window, and take 8 MB.
-const MOST_ENTRIES: usize = 1 << 15;
+const FREE_ENTRIES: usize = 1 << 14;
+/// From there to about 60 MB, it grows only if it has found a third of the windows that it was asked for.
+const MOST_ENTRIES: usize = 1 << 18;
+const SLOTS_PER_ENTRY: usize = 4;
+/// A slot has the number of an entry, and above that some bits of its hash, so that most misses read no entry.
+const ENTRY_MASK: u32 = MOST_ENTRIES as u32 - 1;
+const ROWS_PER_CACHE_LINE: usize = 16;
 
-#[derive(Clone, Copy, Zeroable)]
-struct Entry {
-    before: Window,
-    after: Window,
+pub fn is_worthwhile(kernel: &Kernel) -> bool {
+    kernel.cost >= LEAST_COST
 }
 
-/// A window that was not found: which of the caller's it is, and where it is to be kept.
-struct Miss {
-    window: usize,
-    slot: usize,
-    tag: u32,
+/// What an engine with this memory limit should set aside for its memos.
+pub fn bytes_within(kernel: &Kernel, limit: usize) -> usize {
+    if is_worthwhile(kernel) { limit / MEMORY_TO_MEMOS } else { 0 }
 }
 
-/// A table in which a window has one slot, and replaces what was there. A match is of all the cells.
+/// The windows that were looked up, and those that were stepped.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub looked_up: usize,
+    pub stepped: usize,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+struct Entry<const ROWS: usize> {
+    before: [u32; SIDE],
+    after: [u32; ROWS],
+}
+
+/// The latest windows that were stepped, each with the `ROWS` rows that are left between its margins.
+///
+/// They are in a ring, so those of one step lie together, and are read together when the pattern repeats.
+/// A hash only suggests an entry: a match is of all the cells.
 #[derive(Default)]
-pub struct Memo {
-    /// For each slot, some of its window's hash and all of its run. Most misses read nothing else.
-    tags: Vec<u32>,
-    entries: Vec<Entry>,
+pub struct Memo<const ROWS: usize> {
+    entries: Vec<Entry<ROWS>>,
+    /// The run of each entry.
+    runs: Vec<u8>,
+    slots: Vec<u32>,
+    /// The entries in the ring, and the most that there may ever be.
+    capacity: usize,
     most_entries: usize,
-    misses_since_growth: usize,
-    misses: Vec<Miss>,
+    /// The entry to write next, and the windows found since it was the first.
+    next: usize,
+    hits: usize,
+    /// For the present call: each window's hash, and the number and the cells of each that was not found.
+    hashes: Vec<u64>,
+    misses: Vec<usize>,
     unknown: Vec<Window>,
 }
 
-impl Memo {
-    /// What an engine with this memory limit should set aside for its memos.
-    pub fn bytes_within(kernel: &Kernel, limit: usize) -> usize {
-        if kernel.cost < LEAST_COST { 0 } else { limit / MEMORY_TO_MEMOS }
-    }
+#[inline(always)]
+fn hash(rows: &[u32; SIDE], run: u8) -> u64 {
+    hash_words(&bytemuck::cast::<_, [u64; SIDE / 2]>(*rows)) ^ u64::from(run)
+}
+
+impl<const ROWS: usize> Memo<ROWS> {
+    const MARGIN: usize = (SIDE - ROWS) / 2;
+    const ENTRY_BYTES: usize = size_of::<Entry<ROWS>>() + size_of::<u8>() + SLOTS_PER_ENTRY * size_of::<u32>();
 
     /// A memo that takes at most this many bytes.
     pub fn new(bytes: usize) -> Self {
-        let fit = bytes / (size_of::<Entry>() + size_of::<u32>());
-        Self { most_entries: fit.min(MOST_ENTRIES), ..Self::default() }
+        Self { most_entries: (bytes / Self::ENTRY_BYTES).min(MOST_ENTRIES), ..Self::default() }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.entries) + size_of_val(&*self.tags)
+        self.capacity * Self::ENTRY_BYTES
     }
 
-    /// Advances `windows`, and says how many had to be stepped.
+    /// Advances `windows` from an even or an `odd` generation, and says what that took.
     #[inline]
-    pub fn advance(&mut self, kernel: &Kernel, windows: &mut [Window], run: Run) -> usize {
-        if self.most_entries > self.entries.len() {
-            self.grow_if_due();
-        }
-        if self.entries.is_empty() {
-            self.misses_since_growth += windows.len();
+    pub fn advance(&mut self, kernel: &Kernel, windows: &mut [Window], generations: usize, odd: bool) -> Effort {
+        let run = Run { generations, odd, margin: Self::MARGIN };
+        if self.capacity == 0 {
             kernel.stepper.advance_windows(windows, run);
-            return windows.len();
+            if self.most_entries >= FIRST_ENTRIES {
+                self.next += windows.len();
+                if self.next >= FIRST_ENTRIES {
+                    self.end_lap();
+                }
+            }
+            return Effort { looked_up: 0, stepped: windows.len() };
         }
+        let run_number = (generations << 1) as u8 | u8::from(odd);
         vectorize!(kernel.backend, _simd => {
-            self.look_up(windows, run);
+            self.look_up(windows, run_number);
             if !self.unknown.is_empty() {
                 kernel.stepper.advance_windows(&mut self.unknown, run);
-                self.remember(windows);
+                self.remember(windows, run_number);
             }
         });
-        self.misses_since_growth += self.misses.len();
-        self.misses.len()
+        Effort { looked_up: windows.len(), stepped: self.misses.len() }
     }
 
-    /// A larger table starts empty. Without the memory for one, the run is slower but the same.
-    fn grow_if_due(&mut self) {
-        let len = FIRST_ENTRIES.max(GROWTH * self.entries.len()).min(1 << self.most_entries.ilog2());
-        if len <= self.entries.len() || self.misses_since_growth < len {
+    /// Grows the ring, or else starts it again. Without the memory to grow, the run is slower but the same.
+    #[cold]
+    fn end_lap(&mut self) {
+        let capacity = FIRST_ENTRIES.max(GROWTH * self.capacity);
+        let has_paid = std::mem::take(&mut self.hits) > self.capacity / 2;
+        self.next = 0;
+        if capacity > self.most_entries || (capacity > FREE_ENTRIES && !has_paid) {
             return;
         }
-        self.misses_since_growth = 0;
-        self.entries = Vec::new();
-        if let (Ok(tags), Ok(entries)) = (memory::zeroed(len), memory::zeroed(len)) {
-            self.tags = tags;
-            self.entries = entries;
-        }
+        let Ok(slots) = self.reserve().and_then(|()| memory::zeroed(SLOTS_PER_ENTRY * capacity)) else {
+            self.most_entries = self.capacity;
+            return;
+        };
+        self.slots = slots;
+        self.capacity = capacity;
+        self.next = self.entries.len();
+        (0..self.next).for_each(|entry| self.index(entry, hash(&self.entries[entry].before, self.runs[entry])));
     }
 
-    /// Advances the windows that are known, and lists the others.
+    /// Takes the address space for every entry at once, so that none is ever moved.
+    fn reserve(&mut self) -> Result<()> {
+        if self.capacity == 0 {
+            self.entries = memory::allocate(self.most_entries)?;
+            self.runs = memory::allocate(self.most_entries)?;
+        }
+        Ok(())
+    }
+
     #[inline(always)]
-    fn look_up(&mut self, windows: &mut [Window], run: Run) {
+    fn slot_and_check(&self, hash: u64) -> (usize, u32) {
+        (hash as usize & (self.slots.len() - 1), (hash >> 32) as u32 & !ENTRY_MASK)
+    }
+
+    #[inline(always)]
+    fn index(&mut self, entry: usize, hash: u64) {
+        let (slot, check) = self.slot_and_check(hash);
+        self.slots[slot] = check | entry as u32;
+    }
+
+    /// The entry that may hold the window with this hash. If there is none, the number is past the last.
+    #[inline(always)]
+    fn suggest(&self, hash: u64) -> usize {
+        let (slot, check) = self.slot_and_check(hash);
+        (self.slots[slot] ^ check) as usize
+    }
+
+    /// Advances the windows that are known, and lists the others. Each loop starts the loads of the next.
+    #[inline(always)]
+    fn look_up(&mut self, windows: &mut [Window], run: u8) {
+        self.hashes.clear();
+        for window in &*windows {
+            let hash = hash(&window.0, run);
+            memory::prefetch(&self.slots, self.slot_and_check(hash).0);
+            self.hashes.push(hash);
+        }
+        for &hash in &self.hashes {
+            if let Some(entry) = self.entries.get(self.suggest(hash).min(self.entries.len().saturating_sub(1))) {
+                (0..SIDE + ROWS).step_by(ROWS_PER_CACHE_LINE).for_each(|row| memory::prefetch(&entry.before, row));
+            }
+        }
         self.misses.clear();
         self.unknown.clear();
-        // It is never 0, as an empty slot's is, since the margin is not.
-        let run_tag = (run.margin << 5 | run.generations << 1 | usize::from(run.odd)) as u16;
-        for (i, window) in windows.iter_mut().enumerate() {
-            let hash = hash_words(bytemuck::cast_slice(std::slice::from_ref(window))) ^ u64::from(run_tag);
-            let slot = hash as usize & (self.tags.len() - 1);
-            let tag = (hash >> 48) as u32 | u32::from(run_tag) << 16;
-            if self.tags[slot] == tag && self.entries[slot].before.same(window) {
-                *window = self.entries[slot].after;
+        for (i, (window, &hash)) in windows.iter_mut().zip(&self.hashes).enumerate() {
+            let entry = self.suggest(hash);
+            if self.runs.get(entry) == Some(&run) && window.has(&self.entries[entry].before) {
+                window.0[Self::MARGIN..][..ROWS].copy_from_slice(&self.entries[entry].after);
             } else {
-                self.misses.push(Miss { window: i, slot, tag });
+                self.misses.push(i);
                 self.unknown.push(*window);
             }
         }
+        self.hits = self.hits.saturating_add(windows.len() - self.misses.len());
     }
 
     #[inline(always)]
-    fn remember(&mut self, windows: &mut [Window]) {
-        for (&Miss { window, slot, tag }, &after) in self.misses.iter().zip(&self.unknown) {
-            self.tags[slot] = tag;
-            self.entries[slot] = Entry { before: windows[window], after };
-            windows[window] = after;
+    fn remember(&mut self, windows: &mut [Window], run: u8) {
+        for miss in 0..self.misses.len() {
+            let i = self.misses[miss];
+            let mut entry = Entry { before: windows[i].0, after: [0; ROWS] };
+            entry.after.copy_from_slice(&self.unknown[miss].0[Self::MARGIN..][..ROWS]);
+            windows[i].0[Self::MARGIN..][..ROWS].copy_from_slice(&entry.after);
+            if self.next < self.entries.len() {
+                self.entries[self.next] = entry;
+                self.runs[self.next] = run;
+            } else {
+                self.entries.push(entry);
+                self.runs.push(run);
+            }
+            self.index(self.next, self.hashes[i]);
+            self.next += 1;
+            if self.next == self.capacity {
+                self.end_lap();
+            }
         }
     }
 }

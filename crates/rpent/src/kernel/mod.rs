@@ -1,10 +1,12 @@
 //! The one step, for any rule at any vector width.
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 pub mod backend;
 mod blocks;
 mod column;
 mod gates;
-mod memo;
+pub mod memo;
 mod stepper;
 #[cfg(test)]
 mod tests;
@@ -13,7 +15,6 @@ pub mod window;
 
 use std::sync::Arc;
 
-pub use memo::Memo;
 pub use stepper::Stepper;
 
 use crate::circuit::Circuit;

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use fearless_simd::prelude::*;
 use fearless_simd::u32x4;
 
 use super::backend::Backend;
@@ -32,7 +31,7 @@ pub trait Stepper: Send + Sync {
 pub fn new(circuit: Circuit, backend: Backend) -> Arc<dyn Stepper> {
     match backend {
         #[cfg(target_arch = "x86_64")]
-        Backend::Avx512(simd) => with_ternary_gates::<fearless_simd::u32x16<_>>(simd, circuit),
+        Backend::Avx512(simd) => with_ternary_gates::<super::avx512::Whole>(simd, circuit),
         #[cfg(target_arch = "x86_64")]
         Backend::Avx2(simd) => with_gates::<fearless_simd::u32x8<_>, _, _>(simd, circuit, Life, Table::clone),
         #[cfg(target_arch = "x86_64")]
@@ -92,14 +91,16 @@ impl<V: Vector, G: Gates> Stepper for Compiled<V, G> {
     fn step_column(&self, columns: [&[u64]; 3], output: &mut [u64], odd: bool) {
         let columns = columns.map(bytemuck::cast_slice);
         let output = bytemuck::cast_slice_mut(output);
-        self.simd.vectorize(
+        V::vectorize(
+            self.simd,
             #[inline(always)]
             || column::step::<V>(self.simd, &self.gates[usize::from(odd)], columns, output),
         );
     }
 
     fn advance_windows(&self, windows: &mut [Window], run: Run) {
-        self.simd.vectorize(
+        V::vectorize(
+            self.simd,
             #[inline(always)]
             || window::advance::<V>(self.simd, &self.gates, windows, run),
         );

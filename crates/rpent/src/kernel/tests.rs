@@ -1,6 +1,7 @@
+use super::memo::Memo;
 use super::window::{Run, SIDE, Window};
 use super::*;
-use crate::reference::{self, World};
+use crate::reference::{self, CellSet, World};
 use crate::rule::Rule;
 use crate::testing::{Dice, RULES, VECTOR_BITS};
 
@@ -92,45 +93,47 @@ fn random_tables_are_right_on_all_their_inputs() {
     }
 }
 
+/// Steps soups often enough for a memo to start, grow and go round, and holds every result to the reference.
+fn check_windows<const ROWS: usize>(text: &str, dice: &mut Dice) {
+    // One more than the widest vector takes, so that both layouts are used.
+    let soups: Vec<_> = (0..17).map(|_| dice.soup(0..SIDE as i64, 0..SIDE as i64)).collect();
+    let window = |cells: &CellSet| {
+        let is_alive = |x: usize, y: usize| cells.contains(&(x as i64, y as i64));
+        Window(std::array::from_fn(|y| (0..SIDE).map(|x| u32::from(is_alive(x, y)) << x).sum()))
+    };
+    let start: Vec<Window> = soups.iter().map(window).collect();
+    let margin = (SIDE - ROWS) / 2;
+    let middle = |window: &Window| -> Vec<u32> {
+        window.0[margin..][..ROWS].iter().map(|row| row << margin >> (2 * margin)).collect()
+    };
+    let mut memos = VECTOR_BITS.map(|bits| (bits, kernel(text, bits), Memo::<ROWS>::new(400_000)));
+    for generations in [1, 2, 3, margin] {
+        let advanced = |soup| {
+            let mut world = World::new(text, soup);
+            world.advance(generations as u64);
+            middle(&window(&world.cells))
+        };
+        let expected: Vec<_> = soups.iter().map(advanced).collect();
+        for (bits, kernel, memo) in &mut memos {
+            let mut fewest_stepped = usize::MAX;
+            for _ in 0..20 {
+                let mut windows = start.clone();
+                fewest_stepped = fewest_stepped.min(memo.advance(kernel, &mut windows, generations, false).stepped);
+                assert_eq!(windows.iter().map(middle).collect::<Vec<_>>(), expected, "{text} at {bits} bits");
+                let mut others = [(); 32].map(|()| Window([dice.below(1 << 32) as u32; SIDE]));
+                memo.advance(kernel, &mut others, generations, false);
+            }
+            assert!(fewest_stepped < start.len(), "the memo was never used");
+        }
+    }
+}
+
 #[test]
 fn windows_are_right_inside_their_margin_whether_stepped_or_remembered() {
     let mut dice = Dice::new(11);
     for text in RULES {
-        // One more than the widest vector takes, so that both layouts are used.
-        let soups: Vec<_> = (0..17).map(|_| dice.soup(0..SIDE as i64, 0..SIDE as i64)).collect();
-        let mut start = [Window::EMPTY; 17];
-        for (window, soup) in start.iter_mut().zip(&soups) {
-            soup.iter().for_each(|&(x, y)| window.0[y as usize] |= 1 << x);
-        }
-        let mut memos = VECTOR_BITS.map(|bits| (bits, kernel(text, bits), Memo::new(1 << 20)));
-        for (generations, margin) in [(1, 4), (3, 4), (4, 4), (1, 8), (2, 8), (8, 8)] {
-            let advanced = |soup| {
-                let mut world = World::new(text, soup);
-                world.advance(generations as u64);
-                world.cells
-            };
-            let expected: Vec<_> = soups.iter().map(advanced).collect();
-            for (bits, kernel, memo) in &mut memos {
-                let mut fewest_stepped = usize::MAX;
-                for _ in 0..8 {
-                    let mut windows = start;
-                    let stepped = memo.advance(kernel, &mut windows, Run { generations, odd: false, margin });
-                    fewest_stepped = fewest_stepped.min(stepped);
-                    let inside = margin..SIDE - margin;
-                    for (window, cells) in windows.iter().zip(&expected) {
-                        for (x, y) in inside.clone().flat_map(|x| inside.clone().map(move |y| (x, y))) {
-                            let is_alive = window.0[y] >> x & 1 == 1;
-                            assert_eq!(
-                                is_alive,
-                                cells.contains(&(x as i64, y as i64)),
-                                "{text} at {bits} bits, ({x}, {y})"
-                            );
-                        }
-                    }
-                }
-                assert!(fewest_stepped < start.len(), "the memo was never used");
-            }
-        }
+        check_windows::<24>(text, &mut dice);
+        check_windows::<16>(text, &mut dice);
     }
 }
 

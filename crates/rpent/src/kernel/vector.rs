@@ -3,7 +3,9 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u8x64, u32x4, u32x8, u32x16};
+use fearless_simd::{u8x16, u8x32, u32x4, u32x8};
+#[cfg(test)]
+use fearless_simd::{u8x64, u32x16};
 
 use super::blocks::Blocks;
 
@@ -20,6 +22,11 @@ pub trait Vector:
     + 'static
 {
     const LANES: usize;
+    /// The vector of eight rows on the same instructions.
+    type Eight: Vector<Simd = Self::Simd>;
+
+    /// Runs `work` with this vector's instructions enabled, for all that is inlined into it.
+    fn vectorize<R>(simd: Self::Simd, work: impl FnOnce() -> R) -> R;
 
     fn simd(self) -> Self::Simd;
     fn zero(simd: Self::Simd) -> Self;
@@ -37,12 +44,24 @@ pub trait Vector:
     fn select_by_top_bit(self, yes: Self, no: Self) -> Self;
     /// Shifts each byte, which must be even, down by a bit. Its top bit is then whether `a` and `b` agree there.
     fn push_equality(self, a: Self, b: Self) -> Self;
+
+    /// [`ternary`], where one instruction computes it.
+    #[inline(always)]
+    fn ternary_instruction<const TABLE: i32>(_: Self, _: Self, _: Self) -> Option<Self> {
+        None
+    }
 }
 
 macro_rules! vector {
     ($rows:ident, $bytes:ident) => {
         impl<S: Simd> Vector for $rows<S> {
             const LANES: usize = Self::LEN;
+            type Eight = u32x8<S>;
+
+            #[inline(always)]
+            fn vectorize<R>(simd: S, work: impl FnOnce() -> R) -> R {
+                simd.vectorize(work)
+            }
 
             #[inline(always)]
             fn simd(self) -> S {
@@ -102,6 +121,7 @@ macro_rules! vector {
 }
 vector!(u32x4, u8x16);
 vector!(u32x8, u8x32);
+#[cfg(test)]
 vector!(u32x16, u8x64);
 
 /// A gate with three inputs, written as an expression: one instruction on AVX-512.
@@ -113,7 +133,7 @@ macro_rules! gate {
             let $c = 0xaa;
             $formula & 0xff
         };
-        match $crate::kernel::vector::ternary_instruction::<V, TABLE>($a, $b, $c) {
+        match V::ternary_instruction::<TABLE>($a, $b, $c) {
             Some(result) => result,
             None => $formula,
         }
@@ -124,7 +144,7 @@ pub(crate) use gate;
 /// Bit 4a + 2b + c of `TABLE`. It is fast only on AVX-512.
 #[inline(always)]
 pub fn ternary<V: Vector, const TABLE: i32>(a: V, b: V, c: V) -> V {
-    if let Some(result) = ternary_instruction::<V, TABLE>(a, b, c) {
+    if let Some(result) = V::ternary_instruction::<TABLE>(a, b, c) {
         return result;
     }
     let mut result = V::zero(a.simd());
@@ -133,41 +153,4 @@ pub fn ternary<V: Vector, const TABLE: i32>(a: V, b: V, c: V) -> V {
         result = result | agrees(a, 4) & agrees(b, 2) & agrees(c, 1);
     }
     result
-}
-
-/// [`ternary`], where one instruction computes it.
-#[inline(always)]
-pub fn ternary_instruction<V: Vector, const TABLE: i32>(a: V, b: V, c: V) -> Option<V> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = a.simd().level().as_avx512() {
-        use std::arch::x86_64::{__m256i, __m512i, _mm256_ternarylogic_epi32, _mm512_ternarylogic_epi32};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn whole<const TABLE: i32>(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
-                _mm512_ternarylogic_epi32::<TABLE>(a, b, c)
-            }
-        );
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn half<const TABLE: i32>(avx512: Avx512, a: __m256i, b: __m256i, c: __m256i) -> __m256i {
-                _mm256_ternarylogic_epi32::<TABLE>(a, b, c)
-            }
-        );
-        macro_rules! call {
-            ($instruction:ident, $rows:ident) => {{
-                let x = $rows::from_slice(avx512, a.rows()).into();
-                let y = $rows::from_slice(avx512, b.rows()).into();
-                let z = $rows::from_slice(avx512, c.rows()).into();
-                let result: $rows<_> = $instruction::<TABLE>(avx512, x, y, z).simd_into(avx512);
-                Some(V::load(a.simd(), result.as_slice()))
-            }};
-        }
-        return match V::LANES {
-            16 => call!(whole, u32x16),
-            8 => call!(half, u32x8),
-            _ => None,
-        };
-    }
-    let _ = (a, b, c);
-    None
 }

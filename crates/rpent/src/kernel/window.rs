@@ -17,7 +17,6 @@
 //! The second takes the windows that are too few to fill a vector.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::u32x8;
 
 use super::blocks::BLOCK;
 use super::gates::{Gates, Row, Scratch};
@@ -50,7 +49,7 @@ pub fn advance<V: Vector>(simd: V::Simd, gates: &[impl Gates; 2], windows: &mut 
         advance_in_lanes::<V>(simd, gates, group, run);
     }
     for window in groups.into_remainder() {
-        advance_in_bands::<u32x8<V::Simd>>(simd, gates, window, run);
+        advance_in_bands::<V::Eight>(simd, gates, window, run);
     }
 }
 
@@ -106,10 +105,10 @@ fn row<V: Vector>(gates: &impl Gates, cells: V) -> Row<V> {
 impl Window {
     pub const EMPTY: Self = Self([0; SIDE]);
 
-    /// As `==`, but without a call to `memcmp`.
+    /// Whether it has just these rows. Unlike `==`, this makes no call to `memcmp`.
     #[inline(always)]
-    pub fn same(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
+    pub fn has(&self, rows: &[u32; SIDE]) -> bool {
+        self.0.iter().zip(rows).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::state::State;
 use crate::engine;
 use crate::engine::dense::Dense;
 use crate::engine::tiles::Tiles;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, memo};
 use crate::options::Engine;
 use crate::quadtree::LeafCount;
 use crate::topology::Topology;
@@ -67,6 +67,10 @@ impl Facts for UniverseFacts<'_> {
             Some(gap.to_u64().expect("the cells are on the grid"))
         });
         gaps.min().map_or(u64::MAX, |gap| gap.saturating_sub(1))
+    }
+
+    fn has_memo(&self) -> bool {
+        memo::is_worthwhile(self.kernel)
     }
 
     fn dense_fits(&self) -> bool {

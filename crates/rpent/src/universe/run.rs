@@ -15,6 +15,9 @@ use crate::engine::{self, Budget, Stepped, Work};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Engine;
 
+/// A flat engine's rate is measured over this much work.
+const WORK_PER_RATE: Work = 50_000;
+
 /// One call to advance. Nothing else lasts only that long.
 struct Call {
     total: BigUint,
@@ -168,8 +171,11 @@ impl Universe {
 struct Slice {
     generations: u64,
     work: Work,
-    /// The work of a generation in the latest step.
+    /// The work of a generation in the latest steps: enough of them to even out the luck of a memo.
     rate: f64,
+    /// The steps that are to give the next rate.
+    recent_generations: u64,
+    recent_work: Work,
     was_at_edge: bool,
     /// The latest step brought cells to an edge.
     has_arrived: bool,
@@ -179,7 +185,15 @@ impl Slice {
     fn add(&mut self, stepped: Stepped, is_at_edge: bool) {
         self.generations += stepped.generations;
         self.work += stepped.work;
-        self.rate = stepped.work as f64 / stepped.generations as f64;
+        self.recent_generations += stepped.generations;
+        self.recent_work += stepped.work;
+        if self.recent_work >= WORK_PER_RATE || self.recent_work == self.work {
+            self.rate = self.recent_work as f64 / self.recent_generations as f64;
+        }
+        if self.recent_work >= WORK_PER_RATE {
+            self.recent_generations = 0;
+            self.recent_work = 0;
+        }
         self.has_arrived = is_at_edge && !self.was_at_edge;
         self.was_at_edge = is_at_edge;
     }

@@ -4,18 +4,18 @@
 //! halfway, and four made of their middles are taken to the end. A window that is empty costs nothing, so
 //! a glider pays for a few, and not for all thirteen.
 
-use crate::engine::Work;
+use crate::engine::{Work, windows_work};
+use crate::kernel::Kernel;
 use crate::kernel::backend::vectorize;
-use crate::kernel::window::{Run, SIDE, Window};
-use crate::kernel::{Kernel, Memo};
+use crate::kernel::memo::Memo;
+use crate::kernel::window::{SIDE, Window};
 use crate::quadtree::{Leaf, Quad, Store};
 
 const HALF: usize = SIDE / 2;
 /// The cells round the middle of a window, and so the most generations in one stage.
 const MARGIN: usize = SIDE / 4;
-/// The work of making a window and using it, and of each generation of Life in it.
-const WINDOW_WORK: Work = 10;
-const GENERATION_WORK: Work = 6;
+/// The work of making a window and using it.
+const WINDOW_WORK: Work = 15;
 
 /// Windows, of which only those with a live cell are kept.
 struct Stage {
@@ -37,7 +37,7 @@ impl Stage {
 
     #[inline(always)]
     fn push(&mut self, window: Window) {
-        let is_empty = window.same(&Window::EMPTY);
+        let is_empty = window.has(&[0; SIDE]);
         let number = self.windows.len();
         // Pushing and then dropping takes no branch.
         self.windows.push(window);
@@ -79,17 +79,17 @@ impl Stage {
     }
 
     #[inline(always)]
-    fn advance(&mut self, kernel: &Kernel, memo: &mut Memo, generations: usize, odd: bool) -> Work {
+    fn advance(&mut self, kernel: &Kernel, memo: &mut Memo<HALF>, generations: usize, odd: bool) -> Work {
         let windows = &mut self.windows[1..];
-        let stepped = memo.advance(kernel, windows, Run { generations, odd, margin: MARGIN });
-        WINDOW_WORK * windows.len() as Work + GENERATION_WORK * kernel.cost * (stepped * generations) as Work
+        let effort = memo.advance(kernel, windows, generations, odd);
+        WINDOW_WORK * windows.len() as Work + windows_work(effort, kernel, generations)
     }
 }
 
 /// Steps the nodes just above the leaves, a batch at a time so that their windows fill the vectors.
 pub struct BaseCase {
     pub kernel: Kernel,
-    pub memo: Memo,
+    pub memo: Memo<HALF>,
     nines: Stage,
     fours: Stage,
     /// The results of the last batch.

@@ -10,7 +10,7 @@ use num_traits::One;
 use super::{Budget, Work};
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
-use crate::kernel::{Kernel, Memo};
+use crate::kernel::{Kernel, memo};
 use crate::quadtree::{Builder, Id, Tree};
 use base::BaseCase;
 use search::{Search, Stop};
@@ -61,7 +61,7 @@ struct Step {
 impl HashLife {
     pub fn new(mut tree: Tree, kernel: Kernel, limit: usize) -> Self {
         let early_bytes = limit / MEMORY_TO_EARLY;
-        let memo_bytes = Memo::bytes_within(&kernel, limit);
+        let memo_bytes = memo::bytes_within(&kernel, limit);
         tree.store.limit = limit - early_bytes - memo_bytes;
         let base = BaseCase::new(kernel, memo_bytes);
         let early_limit = early_bytes / EARLY_ENTRY_BYTES;

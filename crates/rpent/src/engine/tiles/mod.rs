@@ -38,23 +38,20 @@ mod visit;
 use fearless_simd::Fallback;
 use num_bigint::BigUint;
 
-use super::{Cells, Flat, Stepped, Work};
+use super::{Cells, Flat, Stepped, Work, windows_work};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Point, Rect, Sink};
+use crate::kernel::Kernel;
 use crate::kernel::backend::{count_ones, vectorize};
+use crate::kernel::memo::{self, Effort};
 use crate::kernel::window::Window;
-use crate::kernel::{Kernel, Memo};
 use crate::options::Engine;
 use crate::quadtree::{LeafCount, Tree};
 use crate::topology::Topology;
 use crate::workers::Workers;
 use field::Field;
 use tile::{HALO, TileCells, TilePosition};
-use visit::Visitor;
-
-/// The work of a visit: gathering, comparing and waking, and then each generation of Life.
-const VISIT_WORK: Work = 16;
-const GENERATION_WORK: Work = 6;
+use visit::{VISIT_WORK, Visitor};
 
 /// A tile that has a live cell.
 #[derive(Clone, Copy)]
@@ -94,15 +91,11 @@ impl Tiles {
 
     /// The work of a visit, unless the memo knows its window.
     pub fn work_for(kernel: &Kernel, generations: u32) -> Work {
-        VISIT_WORK + Self::stepping_work(kernel, generations)
-    }
-
-    fn stepping_work(kernel: &Kernel, generations: u32) -> Work {
-        GENERATION_WORK * u64::from(generations) * kernel.cost
+        VISIT_WORK + windows_work(Effort { looked_up: 0, stepped: 1 }, kernel, generations as usize)
     }
 
     pub fn new(topology: Topology, kernel: Kernel, limit: usize) -> Self {
-        let memo_bytes = Memo::bytes_within(&kernel, limit);
+        let memo_bytes = memo::bytes_within(&kernel, limit);
         Self {
             field: Field::new(topology, limit - memo_bytes),
             kernel,

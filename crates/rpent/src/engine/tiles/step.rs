@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::workers::Workers;
 
 /// The work of a step in which nothing is awake, and of a visit to a tile at an edge.
-const STEP_WORK: Work = 30;
+const STEP_WORK: Work = 50;
 const EDGE_WORK: Work = 500;
 /// Less work than this in a step is done sooner than another thread wakes.
 const THREADED_WORK: Work = 60_000;
@@ -200,7 +200,6 @@ impl Tiles {
         let (first, others) = self.visitors[..shares].split_first_mut().expect("there is a visitor");
         others.iter_mut().for_each(|other| first.woken.take_from(&mut other.woken));
         (0..shares).for_each(|visitor| self.want_missing(visitor, from));
-        let stepped: usize = self.visitors[..shares].iter().map(|visitor| visitor.stepped).sum();
-        count as Work * super::VISIT_WORK + stepped as Work * Self::stepping_work(&self.kernel, generations)
+        self.visitors[..shares].iter().map(|visitor| visitor.work).sum()
     }
 }

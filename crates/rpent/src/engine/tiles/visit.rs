@@ -3,12 +3,16 @@
 use fearless_simd::prelude::*;
 
 use super::field::NO_TILE;
-use super::tile::{HALO, Phase, Quad, Quarters, TileCells, gather};
+use super::tile::{Phase, Quad, Quarters, SIDE, TileCells, gather};
 use super::tile_set::TileSet;
+use crate::engine::{Work, windows_work};
+use crate::kernel::Kernel;
 use crate::kernel::backend::vectorize;
-use crate::kernel::window::{Run, Window};
-use crate::kernel::{Kernel, Memo};
+use crate::kernel::memo::Memo;
+use crate::kernel::window::Window;
 
+/// The work of a visit without its stepping: gathering, comparing and waking.
+pub const VISIT_WORK: Work = 16;
 /// The windows that are stepped together. They fill the widest vectors, and stay in the first-level cache.
 const BATCH: usize = 32;
 
@@ -35,23 +39,23 @@ pub struct Missing {
 /// What makes the visits of one share, and what they found.
 pub struct Visitor {
     windows: Vec<Window>,
-    memo: Memo,
+    memo: Memo<SIDE>,
     /// The tiles to visit in the next step.
     pub woken: TileSet,
     pub missing: Vec<Missing>,
-    /// The windows of the last share that the memo did not know.
-    pub stepped: usize,
+    /// The work of its last share.
+    pub work: Work,
 }
 
 impl Visitor {
     pub fn new(memo_bytes: usize) -> Self {
         let windows = vec![Window::EMPTY; BATCH];
-        Self { windows, memo: Memo::new(memo_bytes), woken: TileSet::default(), missing: Vec::new(), stepped: 0 }
+        Self { windows, memo: Memo::new(memo_bytes), woken: TileSet::default(), missing: Vec::new(), work: 0 }
     }
 
     pub fn visit(&mut self, kernel: &Kernel, visits: Visits) {
         self.woken.make_room(visits.current.len());
-        self.stepped = 0;
+        self.work = VISIT_WORK * visits.tiles.len() as Work;
         vectorize!(kernel.backend, simd => match visits.from {
             Phase::Aligned => self.visit_from(simd, kernel, visits, Phase::Aligned),
             Phase::Shifted => self.visit_from(simd, kernel, visits, Phase::Shifted),
@@ -62,7 +66,6 @@ impl Visitor {
     #[inline(always)]
     fn visit_from<S: Simd>(&mut self, simd: S, kernel: &Kernel, visits: Visits, from: Phase) {
         let Visits { tiles, quads, current, next, first, generations, odd, .. } = visits;
-        let run = Run { generations: generations as usize, odd, margin: HALO };
         // The compiler keeps a local in registers.
         let mut woken = std::mem::take(&mut self.woken);
         for batch in tiles.chunks(BATCH) {
@@ -70,7 +73,8 @@ impl Visitor {
             for (&tile, window) in batch.iter().zip(&mut *windows) {
                 gather(simd, current, quads[tile as usize], from, window);
             }
-            self.stepped += self.memo.advance(kernel, windows, run);
+            let effort = self.memo.advance(kernel, windows, generations as usize, odd);
+            self.work += windows_work(effort, kernel, generations as usize);
             for (&tile, window) in batch.iter().zip(&*windows) {
                 let new = TileCells::middle_of(simd, window);
                 let old = &mut next[tile as usize - first];

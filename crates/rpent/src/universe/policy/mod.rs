@@ -115,11 +115,14 @@ pub trait Facts {
     /// The empty cells between the pattern and the nearest edge. Nothing crosses more than one in a
     /// generation, so for as many generations the grid is as good as the plane.
     fn clearance(&self) -> u64;
+    /// Whether the rule is so dear that the tiles remember their windows.
+    fn has_memo(&self) -> bool;
     fn dense_fits(&self) -> bool;
     fn dense_rate(&self) -> f64;
-    fn tiles_fit(&self, tiles: u64) -> bool;
-    /// The rate of this many tiles, if all were awake.
-    fn tiles_rate(&self, tiles: u64) -> f64;
+    /// Whether the tiles have room for the cells of this many leaves.
+    fn tiles_fit(&self, leaves: u64) -> bool;
+    /// Their rate on those cells, if all were awake.
+    fn tiles_rate(&self, leaves: u64) -> f64;
 }
 
 /// What has been learnt about one universe's costs. It holds from one call to the next.
@@ -258,7 +261,7 @@ impl Policy {
             Clearance::Endless => facts.remaining(),
             Clearance::Cells(clearance) => facts.remaining().min(GENERATIONS_PER_CELL * clearance as f64),
         };
-        self.trial = Trial::if_worthwhile(&self.flat, occupied, generations_ahead)?;
+        self.trial = Trial::if_worthwhile(&self.flat, occupied, generations_ahead, facts.has_memo())?;
         self.flat.is_promising = false;
         Some(Engine::HashLife)
     }

@@ -13,6 +13,7 @@ struct Imagined {
     side: Option<u64>,
     clearance: u64,
     has_b0: bool,
+    has_memo: bool,
     most_tiles: u64,
     /// The share of the tiles that is awake.
     awake: f64,
@@ -29,6 +30,7 @@ const SOUP: Imagined = Imagined {
     side: None,
     clearance: u64::MAX,
     has_b0: false,
+    has_memo: false,
     most_tiles: 1 << 20,
     awake: 1.0,
     hashlife_rate: 1e6,
@@ -65,6 +67,10 @@ impl Facts for Imagined {
 
     fn clearance(&self) -> u64 {
         self.clearance
+    }
+
+    fn has_memo(&self) -> bool {
+        self.has_memo
     }
 
     fn dense_fits(&self) -> bool {

@@ -24,6 +24,11 @@ const HOPELESS_RATIO: f64 = 1000.0;
 const PROMISING_SHARE: f64 = 1.0 / 5.0;
 const PROMISING_ALLOWANCE: f64 = 2e9;
 
+/// In a dear rule the tiles have a memo. Until they have done this much work it knows little, and they are
+/// taken to be this many times slower than they will be.
+const WARM_MEMO_WORK: f64 = 5e6;
+const WARM_MEMO_GAIN: f64 = 3.0;
+
 /// Savings are capped at this many times the work spent, so that a pattern which turns chaotic after
 /// a long calm goes back to the tiles.
 const SAVINGS_PER_WORK: f64 = 4.0;
@@ -63,8 +68,8 @@ enum Basis {
     Guess,
     /// The rate was measured, on cells that are on their way to the tree.
     Tiles,
-    /// The rate was measured, on cells that made this many leaves.
-    Leaves(u64),
+    /// The rate was measured on cells that have since grown to this many leaves, and was this much for each.
+    Leaves { count: u64, rate_per_leaf: f64 },
 }
 
 /// Whether a tree shares so much that it should not be expanded without a trial.
@@ -74,16 +79,17 @@ pub fn is_repetitive(leaves: LeafCount) -> bool {
 
 impl Trial {
     /// For cells on this many tiles, if the gain in the generations ahead could repay the moves.
-    pub(super) fn if_worthwhile(flat: &FlatRecord, tiles: u64, generations_ahead: f64) -> Option<Self> {
+    pub(super) fn if_worthwhile(flat: &FlatRecord, tiles: u64, generations_ahead: f64, has_memo: bool) -> Option<Self> {
         let done = flat.work as f64;
-        let ahead = flat.rate.max(1.0) * generations_ahead;
+        let tiles_rate = if has_memo && done < WARM_MEMO_WORK { flat.rate / WARM_MEMO_GAIN } else { flat.rate };
+        let ahead = tiles_rate.max(1.0) * generations_ahead;
         let most = if ahead > HOPELESS_RATIO * done { done } else { SHARE_OF_WORK_DONE * done };
         let mut allowance = (SHARE_OF_WORK_AHEAD * ahead).min(most);
         if flat.is_promising {
             allowance = allowance.max((PROMISING_SHARE * ahead).min(PROMISING_ALLOWANCE));
         }
         let is_worthwhile = allowance > LEAST_ALLOWANCE_IN_MOVES * MOVE_WORK * tiles as f64;
-        is_worthwhile.then(|| Self { allowance, tiles_rate: flat.rate, basis: Basis::Tiles, ..Self::default() })
+        is_worthwhile.then(|| Self { allowance, tiles_rate, basis: Basis::Tiles, ..Self::default() })
     }
 
     /// For a tree that the tiles have never had, or could not keep.
@@ -96,7 +102,8 @@ impl Trial {
     /// Notes that the cells are now in the tree.
     pub fn begin(&mut self, leaves: impl FnOnce() -> LeafCount) {
         if matches!(self.basis, Basis::Tiles) {
-            self.basis = Basis::Leaves(leaves().placed);
+            let count = leaves().placed.max(1);
+            self.basis = Basis::Leaves { count, rate_per_leaf: self.tiles_rate / count as f64 };
         }
     }
 
@@ -116,11 +123,11 @@ impl Trial {
     /// Lets a trial that is over budget go on, and says whether it did: if the pattern has grown, so
     /// that the tiles would now be slower, or if leaving would cost more than it has spent.
     pub fn extend_for(&mut self, leaves: LeafCount) -> bool {
-        if let Basis::Leaves(then @ 1..) = self.basis {
-            let growth = leaves.placed as f64 / then as f64;
+        if let Basis::Leaves { count, rate_per_leaf } = self.basis {
+            let growth = leaves.placed as f64 / count as f64;
             if growth > NOTABLE_GROWTH {
-                self.tiles_rate *= growth * growth.min(MOST_EXPECTED_GROWTH);
-                self.basis = Basis::Leaves(leaves.placed);
+                self.tiles_rate = rate_per_leaf * leaves.placed as f64 * growth.min(MOST_EXPECTED_GROWTH);
+                self.basis = Basis::Leaves { count: leaves.placed, rate_per_leaf };
                 return true;
             }
         }
