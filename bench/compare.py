@@ -1,14 +1,34 @@
 """Runs rpent and its peers side by side, and prints the tables of docs/performance.md. Start it with ./run."""
 
 import argparse
+import base64
 import json
+import random
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
 
-from contenders import DRIVER, HERE, RPENT, WORK, bgolly, dense, gol_engines, lifelib, packaged, pattern, rpent, soup
-from measure import Command, Result, race, table
+from collection import collection
+from contenders import (
+    DRIVER,
+    HERE,
+    ISOTROPIC_RULES,
+    WORK,
+    bgolly,
+    ceiling,
+    command,
+    dense,
+    gol_engines,
+    in_rule,
+    lifelib,
+    lifelib_in_rule,
+    packaged,
+    pattern,
+    rpent,
+    soup,
+)
+from measure import Command, Result, race, table, times
 
 # Each pattern, its generations, and bgolly's best step, as powers of two.
 HASHING = [
@@ -28,7 +48,6 @@ OTHERS = [
     ("Cordership-gun-p784", 16),
     ("c4-diagonal", 12),
     ("c4-sideways-rake", 14),
-    ("line-puffer-unstable", 13),
     ("constructor-memory-tape", 20),
     ("Unit-Life-Deep-Cell", 16),
     ("demonoid-c512-hashlife-friendly", 12),
@@ -41,10 +60,6 @@ OTHERS = [
 def shown(result: Result, clock: str = "cpu") -> str:
     seconds = getattr(result, clock)
     return f"{seconds:.3g}" if result.finished else f"over {seconds:.2g}"
-
-
-def times(ratio: float) -> str:
-    return f"{ratio:.2f}×" if ratio < 10 else f"{ratio:.0f}×"
 
 
 def forced(file: Path, generations: int) -> dict[str, Command]:
@@ -61,6 +76,7 @@ def chaos_rows() -> list[tuple[str, Path, int]]:
         ("4096² soup", soup(4096), 4096),
         ("lidka-predecessor", pattern("lidka-predecessor"), 30000),
         ("breeder", pattern("breeder"), 10000),
+        ("line-puffer-unstable", pattern("line-puffer-unstable"), 8192),
     ]
 
 
@@ -69,50 +85,60 @@ def dense_boards(rounds: int) -> None:
     for side, generations in [(256, 1024), (2048, 1024), (16384, 128)]:
         file = soup(side)
         commands: dict[str, Command] = {
-            "ceiling": [DRIVER, "ceiling"],
+            "ceiling": ceiling(),
             "rpent": dense(file, generations),
             "forced": dense(file, generations, engine="dense"),
             "gol": gol_engines("simd", file, generations),
-            "rpent avx2": dense(file, generations, bits=256),
-            "gol avx2": gol_engines("simd", file, generations, build="avx2"),
         }
         results = race(commands, rounds, "inner")
         rate = {name: side * side * generations / result.inner / 1e9 for name, result in results.items()}
-        ceiling = results["ceiling"].value("cells") / results["ceiling"].inner / 1e9
+        most = results["ceiling"].value("cells") / results["ceiling"].inner / 1e9
         rows.append(
             [
                 f"{side}² × {generations}",
                 f"{rate['rpent']:.0f}",
-                f"{rate['rpent'] / ceiling:.0%} of {ceiling:.0f}",
+                f"{rate['rpent'] / most:.0%} of {most:.0f}",
                 f"{rate['gol']:.0f}",
                 times(rate["rpent"] / rate["gol"]),
-                f"{rate['rpent avx2']:.0f} : {rate['gol avx2']:.0f}",
                 f"{8 * results['rpent'].value('bytes') / side**2:.2f}",
                 f"{rate['forced'] / rate['rpent']:.2f}",
             ]
         )
-    header = [
-        "Torus",
-        "rpent",
-        "Of the ceiling",
-        "gol_engines",
-        "Ratio",
-        "Both on AVX2",
-        "Bits a cell",
-        "Auto ÷ forced",
-    ]
+    header = ["Torus", "rpent", "Of the ceiling", "gol_engines", "Ratio", "Bits a cell", "Auto ÷ forced"]
     table("Dense boards: 10^9 cell updates a second, stepping only", header, rows)
 
 
 def rules(rounds: int) -> None:
-    names = ["B3/S23", "B36/S23", "B3678/S34678", "B2-a/S12", "B3-jknr4ity5ijk6i8/S23-a4city6c7c"]
+    counting = ["B3/S23", "B36/S23", "B3678/S34678", "B1357/S1357", "B2/S34H", "B13/S012V"]
+    names = {rule: rule for rule in [*counting, "B2-a/S12"]}
+    names["a random MAP"] = "MAP" + base64.b64encode(random.Random(1).randbytes(64)).decode().rstrip("=")
     seconds = dict.fromkeys(names, float("inf"))
     for _ in range(rounds):
-        for name in names:
-            result = race({name: dense(soup(2048), 1024, name, engine="dense")}, 1)[name]
+        for name, rule in names.items():
+            result = race({name: dense(soup(2048), 1024, rule, engine="dense")}, 1)[name]
             seconds[name] = min(seconds[name], result.inner)
-    rows = [[name, f"{2048**2 * 1024 / s / 1e9:.0f}", f"{seconds[names[0]] / s:.0%}"] for name, s in seconds.items()]
+    rows = [[name, f"{2048**2 * 1024 / s / 1e9:.0f}", f"{seconds['B3/S23'] / s:.0%}"] for name, s in seconds.items()]
     table("Other rules on the 2048² torus", ["Rule", "10^9 cells a second", "Of Life's speed"], rows)
+
+
+def isotropic(rounds: int) -> None:
+    rows = []
+    generations = 2048
+    for rule in ISOTROPIC_RULES:
+        file = in_rule(soup(1024), rule)
+        engines = {job: lifelib_in_rule(rule, job, file, generations) for job in ("tiles", "hashlife")}
+        commands = {
+            "rpent": rpent(file, generations),
+            "quicklife": bgolly("QuickLife", file, generations, generations),
+            **engines,
+        }
+        results = race(commands, rounds, also_rans=["hashlife"])
+        ours, quicklife = results["rpent"], results["quicklife"]
+        theirs = min((results[job] for job in engines), key=lambda result: (not result.finished, result.cpu))
+        against = [cell for peer in (quicklife, theirs) for cell in (shown(peer), times(peer.cpu / ours.cpu))]
+        rows.append([rule, shown(ours), *against])
+    header = ["Rule", "rpent", "QuickLife", "Ratio", "lifelib", "Ratio"]
+    table(f"1024² soups in other rules × {generations}: whole process, CPU seconds", header, rows)
 
 
 def chaos(rounds: int) -> None:
@@ -125,8 +151,6 @@ def chaos(rounds: int) -> None:
             "auto": rpent(file, generations),
             "lifelib": lifelib("tiles", file, generations),
             "quicklife": bgolly("QuickLife", file, generations, generations),
-            "rpent avx2": rpent(file, generations, "--engine", engine, "--max-vector-bits", 256),
-            "lifelib avx2": lifelib("tiles", file, generations, build="avx2"),
             **forced(file, generations),
         }
         results = race(commands, rounds, also_rans=["hashlife"])
@@ -139,12 +163,11 @@ def chaos(rounds: int) -> None:
                 f"{shown(results['lifelib'])} / {results['lifelib'].megabytes:.0f}",
                 times(ratios[-1]),
                 times(results["quicklife"].cpu / ours.cpu),
-                times(results["lifelib avx2"].cpu / results["rpent avx2"].cpu),
                 against_forced(results),
             ]
         )
-    rows.append(["geometric mean", "", "", times(geometric_mean(ratios)), "", "", ""])
-    header = ["Pattern", "rpent", "lifelib tiles", "Ratio", "To QuickLife", "Both on AVX2", "Auto ÷ forced"]
+    rows.append(["geometric mean", "", "", times(geometric_mean(ratios)), "", ""])
+    header = ["Pattern", "rpent", "lifelib tiles", "Ratio", "To QuickLife", "Auto ÷ forced"]
     table("Chaos: whole process, CPU seconds / peak MB", header, rows)
 
 
@@ -197,8 +220,8 @@ def switching(rounds: int) -> None:
 def threads(rounds: int) -> None:
     rows = []
 
-    def row(name: str, command: Callable[[int], Command], clock: str = "wall") -> None:
-        one, two = race({"one": command(1), "two": command(2)}, rounds, clock).values()
+    def row(name: str, on_threads: Callable[[int], Command], clock: str = "wall") -> None:
+        one, two = race({"one": on_threads(1), "two": on_threads(2)}, rounds, clock).values()
         rows.append([name, shown(one, clock), shown(two, clock), times(getattr(one, clock) / getattr(two, clock))])
 
     def on_the_plane(name: str, file: Path, generations: int) -> None:
@@ -213,7 +236,7 @@ def threads(rounds: int) -> None:
         on_the_plane(name, file, generations)
     for name, exponent, _ in HASHING:
         on_the_plane(name, pattern(name), 1 << exponent)
-    row("census of 20,000 soups", lambda count: [RPENT, "census", "--soups", 20000, "--seed", 1, "--threads", count])
+    row("census of 20,000 soups", lambda count: command("census", "--soups", 20000, "--seed", 1, threads=count))
     table("Two threads: wall-clock seconds", ["Work", "One", "Two", "Ratio"], rows)
 
 
@@ -225,7 +248,7 @@ def files(rounds: int) -> None:
     )
     # bgolly cannot time its writing alone, so both are timed as reading and writing, less reading.
     writes = race(
-        {"rpent": [RPENT, "run", big, "-g", 0, "-o", copy], "bgolly": ["bgolly", "-m", 0, "-o", copy, big]}, rounds
+        {"rpent": command("run", big, "-g", 0, "-o", copy), "bgolly": ["bgolly", "-m", 0, "-o", copy, big]}, rounds
     )
     ours, theirs = (writes[name].cpu - reads[name].cpu for name in ("rpent", "bgolly"))
     read = [shown(reads["rpent"]), f"{shown(reads['gol_engines'])} (gol_engines)"]
@@ -240,14 +263,14 @@ def scaling(rounds: int) -> None:
     small, large = soup(2560), soup(8095)
     work: dict[str, Callable[[Path], Command]] = {
         "read": lambda file: rpent(file, 0),
-        "read and write": lambda file: [RPENT, "run", file, "-g", 0, "-o", WORK / "copy.rle"],
+        "read and write": lambda file: command("run", file, "-g", 0, "-o", WORK / "copy.rle"),
         "torus × 1024": lambda file: rpent(file, 1024, "--edges", "wrap"),
         "plane × 1024": lambda file: rpent(file, 1024),
     }
     rows = []
-    for name, command in work.items():
+    for name, on_file in work.items():
         before, after = (
-            min((race({name: command(file)}, 1)[name] for _ in range(rounds)), key=lambda r: r.cpu)
+            min((race({name: on_file(file)}, 1)[name] for _ in range(rounds)), key=lambda r: r.cpu)
             for file in (small, large)
         )
         rows.append([name, times(after.cpu / before.cpu), times(after.megabytes / before.megabytes)])
@@ -256,8 +279,8 @@ def scaling(rounds: int) -> None:
 
 def census(rounds: int) -> None:
     soups = 20000
-    command: Command = [RPENT, "census", "--soups", soups, "--seed", 1, "--threads", 1, "--json"]
-    ours, theirs = race({"rpent": command, "lifelib": lifelib("census", soups)}, rounds).values()
+    search = command("census", "--soups", soups, "--seed", 1, "--json")
+    ours, theirs = race({"rpent": search, "lifelib": lifelib("census", soups)}, rounds).values()
     counts = json.loads(ours.output)["census"]
     if abs(counts["xs4_33"] / sum(counts.values()) - theirs.value("blocks") / theirs.value("objects")) > 0.005:
         raise SystemExit("the censuses disagree on the share of blocks")
@@ -268,7 +291,7 @@ def census(rounds: int) -> None:
 def picture(rounds: int) -> None:
     file, png = packaged("metapixel-galaxy"), WORK / "galaxy.png"
     commands: dict[str, Command] = {
-        "render": [RPENT, "render", file, "--size", "1920x1080", "-o", png],
+        "render": command("render", file, "--size", "1920x1080", "-o", png),
         "info": rpent(file, 0),
         "encode": [DRIVER, "png", png],
     }
@@ -290,7 +313,8 @@ def batches(rounds: int) -> None:
 
 
 def main() -> None:
-    every = [dense_boards, rules, chaos, hashing, others, switching, threads, files, scaling, census, picture, batches]
+    stepping = [dense_boards, rules, isotropic, chaos, hashing, others, collection, switching, threads]
+    every = [*stepping, files, scaling, census, picture, batches]
     sections = {section.__name__: section for section in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(sections)}")

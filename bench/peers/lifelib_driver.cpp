@@ -1,6 +1,7 @@
 // Runs lifelib through its C++ headers, which is faster than through Python.
 //
 //     lifelib_driver tiles|hashlife|streamlife FILE GENERATIONS
+//     lifelib_driver isotropic-tiles|isotropic-hashlife FILE GENERATIONS RULE
 //     lifelib_driver census SOUPS
 
 #include <fstream>
@@ -21,8 +22,11 @@ constexpr int HEIGHT = 44;
 constexpr int HEIGHT = 28;
 #endif
 using Tiles = apg::upattern<apg::VTile<HEIGHT>, 28, HEIGHT>;
+// Rules that are not totalistic run only on its general tile.
+using IsotropicTiles = apg::upattern<apg::UTile<1, 1>, 16>;
 
-static void run_tiles(const char* file, uint64_t generations) {
+template <class Tiles>
+static void run_tiles(const char* file, uint64_t generations, const char* rule = "b3s23") {
     std::ifstream input(file);
     std::string body, line;
     while (std::getline(input, line)) {
@@ -30,14 +34,14 @@ static void run_tiles(const char* file, uint64_t generations) {
     }
     Tiles tiles;
     tiles.insertPattern(body);
-    tiles.advance(0, 0, generations);
+    tiles.advance(apg::rule2int(rule), 0, generations);
     std::cout << "population " << tiles.totalPopulation() << std::endl;
 }
 
 template <class Tree>
-static void run_tree(const char* file, uint64_t generations) {
+static void run_tree(const char* file, uint64_t generations, const char* rule = "b3s23") {
     Tree tree(8000);
-    apg::pattern result = apg::pattern(&tree, file).advance("b3s23", generations);
+    apg::pattern result = apg::pattern(&tree, file).advance(rule, generations);
     // lifelib counts modulo a prime. Two residues give a population below 2^60.
     const uint64_t p = 1073741789, q = 1073741827;
     uint64_t population = result.popcount(p), residue = result.popcount(q);
@@ -75,10 +79,18 @@ static void run_census(int soups) {
 }
 
 int main(int, char** arguments) {
+    using HashLife = apg::lifetree<uint32_t, 1>;
     const std::string job = arguments[1];
-    if (job == "census") run_census(std::stoi(arguments[2]));
-    else if (job == "tiles") run_tiles(arguments[2], std::stoull(arguments[3]));
-    else if (job == "hashlife") run_tree<apg::lifetree<uint32_t, 1>>(arguments[2], std::stoull(arguments[3]));
-    else if (job == "streamlife") run_tree<apg::streamtree<uint32_t, 1>>(arguments[2], std::stoull(arguments[3]));
+    if (job == "census") {
+        run_census(std::stoi(arguments[2]));
+        return 0;
+    }
+    const char* file = arguments[2];
+    const uint64_t generations = std::stoull(arguments[3]);
+    if (job == "tiles") run_tiles<Tiles>(file, generations);
+    else if (job == "hashlife") run_tree<HashLife>(file, generations);
+    else if (job == "streamlife") run_tree<apg::streamtree<uint32_t, 1>>(file, generations);
+    else if (job == "isotropic-tiles") run_tiles<IsotropicTiles>(file, generations, arguments[4]);
+    else if (job == "isotropic-hashlife") run_tree<HashLife>(file, generations, arguments[4]);
     else return 2;
 }
