@@ -2,8 +2,10 @@
 
 use crate::rule::Neighbourhood;
 
-/// The counts from 0 to 9.
-const TERMS: usize = 10;
+/// The counts from 0 to 9. The last needs no term.
+const COUNTS: usize = 10;
+const TERMS: usize = COUNTS - 1;
+const ALIVE: usize = 1;
 
 /// The next state as an exclusive or of terms. Term k is its coefficient and those bits of the count
 /// that are set in k, so each term costs two gates whatever the rule.
@@ -16,13 +18,18 @@ pub struct Polynomial {
 impl Polynomial {
     /// The polynomial of `next`, if that depends only on the centre and on how many of `counted` are alive.
     pub fn fit(next: impl Fn(Neighbourhood) -> bool, counted: Neighbourhood) -> Option<Self> {
-        let mut answers = [[None; 2]; TERMS];
+        let mut answers = [[None; 2]; COUNTS];
         for cells in Neighbourhood::all() {
             let lives = next(cells);
             let answer = &mut answers[(cells & counted).count() as usize][usize::from(cells.has_centre())];
             if *answer.get_or_insert(lives) != lives {
                 return None;
             }
+        }
+        // Where all nine cells are counted, a live one never has a count of 0. That answer is free, and is chosen
+        // so that the terms for 0, 1 and 8 add up to the answer for 9.
+        if let [Some(one), Some(eight), Some(nine)] = [1, 8, 9].map(|count| answers[count][ALIVE]) {
+            answers[0][ALIVE] = Some(one ^ eight ^ nine);
         }
         // A count is the sum of the terms whose bits it has. So each coefficient makes up the difference
         // that the earlier ones leave, and is 0 where there is no answer to match.

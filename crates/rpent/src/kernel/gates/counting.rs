@@ -60,10 +60,13 @@ impl Moore {
         let ones = outer[0] ^ middle[0];
         let (twos, carry) = add(outer[1], middle[1], outer[0] & middle[0]);
         let fours = middle[2] ^ carry;
-        let eights = middle[2] & carry;
         let terms = Terms::new(&self.0, alive, scratch);
         let below_eight = plus_product(terms.four(0, ones, twos), fours, terms.four(4, ones, twos));
-        plus_product(below_eight, eights, terms.two(8, ones))
+        // Most rules treat eight neighbours as they do none.
+        if self.0.coefficients[8] == 0 {
+            return below_eight;
+        }
+        plus_product(below_eight, middle[2] & carry, terms.coefficient(8))
     }
 }
 
