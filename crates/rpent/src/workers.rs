@@ -1,7 +1,8 @@
 //! Sharing a list of jobs between threads.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -11,6 +12,8 @@ use crate::error::Result;
 
 /// How often the calling thread polls while it waits for the others.
 const WAITING_POLL: Duration = Duration::from_millis(5);
+/// A thread that has run out of jobs yields this many times before it sleeps: some hundreds of microseconds.
+const MOST_YIELDS: usize = 1000;
 
 /// Threads that start when they are first needed. The calling thread is one of them.
 pub struct Workers {
@@ -19,9 +22,20 @@ pub struct Workers {
     pool: Option<(ThreadPool, u32)>,
 }
 
-/// The jobs that one thread gets from a shared list.
-fn taken_from<I: Iterator>(jobs: &Mutex<I>) -> impl Iterator<Item = I::Item> {
-    std::iter::from_fn(|| jobs.lock().unwrap_or_else(PoisonError::into_inner).next())
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waits a little without sleeping. To wake a thread takes as long as a good part of a step.
+fn stay_awake_until(is_done: impl Fn() -> bool) {
+    for _ in 0..MOST_YIELDS {
+        let was_done = is_done();
+        // One more lets the last thread report to the pool.
+        std::thread::yield_now();
+        if was_done {
+            return;
+        }
+    }
 }
 
 impl Workers {
@@ -35,23 +49,36 @@ impl Workers {
 
     /// Runs `work` on every job. Each thread has one of `states` to itself, so the number of
     /// states also limits the number of threads.
-    pub fn run<S: Send, J>(
+    ///
+    /// A thread starts on the same part of the list in every call, since its cache may still hold that data.
+    /// Then it helps the others, from the far end of their parts.
+    pub fn run<S: Send, J: Send>(
         &mut self,
         states: &mut [S],
-        jobs: impl Iterator<Item = J> + Send,
+        jobs: impl Iterator<Item = J>,
         work: impl Fn(&mut S, J) + Sync,
     ) {
         let Some((own, others)) = states.split_first_mut() else { return };
         let Some(pool) = (if others.is_empty() { None } else { self.pool() }) else {
             return jobs.for_each(|job| work(own, job));
         };
-        let jobs = Mutex::new(jobs);
-        let drain = |state: &mut S| taken_from(&jobs).for_each(|job| work(state, job));
+        let jobs: Vec<_> = jobs.map(|job| Mutex::new(Some(job))).collect();
+        let threads = others.len() + 1;
+        let busy = AtomicUsize::new(threads);
+        let drain = |state: &mut S, thread: usize| {
+            let [start, end] = [thread, thread + 1].map(|thread| thread * jobs.len() / threads);
+            for job in (start..end).chain((0..start).rev()).chain((end..jobs.len()).rev()) {
+                let job = locked(&jobs[job]).take();
+                job.into_iter().for_each(|job| work(state, job));
+            }
+            busy.fetch_sub(1, Ordering::Relaxed);
+            stay_awake_until(|| busy.load(Ordering::Relaxed) == 0);
+        };
         pool.in_place_scope(|scope| {
             for state in others {
-                scope.spawn(|_| drain(state));
+                scope.spawn(|_| drain(state, (1 + rayon::current_thread_index().unwrap_or(0)) % threads));
             }
-            drain(own);
+            drain(own, 0);
         });
     }
 
@@ -67,7 +94,8 @@ impl Workers {
         let stop = CancelHandle::new();
         let jobs = Mutex::new(jobs);
         let drain = |state: &mut S, control: &mut Control| {
-            taken_from(&jobs).take_while(|_| !stop.is_cancelled()).try_for_each(|job| work(state, job, control))
+            let taken = std::iter::from_fn(|| locked(&jobs).next());
+            taken.take_while(|_| !stop.is_cancelled()).try_for_each(|job| work(state, job, control))
         };
         let Some(pool) = (if others.is_empty() { None } else { self.pool() }) else { return drain(own, control) };
         pool.in_place_scope(|scope| {

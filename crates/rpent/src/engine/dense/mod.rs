@@ -22,12 +22,13 @@
 //! ```
 //!
 //! 1. A workspace fits the second-level cache, so memory is read once for many generations (`pass`).
-//! 2. Threads share nothing but the saved rows.
+//! 2. Threads share nothing but the saved rows. If each has only one piece, it stays in its workspace (`team`).
 //! 3. A workspace has a band of rows in each lane of a vector, so the kernel never moves a lane (`bands`).
 //! 4. Board and workspace are both stepped in place, so a cell takes little more than its bit.
 
 pub mod bands;
 mod pass;
+mod team;
 
 use std::ops::Range;
 
@@ -45,6 +46,7 @@ use crate::topology::{Edges, Topology};
 use crate::workers::Workers;
 use bands::{Bands, Shape};
 use pass::Pass;
+use team::Team;
 
 /// The work of a generation of Life: a little for any board, and a unit for every few words.
 const GENERATION_WORK: Work = 20;
@@ -175,8 +177,16 @@ impl Flat for Dense {
             return Ok(Stepped { generations, work: 1 });
         }
         let board = Shape::new(self.rect.width as usize, self.rect.height as usize, self.wraps);
-        let pass = Pass::plan(&self.kernel, board, generations, self.generation_work, odd, workers.threads());
-        pass.run(&mut self.words, &mut self.workspaces, workers)?;
-        Ok(Stepped { generations: pass.generations, work: pass.generations * self.generation_work })
+        let work = self.generation_work;
+        let generations = if let Some(team) = Team::plan(&self.kernel, board, generations, work, odd, workers.threads())
+        {
+            team.run(&mut self.words, &mut self.workspaces, workers)?;
+            team.generations
+        } else {
+            let pass = Pass::plan(&self.kernel, board, generations, work, odd, workers.threads());
+            pass.run(&mut self.words, &mut self.workspaces, workers)?;
+            pass.generations
+        };
+        Ok(Stepped { generations, work: generations * work })
     }
 }

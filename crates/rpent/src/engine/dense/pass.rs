@@ -10,7 +10,7 @@ use crate::memory;
 use crate::workers::Workers;
 
 /// The words of a piece. With its margin it fits a second-level cache.
-const PIECE_WORDS: usize = 1 << 16;
+pub const PIECE_WORDS: usize = 1 << 16;
 /// The width of a piece in words, where the board is wider.
 const PIECE_COLUMNS: usize = 32;
 /// A board with fewer rows still takes as much of a workspace, with a band in each lane.
@@ -19,12 +19,12 @@ const LEAST_ROWS: usize = 64;
 const ROWS_PER_STRIP: usize = 1024;
 /// To give each thread a strip, a board is cut finer, down to this many rows and this much work in a pass.
 const ROWS_PER_SHARE: usize = 512;
-const SHARE_WORK: Work = 200_000;
+pub const SHARE_WORK: Work = 200_000;
 /// A margin of one word is good for this many generations.
 const MOST_GENERATIONS: u64 = 64;
 /// A pass cannot be interrupted. On a board of one piece it takes a few milliseconds. On a vast one it
 /// may take longer, since the copying must be shared by many generations.
-const ONE_PIECE_WORK: Work = 4_000_000;
+pub const ONE_PIECE_WORK: Work = 4_000_000;
 const MANY_PIECES_WORK: Work = 100_000_000;
 /// A piece is a little of each of many long rows, which the hardware does not foresee.
 const PREFETCH_ROWS: usize = 4;

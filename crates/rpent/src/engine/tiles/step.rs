@@ -16,7 +16,7 @@ const EDGE_WORK: Work = 500;
 /// Less work than this in a step is done sooner than another thread wakes.
 const THREADED_WORK: Work = 60_000;
 /// Each thread gets several shares of a step, so that a slow one holds up the rest for less.
-const SHARES_PER_THREAD: usize = 2;
+const SHARES_PER_THREAD: usize = 4;
 /// A sweep looks at every tile, so it waits for this many visits to each, and some more in a small field.
 const VISITS_PER_SWEPT_TILE: usize = 16;
 const LEAST_VISITS_PER_SWEEP: usize = 2048;

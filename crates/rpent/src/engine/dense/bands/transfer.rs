@@ -103,4 +103,28 @@ impl Bands {
             });
         });
     }
+
+    /// Copies out rows from the `first`, with their cells still dealt out. They suit any workspace of one board
+    /// that is as wide, and was arranged for as many generations.
+    pub fn read_raw_rows(&self, first: usize, rows: &mut [u64]) {
+        let words: &[u64] = bytemuck::cast_slice(&self.lines);
+        for (y, row) in (first..).zip(rows.chunks_exact_mut(self.layout.columns())) {
+            let offset = self.offset_of_row(y);
+            row.iter_mut().zip(&self.slots).for_each(|(word, slot)| *word = words[slot + offset]);
+        }
+    }
+
+    /// The reverse of [`read_raw_rows`](Self::read_raw_rows).
+    pub fn write_raw_rows(&mut self, first: usize, rows: &[u64]) {
+        for (y, row) in (first..).zip(rows.chunks_exact(self.layout.columns())) {
+            let offset = self.offset_of_row(y);
+            let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.lines);
+            row.iter().zip(&self.slots).for_each(|(&word, slot)| words[slot + offset] = word);
+        }
+    }
+
+    fn offset_of_row(&self, y: usize) -> usize {
+        let lane = self.bands.partition_point(|band| band.rows.end <= y);
+        self.layout.offset(lane, y - self.bands[lane].rows.start)
+    }
 }
