@@ -112,6 +112,7 @@ impl Rect {
     }
 
     /// Itself, if it lies within [`Rect::ALL`]. The methods below rely on that.
+    #[inline]
     pub(crate) fn checked(self) -> Result<Self> {
         let fits = |start: i64, len: u64| {
             start >= -limits::COORDINATE && start.saturating_add_unsigned(len) <= limits::COORDINATE

@@ -8,6 +8,7 @@ use super::tile::{Phase, TileCells};
 use super::visit::{Missing, Visitor, Visits};
 use crate::engine::{Stepped, Work};
 use crate::error::Result;
+use crate::kernel::backend::vectorize;
 use crate::workers::Workers;
 
 /// The work of a step in which nothing is awake, and of a visit to a tile at an edge.
@@ -137,7 +138,7 @@ impl Tiles {
             extent.grown(stride.into()).checked().map_err(|error| error.during("the tile engine"))?;
         }
         self.visits.clear();
-        self.visitors[0].woken.drain_into(&mut self.visits);
+        vectorize!(self.kernel.backend, simd => self.visitors[0].woken.drain_into(simd, &mut self.visits));
         // If everything sleeps, it does so for any number of steps.
         let steps = if self.visits.is_empty() && self.edited.is_empty() { generations / u64::from(stride) } else { 1 };
         self.until_sweep = self.until_sweep.saturating_sub(self.visits.len());

@@ -32,8 +32,8 @@ pub enum Phase {
 /// They are also the tiles whose next windows hold some of its result.
 pub type Quad = [u32; 4];
 
-/// Some of the tiles of a [`Quad`].
-pub type Quarters = [bool; 4];
+/// Some of the tiles of a [`Quad`]: those whose number here is not 0. Booleans would be packed and unpacked.
+pub type Quarters = [u32; 4];
 
 impl Phase {
     pub const BOTH: [Self; 2] = [Self::Aligned, Self::Shifted];
@@ -121,7 +121,7 @@ impl TileCells {
             Phase::Aligned => (in_any_row, !bottom.to_bitmask() as u32, u32::MAX, 0x4444_4444),
             Phase::Shifted => (!top.to_bitmask() as u32, in_any_row, 0x1111_1111, u32::MAX),
         };
-        [upper & left != 0, upper & right != 0, lower & left != 0, lower & right != 0]
+        [upper & left, upper & right, lower & left, lower & right]
     }
 }
 

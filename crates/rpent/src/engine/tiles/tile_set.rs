@@ -1,66 +1,113 @@
 //! A set of tiles, by their numbers.
 
-use crate::geometry::ones;
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
 
-/// The words that are passed over at once where they are all empty.
-const STRETCH: usize = 8;
+use super::tile::Quad;
 
-/// A bit for each tile, so that they come out in the order of their memory.
+/// The tiles that are read at once, and those that are passed over at once where none is in the set.
+const LINE: usize = 64;
+const STRETCH: usize = 8 * LINE;
+/// Reading a stretch takes about as long as going through this many quads.
+const QUADS_PER_STRETCH: usize = 8;
+
+/// A flag for each tile, so that they come out in the order of their memory.
+///
+/// A flag is a byte. With bits, each insertion would wait for that of its neighbour to be stored.
 #[derive(Default)]
-pub struct TileSet(Vec<u64>);
+pub struct TileSet {
+    flags: Vec<u8>,
+    /// For each stretch, whether it may have a flag that is set.
+    touched: Vec<bool>,
+}
 
 impl TileSet {
     /// Lets the set hold any number below `tiles`.
     #[inline]
     pub fn make_room(&mut self, tiles: usize) {
-        if 64 * self.0.len() < tiles {
-            self.0.resize(tiles.div_ceil(64).next_multiple_of(STRETCH), 0);
+        if self.flags.len() < tiles {
+            self.flags.resize(tiles.next_multiple_of(LINE), 0);
+            self.touched.resize(tiles.div_ceil(STRETCH), false);
         }
     }
 
     #[inline(always)]
     pub fn contains(&self, tile: usize) -> bool {
-        self.0.get(tile / 64).is_some_and(|word| word >> (tile % 64) & 1 == 1)
+        self.flags.get(tile).is_some_and(|&flag| flag != 0)
     }
 
+    /// Makes ready for these tiles to be inserted. For many, that costs less than going through them.
+    #[inline]
+    pub fn expect(&mut self, quads: impl ExactSizeIterator<Item = Quad>) {
+        if quads.len() > QUADS_PER_STRETCH * self.touched.len() {
+            return self.touched.fill(true);
+        }
+        quads.flatten().for_each(|tile| self.touched[tile as usize / STRETCH] = true);
+    }
+
+    /// The tile must have been [expected](Self::expect).
     #[inline(always)]
     pub fn insert_if(&mut self, tile: usize, condition: bool) {
-        self.0[tile / 64] |= u64::from(condition) << (tile % 64);
+        debug_assert!(self.touched[tile / STRETCH]);
+        self.flags[tile] |= u8::from(condition);
     }
 
     pub fn insert(&mut self, tile: usize) {
         self.make_room(tile + 1);
+        self.touched[tile / STRETCH] = true;
         self.insert_if(tile, true);
     }
 
     #[inline(always)]
     pub fn remove(&mut self, tile: usize) {
-        self.0[tile / 64] &= !(1 << (tile % 64));
+        self.flags[tile] = 0;
     }
 
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.flags.clear();
+        self.touched.clear();
     }
 
-    /// The stretches that going through the set must read.
+    /// The stretches that going through the set must consider.
     pub fn stretches(&self) -> usize {
-        self.0.len() / STRETCH
+        self.touched.len()
     }
 
     /// Moves every tile of `other` here.
     pub fn take_from(&mut self, other: &mut Self) {
-        self.make_room(64 * other.0.len());
-        self.0.iter_mut().zip(&mut other.0).for_each(|(own, word)| *own |= std::mem::take(word));
+        self.make_room(other.flags.len());
+        other.empty(|first, flags| {
+            self.flags[first..].iter_mut().zip(flags).for_each(|(own, flag)| *own |= flag);
+            self.touched[first / STRETCH] = true;
+        });
     }
 
     /// Moves every tile to the end of a list.
-    #[inline]
-    pub fn drain_into(&mut self, tiles: &mut Vec<u32>) {
-        for (first, stretch) in (0..).step_by(64 * STRETCH).zip(self.0.as_chunks_mut::<STRETCH>().0) {
-            let used = (0..).zip(&*stretch).fold(0, |used, (i, &word)| used | u64::from(word != 0) << i);
-            for i in ones(used) {
-                let word = std::mem::take(&mut stretch[i as usize % STRETCH]);
-                tiles.extend(ones(word).map(|bit| first + 64 * i + bit));
+    #[inline(always)]
+    pub fn drain_into<S: Simd>(&mut self, simd: S, tiles: &mut Vec<u32>) {
+        self.empty(
+            #[inline(always)]
+            |first, flags| {
+                let mut members = !u8x64::from_slice(simd, flags).simd_eq(0).to_bitmask();
+                // A range has a known length, so the list is checked for room only once.
+                tiles.extend((0..members.count_ones()).map(|_| {
+                    let tile = first as u32 + members.trailing_zeros();
+                    members &= members - 1;
+                    tile
+                }));
+            },
+        );
+    }
+
+    /// Empties the set, and gives `each` every line that may have had a tile, with the number of its first.
+    #[inline(always)]
+    fn empty(&mut self, mut each: impl FnMut(usize, &[u8; LINE])) {
+        for (stretch, (flags, touched)) in self.flags.chunks_mut(STRETCH).zip(&mut self.touched).enumerate() {
+            if std::mem::take(touched) {
+                for (line, flags) in flags.as_chunks_mut().0.iter_mut().enumerate() {
+                    each(stretch * STRETCH + line * LINE, flags);
+                    *flags = [0; LINE];
+                }
             }
         }
     }

@@ -55,6 +55,7 @@ impl Visitor {
 
     pub fn visit(&mut self, kernel: &Kernel, visits: Visits) {
         self.woken.make_room(visits.current.len());
+        self.woken.expect(visits.tiles.iter().map(|&tile| visits.quads[tile as usize]));
         self.work = VISIT_WORK * visits.tiles.len() as Work;
         vectorize!(kernel.backend, simd => match visits.from {
             Phase::Aligned => self.visit_from(simd, kernel, visits, Phase::Aligned),
@@ -88,6 +89,7 @@ impl Visitor {
 
     /// Wakes these quarters of a tile's quad. There must be room for them in `woken`.
     pub fn wake(&mut self, tile: u32, quad: &Quad, quarters: Quarters) {
+        self.woken.expect(std::iter::once(*quad));
         wake(&mut self.woken, &mut self.missing, tile, quad, quarters);
     }
 }
@@ -96,12 +98,12 @@ impl Visitor {
 fn wake(woken: &mut TileSet, missing: &mut Vec<Missing>, tile: u32, quad: &Quad, quarters: Quarters) {
     #[cold]
     fn note_missing(missing: &mut Vec<Missing>, beside: u32, quad: &Quad, quarters: Quarters) {
-        let absent = (0..4).filter(|&quarter| quarters[quarter] && quad[quarter] as usize == NO_TILE);
+        let absent = (0..4).filter(|&quarter| quarters[quarter] != 0 && quad[quarter] as usize == NO_TILE);
         missing.extend(absent.map(|quarter| Missing { beside, quarter }));
     }
     // Which quarters changed is too random to branch on.
     for quarter in 0..4 {
-        woken.insert_if(quad[quarter] as usize, quarters[quarter]);
+        woken.insert_if(quad[quarter] as usize, quarters[quarter] != 0);
     }
     if woken.contains(NO_TILE) {
         woken.remove(NO_TILE);
