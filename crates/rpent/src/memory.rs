@@ -1,6 +1,6 @@
 //! Large allocations, which may fail, and two hints to the hardware.
 //!
-//! This is the library's only module with `unsafe` code. Neither hint reads or writes memory.
+//! The hints are `unsafe`, and sound because neither reads or writes memory.
 #![allow(unsafe_code)]
 
 use std::hash::Hash;

@@ -99,7 +99,7 @@ impl Options {
         Self { max_memory: bytes, ..self }
     }
 
-    /// Uses vectors no wider than this: 512 allows AVX-512, 256 AVX2, 128 SSE or NEON, and
+    /// Uses vectors no wider than this: 512 allows AVX-512, 256 AVX2, 128 SSE, NEON or SIMD128, and
     /// anything less only portable code.
     #[must_use]
     pub fn max_vector_bits(self, bits: u32) -> Self {

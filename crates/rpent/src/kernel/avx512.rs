@@ -1,6 +1,6 @@
-//! AVX-512 as every processor that has it does, from Skylake on. `fearless_simd` has only Ice Lake's.
+//! AVX-512 as every processor that has it does, from Skylake on. `fearless_simd` starts at Ice Lake.
 //!
-//! Its gates of three inputs step a dense board over twice as fast as AVX2; see `docs/performance.md`.
+//! Its gates of three inputs step a dense board much faster than AVX2 does; see `docs/performance.md`.
 //!
 //! Every `unsafe` block here calls intrinsics that touch no memory, and that need only the features which
 //! [`Avx512::detect`] looks for. That makes the only `Avx512`, and a vector is made only from one of those or

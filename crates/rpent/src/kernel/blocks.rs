@@ -1,9 +1,7 @@
 //! A vector as blocks of 128 bits, within which shuffles are cheap.
 
 use fearless_simd::prelude::*;
-#[cfg(test)]
-use fearless_simd::u32x16;
-use fearless_simd::{u32x4, u32x8, u64x2};
+use fearless_simd::{u32x4, u32x8, u32x16, u64x2};
 
 /// The rows in a block.
 pub const BLOCK: usize = 4;
@@ -81,7 +79,6 @@ macro_rules! in_halves {
     };
 }
 in_halves!(u32x8, u32x4);
-#[cfg(test)]
 in_halves!(u32x16, u32x8);
 
 /// AVX2 shuffles two blocks with one instruction, which the compiler does not find by itself.

@@ -6,7 +6,7 @@ use fearless_simd::u32x4;
 
 use super::backend::Backend;
 use super::column;
-use super::gates::{Gates, Hexagonal, Life, Minterms, Moore, VonNeumann};
+use super::gates::{Gates, Hexagonal, Life, Lookup, Minterms, Moore, VonNeumann};
 use super::vector::Vector;
 use super::window::{self, Run, Window};
 use crate::circuit::{Circuit, Table};
@@ -31,26 +31,34 @@ pub trait Stepper: Send + Sync {
 pub fn new(circuit: Circuit, backend: Backend) -> Arc<dyn Stepper> {
     match backend {
         #[cfg(target_arch = "x86_64")]
-        Backend::Avx512(simd) => with_ternary_gates::<super::avx512::Whole>(simd, circuit),
+        Backend::Avx512(simd) => match (circuit, fearless_simd::Level::new().as_avx512()) {
+            // Skylake has no shuffle of 64 bytes.
+            (Circuit::Table(tables), Some(later)) => {
+                compile::<fearless_simd::u32x16<_>, _>(later, tables.each_ref().map(Lookup::<true>::new))
+            }
+            (circuit, _) => with_ternary_gates::<super::avx512::Whole>(simd, circuit),
+        },
         #[cfg(target_arch = "x86_64")]
-        Backend::Avx2(simd) => with_gates::<fearless_simd::u32x8<_>, _, _>(simd, circuit, Life, Table::clone),
+        Backend::Avx2(simd) => with_gates::<fearless_simd::u32x8<_>, _, _>(simd, circuit, Life, Lookup::<false>::new),
         #[cfg(target_arch = "x86_64")]
         Backend::Sse2(simd) => match (circuit, fearless_simd::Level::new().as_sse4_2()) {
             // SSE2 itself has no byte shuffle.
-            (Circuit::Table(tables), Some(later)) => compile::<u32x4<_>, _>(later, *tables),
+            (Circuit::Table(tables), Some(later)) => {
+                compile::<u32x4<_>, _>(later, tables.each_ref().map(Lookup::<false>::new))
+            }
             (circuit, _) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Minterms::new),
         },
         #[cfg(target_arch = "aarch64")]
-        Backend::Neon(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Table::clone),
+        Backend::Neon(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Lookup::<true>::new),
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        Backend::Simd128(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Table::clone),
+        Backend::Simd128(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Lookup::<false>::new),
         Backend::Portable(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Minterms::new),
     }
 }
 
 #[cfg(target_arch = "x86_64")]
 pub(super) fn with_ternary_gates<V: Vector>(simd: V::Simd, circuit: Circuit) -> Arc<dyn Stepper> {
-    with_gates::<V, _, _>(simd, circuit, super::gates::TernaryLife, Table::clone)
+    with_gates::<V, _, _>(simd, circuit, super::gates::TernaryLife, Lookup::<false>::new)
 }
 
 /// Instruction sets differ in their gates for `life`, and in those for `any_rule`.
@@ -69,7 +77,7 @@ fn with_gates<V: Vector, L: Gates, A: Gates>(
     }
 }
 
-fn compile<V: Vector, G: Gates>(simd: V::Simd, gates: [G; 2]) -> Arc<dyn Stepper> {
+pub(super) fn compile<V: Vector, G: Gates>(simd: V::Simd, gates: [G; 2]) -> Arc<dyn Stepper> {
     Arc::new(Compiled::<V, G> { simd, gates })
 }
 

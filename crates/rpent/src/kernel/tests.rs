@@ -74,6 +74,26 @@ fn each_count_alone_is_right_on_all_its_inputs() {
     }
 }
 
+/// A processor uses only one of the two ways to read a table at 512 bits, so this makes both, as far as it can.
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn both_ways_to_read_a_table_are_right_on_all_their_inputs() {
+    for text in ["B2-a/S12", "B02-a3i/S1e2", "W110"] {
+        let usual = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), 512);
+        let circuit = Circuit::new(&usual.transition);
+        let Circuit::Table(tables) = &circuit else { panic!("{text} needs a table") };
+        let wide = tables.each_ref().map(gates::Lookup::<true>::new);
+        let at_once = fearless_simd::Level::new()
+            .as_avx2()
+            .map(|simd| stepper::compile::<fearless_simd::u32x16<_>, _>(simd, wide));
+        let in_quarters =
+            avx512::Avx512::detect().map(|simd| stepper::with_ternary_gates::<avx512::Whole>(simd, circuit));
+        for stepper in [at_once, in_quarters, Some(usual.stepper.clone())].into_iter().flatten() {
+            check_on_all_inputs(&Kernel { stepper, ..usual.clone() }, |square| reference::lives(text, square), text);
+        }
+    }
+}
+
 #[test]
 fn random_tables_are_right_on_all_their_inputs() {
     const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

@@ -3,11 +3,12 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u32x4, u32x8};
-#[cfg(test)]
-use fearless_simd::{u8x64, u32x16};
+use fearless_simd::{u8x16, u8x32, u8x64, u32x4, u32x8, u32x16};
 
 use super::blocks::Blocks;
+
+/// The top bit of each byte.
+const TOP_BITS: u32 = 0x8080_8080;
 
 /// A vector of 32-cell rows. Bit i of a row is the cell i columns right of its first.
 pub trait Vector:
@@ -40,6 +41,18 @@ pub trait Vector:
 
     /// The byte of `table` for each byte, which must be below 16.
     fn look_up(self, table: &[u8; 16]) -> Self;
+    /// As [`look_up`](Self::look_up), in one of four tables. The top bits of `choice` make its number, the low bit first.
+    #[inline(always)]
+    fn look_up_in_four(self, tables: &[[u8; 16]; 4], [low, high]: [Self; 2]) -> Self {
+        let without = low.select_by_top_bit(self.look_up(&tables[1]), self.look_up(&tables[0]));
+        let with = low.select_by_top_bit(self.look_up(&tables[3]), self.look_up(&tables[2]));
+        high.select_by_top_bit(with, without)
+    }
+    /// The same by one shuffle of 64 bytes. That is an instruction on NEON, and on AVX-512 from Ice Lake on.
+    #[inline(always)]
+    fn look_up_in_four_at_once(self, tables: &[[u8; 16]; 4], choice: [Self; 2]) -> Self {
+        self.look_up_in_four(tables, choice)
+    }
     /// The byte of `yes` for each byte whose top bit is set, and otherwise that of `no`.
     fn select_by_top_bit(self, yes: Self, no: Self) -> Self;
     /// Shifts each byte, which must be even, down by a bit. Its top bit is then whether `a` and `b` agree there.
@@ -100,6 +113,18 @@ macro_rules! vector {
             }
 
             #[inline(always)]
+            fn look_up_in_four_at_once(self, tables: &[[u8; 16]; 4], [low, high]: [Self; 2]) -> Self {
+                let bytes = (self | (low & TOP_BITS) >> 3 | (high & TOP_BITS) >> 2).to_bytes();
+                let repeated = u8x64::from_fn(
+                    self.simd,
+                    #[inline(always)]
+                    |i| bytes[i % $bytes::<S>::LEN],
+                );
+                let found = u8x64::from_slice(self.simd, tables.as_flattened()).swizzle_dyn(repeated);
+                $bytes::from_slice(self.simd, &found.as_slice()[..$bytes::<S>::LEN]).bitcast()
+            }
+
+            #[inline(always)]
             fn select_by_top_bit(self, yes: Self, no: Self) -> Self {
                 self.to_bytes().cast_signed().simd_lt(0).select(yes.to_bytes(), no.to_bytes()).bitcast()
             }
@@ -121,7 +146,6 @@ macro_rules! vector {
 }
 vector!(u32x4, u8x16);
 vector!(u32x8, u8x32);
-#[cfg(test)]
 vector!(u32x16, u8x64);
 
 /// A gate with three inputs, written as an expression: one instruction on AVX-512.

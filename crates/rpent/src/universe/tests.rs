@@ -57,7 +57,7 @@ fn board(dice: &mut Dice, width: usize, height: usize) -> Pattern {
 #[test]
 fn boards_of_every_width_near_a_word_or_a_vector() {
     let mut dice = Dice::new(2);
-    for width in [1, 2, 3, 31, 32, 33, 47, 48, 49, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513] {
+    for width in [1, 2, 3, 23, 24, 25, 31, 32, 33, 48, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513] {
         for edges in [Edges::Dead, Edges::Wrap] {
             for height in [1, 2, dice.pick(&[3, 7, 8, 9, 15, 17])] {
                 check_board(
@@ -75,6 +75,17 @@ fn boards_of_every_width_near_a_word_or_a_vector() {
                     &[1, 3],
                 );
             }
+        }
+    }
+}
+
+/// Only a run of several generations deals a row's words out in panels.
+#[test]
+fn boards_of_every_mix_of_panels() {
+    let mut dice = Dice::new(15);
+    for width in [64, 127, 128, 129, 192, 448, 1024, 2047, 2048, 2049, 4033] {
+        for (rule, edges) in [("B3/S23", Edges::Dead), (dice.pick(&RULES), Edges::Wrap)] {
+            check_board(&board(&mut dice, width, 9), rule, edges, &[Engine::Dense], &[4, 1, 7]);
         }
     }
 }
@@ -144,6 +155,25 @@ fn large_boards_are_the_same_in_pieces_and_on_two_threads() {
     }
 }
 
+/// Two threads run the long steps as a team, and the short ones in passes.
+#[test]
+fn steps_of_any_length_are_the_same_on_several_threads() {
+    let mut dice = Dice::new(16);
+    for rule in ["B3/S23", "B017/S01", "B02-a3i/S1e2"] {
+        let start = pattern(&dice.soup(-700..700, -20..20), &format!("{rule}:T1500,1801"));
+        let mut universes = [(Engine::Tiles, 1), (Engine::Dense, 2), (Engine::Dense, 3)].map(|(engine, threads)| {
+            Universe::with_options(&start, Options::new().engine(engine).threads(threads)).unwrap()
+        });
+        for step in [33, 70, 1, 31, 65] {
+            let [expected, two, three] = universes.each_mut().map(|universe| {
+                universe.advance(step).unwrap();
+                universe.to_pattern().unwrap()
+            });
+            assert!(two == expected && three == expected, "{rule} after a step of {step}");
+        }
+    }
+}
+
 #[test]
 fn edits_wake_what_was_asleep() {
     let mut dice = Dice::new(7);
@@ -153,8 +183,8 @@ fn edits_wake_what_was_asleep() {
                 Universe::with_options(&pattern(&CellSet::new(), rule), Options::new().engine(engine)).unwrap();
             let mut expected = World::new(rule, &CellSet::new());
             for _ in 0..40 {
-                let x = dice.pick(&[-50, -18, 30, 47]);
-                let y = dice.pick(&[-48, -18, 30, 46]);
+                let x = dice.pick(&[-50, -14, 14, 47]);
+                let y = dice.pick(&[-48, -10, 11, 46]);
                 let edits = if dice.below(3) == 0 { dice.soup(x..x + 3, y..y + 3) } else { CellSet::new() };
                 for cell in edits {
                     let alive = expected.cells.insert(cell) || !expected.cells.remove(&cell);

@@ -163,6 +163,26 @@ fn twenty_thousand_soups_give_the_known_shares() {
     }
 }
 
+/// `identify` runs one soup at a time, and takes no ship off the plane.
+#[test]
+fn a_census_is_the_sum_of_its_soups() {
+    for rule in ["B3/S23", "B38/S238", "B3-k/S23"] {
+        let rule: Rule = rule.parse().unwrap();
+        let mut expected = std::collections::BTreeMap::new();
+        for index in 0..100 {
+            let soup = Soup::new(4).index(index).pattern_with(&rule, &mut Control::new()).unwrap();
+            if let Identity::Settles { census, .. } = soup.identify().unwrap() {
+                census.into_iter().for_each(|(code, count)| *expected.entry(code).or_default() += count);
+            }
+        }
+        let mut census = Census::new(4, &rule, Symmetry::C1).unwrap();
+        census.count(0..100).unwrap();
+        let found = census.objects().into_iter().map(|object| (object.apgcode.to_owned(), object.count));
+        assert!(expected.len() > 5);
+        assert_eq!(expected, found.collect(), "{rule}");
+    }
+}
+
 #[test]
 fn a_census_is_the_same_on_any_number_of_threads() {
     for (rule, symmetry, soups) in

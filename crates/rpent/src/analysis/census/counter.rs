@@ -263,6 +263,19 @@ mod tests {
     }
 
     #[test]
+    fn soups_that_do_not_fit_together_are_run_again_one_at_a_time() {
+        let count = |limit: usize| {
+            let mut counter = Counter::new(&Kernel::new(Rule::life().against_background(), u32::MAX), limit);
+            let mut soups = 0..60;
+            counter.count(Soup::new(3), |_| soups.next(), &mut Control::new()).unwrap();
+            counter
+        };
+        let limits = (1..10).rev().map(|tens_of_kilobytes| 10_000 * tens_of_kilobytes);
+        let cramped = limits.map(count).find(|counter| counter.plots.len() == 1).unwrap();
+        assert_eq!(cramped.tally, count(usize::MAX).tally);
+    }
+
+    #[test]
     fn an_explosive_soup_is_given_up_by_its_population_whatever_its_rule_costs() {
         for rule in ["B2/S", "B2/S4k"] {
             let rule: Rule = rule.parse().unwrap();

@@ -126,3 +126,66 @@ fn small_island(tile: &TileSummary, tiles: &[TileSummary]) -> Option<Rect> {
     let shore = island.grown(1);
     tiles.iter().all(|other| touches(other) || !other.square.overlaps(shore)).then_some(island)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::Kernel;
+    use crate::reference::{CellSet, World};
+    use crate::rule::Rule;
+
+    const SOUTH_EAST_GLIDER: [Point; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    const BLOCK: [Point; 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
+
+    /// Holds the plane and its ships to the reference, and gives how many ships were off it in each interval.
+    fn ships_off_the_plane(other: impl Iterator<Item = Point>) -> Vec<usize> {
+        let control = &mut Control::new();
+        let kernel = Kernel::new(Rule::life().against_background(), u32::MAX);
+        let mut expected = World::new("B3/S23", &other.chain(SOUTH_EAST_GLIDER).collect());
+        let mut lab = Lab::new(kernel.clone(), false, usize::MAX);
+        for glider in [SOUTH_EAST_GLIDER, SOUTH_EAST_GLIDER.map(|(x, y)| (2 - x, y))] {
+            let mut cells = glider.to_vec();
+            cells.sort_by_key(|&(x, y)| (y, x));
+            lab.cycle(&cells, 4, control).unwrap().unwrap();
+        }
+        let mut runner = Runner::new(&kernel, false, usize::MAX);
+        runner.load(&Vec::from_iter(expected.cells.iter().copied()), control).unwrap();
+        let mut ships = Ships::default();
+        let mut counts = Vec::new();
+        for _ in 0..50 {
+            runner.advance(INTERVAL, control).unwrap();
+            expected.advance(INTERVAL);
+            let cells: CellSet =
+                runner.cells(control).unwrap().into_iter().chain(ships.cells_at(runner.time)).collect();
+            assert_eq!(cells, expected.cells);
+            assert_eq!(runner.tiles.live_cells() + ships.population_at(runner.time), cells.len() as u64);
+            let mut tiles = Vec::new();
+            runner.tiles.summarise(|tile| tiles.push(tile));
+            if !ships.return_if_in_danger(&tiles, &mut runner).unwrap() {
+                ships.take_off(&tiles, &mut runner, &mut lab, control).unwrap();
+            }
+            counts.push(ships.0.len());
+        }
+        counts.dedup();
+        counts
+    }
+
+    #[test]
+    fn a_ship_that_leaves_stays_off_the_plane() {
+        assert_eq!(ships_off_the_plane(BLOCK.into_iter().map(|(x, y)| (x - 100, y))), [1]);
+    }
+
+    #[test]
+    fn a_ship_is_back_in_time_for_a_collision_wherever_that_is_in_a_tile() {
+        for distance in 200..224 {
+            let counts = ships_off_the_plane(BLOCK.into_iter().map(|(x, y)| (x + distance, y + distance)));
+            assert_eq!(counts[..2], [1, 0], "{distance}");
+        }
+    }
+
+    #[test]
+    fn two_ships_that_will_meet_are_never_both_off_the_plane() {
+        let counts = ships_off_the_plane(SOUTH_EAST_GLIDER.into_iter().map(|(x, y)| (400 - x, y)));
+        assert_eq!(counts[..2], [1, 0]);
+    }
+}

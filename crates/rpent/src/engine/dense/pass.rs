@@ -17,14 +17,15 @@ const PIECE_COLUMNS: usize = 32;
 const LEAST_ROWS: usize = 64;
 /// A board is cut into at most one strip for this many rows, so that margins stay a small share.
 const ROWS_PER_STRIP: usize = 1024;
-/// To give each thread a strip, a board is cut finer, down to this many rows and this much work in a pass.
+/// To give each thread a strip, a board is cut finer, down to this many rows.
 const ROWS_PER_SHARE: usize = 512;
+/// The least work that is worth another thread, from one meeting of the threads to the next.
 pub const SHARE_WORK: Work = 200_000;
 /// A margin of one word is good for this many generations.
 const MOST_GENERATIONS: u64 = 64;
-/// A pass cannot be interrupted. On a board of one piece it takes a few milliseconds. On a vast one it
+/// A pass cannot be interrupted. On a board of one piece it takes about ten milliseconds. On a vast one it
 /// may take longer, since the copying must be shared by many generations.
-pub const ONE_PIECE_WORK: Work = 4_000_000;
+pub const ONE_PIECE_WORK: Work = 12_000_000;
 const MANY_PIECES_WORK: Work = 100_000_000;
 /// A piece is a little of each of many long rows, which the hardware does not foresee.
 const PREFETCH_ROWS: usize = 4;

@@ -10,7 +10,7 @@ use crate::kernel::Kernel;
 use crate::memory;
 use crate::workers::Workers;
 
-/// The rows of a margin, and so the generations of a *lap* between trades. It is even, so that every lap
+/// The rows of a margin, and so the generations of a *leg* between trades. It is even, so that every leg
 /// starts from a generation of the same parity.
 const MARGIN: usize = 32;
 /// A thinner strip would be mostly margins.
@@ -40,8 +40,8 @@ impl<'a> Team<'a> {
         let shares = (work.saturating_mul(MARGIN as u64) / SHARE_WORK) as usize;
         let strips = threads.min(shares).min(board.height / LEAST_ROWS);
         let fits = strips > 1 && board.height / strips * board.words_per_row() <= PIECE_WORDS;
-        let most_laps = (ONE_PIECE_WORK * strips as u64 / work).div_ceil(MARGIN as u64).max(1);
-        let generations = generations.min(most_laps * MARGIN as u64);
+        let most_legs = (ONE_PIECE_WORK * strips as u64 / work).div_ceil(MARGIN as u64).max(1);
+        let generations = generations.min(most_legs * MARGIN as u64);
         (fits && generations >= MARGIN as u64).then(|| Self {
             kernel,
             board,
@@ -71,11 +71,11 @@ impl<'a> Team<'a> {
             self.give_borders(strip, bands, own);
         });
         for done in (0..self.generations).step_by(MARGIN) {
-            let lap = (self.generations - done).min(MARGIN as u64);
+            let leg = (self.generations - done).min(MARGIN as u64);
             let jobs = workspaces.iter_mut().zip(&mut next_borders).enumerate();
             workers.run(threads, jobs, |(), (strip, (bands, own))| {
                 self.take_margins(strip, bands, &borders);
-                bands.advance(self.kernel, lap, self.odd);
+                bands.advance(self.kernel, leg, self.odd);
                 self.give_borders(strip, bands, own);
             });
             std::mem::swap(&mut borders, &mut next_borders);
@@ -141,6 +141,46 @@ impl<'a> Team<'a> {
         }
         if let Some([first, _]) = below.map(|below| &borders[below]) {
             bands.write_raw_rows(self.inside(strip).end, first);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reference::{CellSet, World};
+    use crate::rule::Rule;
+    use crate::testing::{Dice, RULES, VECTOR_BITS};
+
+    fn packed(cells: &CellSet, board: Shape) -> Vec<u64> {
+        let mut words = vec![0; board.words_per_row() * board.height];
+        for &(x, y) in cells {
+            words[y as usize * board.words_per_row() + x as usize / 64] |= 1 << (x % 64);
+        }
+        words
+    }
+
+    /// Only a board too large for the reference is planned for a team, so these teams are made by hand.
+    #[test]
+    fn a_team_of_any_size_agrees_with_the_reference() {
+        let mut dice = Dice::new(12);
+        // Teams of different shapes inherit each other's workspaces.
+        let mut workspaces = Vec::new();
+        for (rule, width) in RULES.into_iter().zip([257, 128, 64, 1, 65, 63, 130, 5, 70]) {
+            for wraps in [false, true] {
+                let board = Shape::new(width, 3 * MARGIN + dice.below(9) as usize, wraps);
+                let generations = 2 * MARGIN as u64 + dice.below(6);
+                let cells = dice.soup(0..width as i64, 0..board.height as i64);
+                let mut expected = World::board(rule, width, board.height, wraps, &cells);
+                expected.advance(generations);
+                for (bits, threads) in VECTOR_BITS.into_iter().flat_map(|bits| [(bits, 2), (bits, 3)]) {
+                    let kernel = &Kernel::new(rule.parse::<Rule>().unwrap().on_a_board(), bits);
+                    let team = Team { kernel, board, strips: split(board.height, threads), generations, odd: false };
+                    let mut words = packed(&cells, board);
+                    team.run(&mut words, &mut workspaces, &mut Workers::new(threads)).unwrap();
+                    assert!(words == packed(&expected.cells, board), "{rule}, wraps {wraps}, {bits} bits, {threads}");
+                }
+            }
         }
     }
 }

@@ -31,6 +31,8 @@
 mod edge;
 mod field;
 mod step;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod tile_set;
 mod visit;

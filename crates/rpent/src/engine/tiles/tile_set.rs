@@ -112,3 +112,37 @@ impl TileSet {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::testing::Dice;
+
+    #[test]
+    fn tiles_come_out_once_and_in_order_however_they_went_in() {
+        const TILES: u64 = 5 * STRETCH as u64 + 1;
+        let mut dice = Dice::new(13);
+        let [mut set, mut other] = [TileSet::default(), TileSet::default()];
+        for count in [0, 1, 2, 200, 3, 2000, 1] {
+            let quads: Vec<Quad> = (0..count).map(|_| [(); 4].map(|()| dice.below(TILES) as u32)).collect();
+            let mut expected = BTreeSet::new();
+            other.make_room(TILES as usize);
+            other.expect(quads.iter().copied());
+            for &[chosen, passed_over, alone, _] in &quads {
+                other.insert_if(chosen as usize, true);
+                other.insert_if(passed_over as usize, false);
+                set.insert(alone as usize);
+                expected.extend([chosen, alone]);
+            }
+            set.take_from(&mut other);
+            assert!((0..TILES as u32).all(|tile| set.contains(tile as usize) == expected.contains(&tile)));
+            let mut tiles = Vec::new();
+            for set in [&mut set, &mut other] {
+                set.drain_into(fearless_simd::Fallback::new(), &mut tiles);
+            }
+            assert_eq!(tiles, Vec::from_iter(expected));
+        }
+    }
+}

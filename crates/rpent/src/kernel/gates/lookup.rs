@@ -15,7 +15,17 @@ const LOW_NIBBLES: u32 = 0x0f0f_0f0f;
 /// The first and the third block of each byte.
 const EVEN_BLOCKS: u32 = 0x3333_3333;
 
-impl Gates for Table {
+/// A rule's table, read 64 bytes at a time if the processor has a shuffle that is so `WIDE`, and otherwise 16.
+#[derive(Clone)]
+pub struct Lookup<const WIDE: bool>(Table);
+
+impl<const WIDE: bool> Lookup<WIDE> {
+    pub fn new(table: &Table) -> Self {
+        Self(table.clone())
+    }
+}
+
+impl<const WIDE: bool> Gates for Lookup<WIDE> {
     const NEEDS_ADJACENT_BITS: bool = true;
 
     #[inline(always)]
@@ -30,10 +40,10 @@ impl Gates for Table {
         let even = (upper & EVEN_BLOCKS) | (lower & EVEN_BLOCKS) << 2;
         let odd = (upper & !EVEN_BLOCKS) >> 2 | (lower & !EVEN_BLOCKS);
         let mut next = [V::zero(upper.simd()); 2];
-        step_block::<V, 0>(self, &rows, even, &mut next);
-        step_block::<V, 2>(self, &rows, odd, &mut next);
-        step_block::<V, 4>(self, &rows, even >> 4, &mut next);
-        step_block::<V, 6>(self, &rows, odd >> 4, &mut next);
+        step_block::<V, WIDE, 0>(self, &rows, even, &mut next);
+        step_block::<V, WIDE, 2>(self, &rows, odd, &mut next);
+        step_block::<V, WIDE, 4>(self, &rows, even >> 4, &mut next);
+        step_block::<V, WIDE, 6>(self, &rows, odd >> 4, &mut next);
         next
     }
 }
@@ -41,7 +51,12 @@ impl Gates for Table {
 /// Steps the block that starts at bit `X` of each byte, and whose cells are the low nibble of `block`.
 /// They enter `next` from the top, so after four blocks each is at its place.
 #[inline(always)]
-fn step_block<V: Vector, const X: u32>(table: &Table, rows: &[Row<V>; 4], block: V, next: &mut [V; 2]) {
+fn step_block<V: Vector, const WIDE: bool, const X: u32>(
+    table: &Lookup<WIDE>,
+    rows: &[Row<V>; 4],
+    block: V,
+    next: &mut [V; 2],
+) {
     let [above, [upper_west, _, upper_east], [lower_west, _, lower_east], below] = *rows;
     let index = block & LOW_NIBBLES;
     let outer = [outer_cells::<V, X>(above), outer_cells::<V, X>(below)];
@@ -61,23 +76,21 @@ fn outer_cells<V: Vector, const X: u32>([west, _, east]: Row<V>) -> V {
 
 /// Steps one column of a block. The two cells `beside` it are in the top bit of each byte.
 #[inline(always)]
-fn step_column<V: Vector>(
-    table: &Table,
+fn step_column<V: Vector, const WIDE: bool>(
+    Lookup(table): &Lookup<WIDE>,
     index: V,
     outer: [V; 2],
     (column, bits, beside): (Side, [u8; 16], [V; 2]),
     next: &mut [V; 2],
 ) {
-    let upper = look_up_byte(table.of(Side::First, column), index, beside);
-    let lower = look_up_byte(table.of(Side::Second, column), index, beside);
+    let upper = look_up_byte::<V, WIDE>(table.of(Side::First, column), index, beside);
+    let lower = look_up_byte::<V, WIDE>(table.of(Side::Second, column), index, beside);
     let [upper_bit, lower_bit] = [outer[0].look_up(&bits), outer[1].look_up(&bits)];
     next[0] = next[0].push_equality(upper & upper_bit, upper_bit);
     next[1] = next[1].push_equality(lower & lower_bit, lower_bit);
 }
 
 #[inline(always)]
-fn look_up_byte<V: Vector>(tables: &[[u8; 16]; 4], index: V, [upper, lower]: [V; 2]) -> V {
-    let without = upper.select_by_top_bit(index.look_up(&tables[1]), index.look_up(&tables[0]));
-    let with = upper.select_by_top_bit(index.look_up(&tables[3]), index.look_up(&tables[2]));
-    lower.select_by_top_bit(with, without)
+fn look_up_byte<V: Vector, const WIDE: bool>(tables: &[[u8; 16]; 4], index: V, beside: [V; 2]) -> V {
+    if WIDE { index.look_up_in_four_at_once(tables, beside) } else { index.look_up_in_four(tables, beside) }
 }

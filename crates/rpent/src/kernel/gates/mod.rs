@@ -9,6 +9,7 @@ mod minterms;
 
 pub use counting::{Hexagonal, Moore, VonNeumann};
 pub use life::{Life, TernaryLife};
+pub use lookup::Lookup;
 pub use minterms::Minterms;
 
 use super::vector::{Vector, gate};

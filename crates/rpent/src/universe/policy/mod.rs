@@ -36,7 +36,7 @@ const DENSE_GENERATIONS_TO_REVIEW: f64 = 2048.0;
 /// tiles. To take one from the tiles it must only match them, so a board does not go to and fro.
 const DENSE_HYSTERESIS: f64 = 2.0;
 /// Either way it may be slower by this much more, which is too little to notice. So it has every board
-/// of Life up to about 1,100 cells square.
+/// of Life up to about 600 cells square.
 const NEGLIGIBLE_RATE: f64 = 2000.0;
 /// The tiles that a dense board would need for each of its occupied patches, with their empty neighbours.
 const TILES_PER_DENSE_PATCH: f64 = 2.0;

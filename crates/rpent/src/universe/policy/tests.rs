@@ -224,6 +224,41 @@ fn a_pattern_that_has_grown_in_hashlife_is_not_sent_back_at_its_old_rate() {
 }
 
 #[test]
+fn the_growth_that_was_expected_is_not_counted_again() {
+    let rate_after = |counts: &[u64]| {
+        let mut story = Story::of(ASH);
+        story.run(1e9);
+        let decisions = counts.iter().map(|&placed| {
+            story.becomes(Imagined { leaves: LeafCount::unshared(placed), remaining: 1e9, ..ASH });
+            story.report(Event::OverBudget { work: 1_000_000_000 })
+        });
+        let Some(Decision::Step(budget)) = decisions.collect::<Vec<_>>().pop() else { panic!("the trial goes on") };
+        budget.work_per_generation
+    };
+    assert_eq!(rate_after(&[2000, 4000, 8000]), rate_after(&[8000]));
+}
+
+#[test]
+fn hashlife_must_beat_what_the_tiles_will_cost_once_their_memo_is_warm() {
+    let small = LeafCount::unshared(20);
+    let half_the_cost_of_tiles = Imagined { leaves: small, hashlife_rate: 140.0, hashlife_overhead: 0.0, ..MACHINE };
+    let first_rate = |has_memo: bool| {
+        let mut story = Story::of(Imagined { has_memo, ..half_the_cost_of_tiles });
+        let mut decision = story.begin(1e9);
+        loop {
+            let event = match decision {
+                Decision::Step(budget) if story.engine() == Engine::HashLife => return budget.work_per_generation,
+                Decision::Step(budget) => story.slice(budget),
+                _ => Event::Moved,
+            };
+            decision = story.report(event);
+        }
+    };
+    assert_eq!(first_rate(false), 280.0);
+    assert!(first_rate(true) < half_the_cost_of_tiles.hashlife_rate);
+}
+
+#[test]
 fn a_repetitive_tree_is_not_expanded_without_a_trial() {
     let repetitive = Imagined { leaves: LeafCount { placed: 1_000_000, distinct: 5000 }, ..MACHINE };
     assert_eq!(Story::of(repetitive).run(100.0).engines, [Engine::HashLife]);
