@@ -19,6 +19,8 @@ ENDLESS = 1 << 60
 # Shorter times are mostly that too, and count as this.
 LEAST_SECONDS = 0.02
 WORST_SHOWN = 10
+# The exit status for a file that is a script, or has a rule that rpent does not run.
+REFUSED = 1
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,13 @@ class Course:
         return self.file.parts[self.file.parts.index("Patterns") + 1]
 
 
-def output_of(command: Sequence[object]) -> str:
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace").stdout
+def attempt(command: Sequence[object]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
 
 
 def reach(file: Path, algorithm: str, start: int) -> int:
     """The largest power of two of generations that bgolly advances in the time, or 0."""
-    output = output_of(["timeout", SCOUTING_SECONDS, "bgolly", "-a", algorithm, "-2", file])
+    output = attempt(["timeout", SCOUTING_SECONDS, "bgolly", "-a", algorithm, "-2", file]).stdout
     reached = re.findall(r"^([\d,]+): [\d,]+$", output, re.MULTILINE)
     generations = int(reached[-1].replace(",", "")) - start if reached else 0
     return 1 << generations.bit_length() >> 1
@@ -49,10 +51,11 @@ def reach(file: Path, algorithm: str, start: int) -> int:
 
 def scout(file: Path) -> Course | None:
     """The course for a file, if both programs run it."""
-    report = output_of(rpent(file, 0))
-    if not report:
+    report = attempt(rpent(file, 0))
+    if report.returncode == REFUSED:
         return None
-    start = int(json.loads(report)["generation"])
+    report.check_returncode()
+    start = int(json.loads(report.stdout)["generation"])
     generations, algorithm = max((reach(file, algorithm, start), algorithm) for algorithm in ALGORITHMS)
     return Course(file, start, generations, algorithm) if generations else None
 
@@ -63,7 +66,10 @@ def ratio_on(course: Course, rounds: int) -> float:
         "rpent": rpent(course.file, course.generations),
         "bgolly": bgolly(course.algorithm, course.file, end, course.generations),
     }
-    ours, theirs = (max(result.cpu, LEAST_SECONDS) for result in race(commands, rounds, limit=10).values())
+    results = race(commands, rounds).values()
+    if not all(result.finished for result in results):
+        raise SystemExit(f"the race on {course.file} did not finish")
+    ours, theirs = (max(result.cpu, LEAST_SECONDS) for result in results)
     return theirs / ours
 
 

@@ -47,6 +47,8 @@ pub const REACH: u64 = 2;
 
 /// The generation from which `a` is out of reach of `b` for good, while it moves relative to `b` at
 /// any mixture of `velocities`. It is found by looking for an axis that separates the two.
+///
+/// Boxes that keep their distance give 0, however near they are. The caller must judge those by other means.
 pub fn clear_after(a: Rect, b: Rect, velocities: &[Velocity]) -> Option<u64> {
     let moving = || velocities.iter().filter(|velocity| !velocity.is_zero());
     let b = b.grown(REACH);

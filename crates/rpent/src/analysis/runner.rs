@@ -92,12 +92,12 @@ impl Runner {
         let odd = self.starts_odd ^ (self.time % 2 == 1);
         engine::advance(&mut self.tiles, generations, odd, &mut self.workers, |tiles, stepped| {
             self.time += stepped.generations;
-            self.meter.spend(stepped.work + TILE_WORK * tiles.len() as u64, control)?;
+            self.meter.spend(stepped.nominal_work + TILE_WORK * tiles.len() as u64, control)?;
             Ok(ControlFlow::Continue(()))
         })
     }
 
-    /// The work since the cells were loaded.
+    /// The nominal work since the cells were loaded.
     pub fn work(&self) -> Work {
         self.meter.work
     }

@@ -26,7 +26,7 @@ pub trait Cells {
         bounds.map(Bounds::from)
     }
 
-    /// The leaves, tiles or patches that are in use, which are all of much the same size.
+    /// The leaves that the cells occupy. A flat engine gives a rough count, which is by default that of its patches.
     fn leaf_count(&self) -> LeafCount {
         let mut patches = 0;
         for_each_patch(self, |_| patches += 1);

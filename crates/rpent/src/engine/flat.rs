@@ -13,6 +13,8 @@ use crate::workers::Workers;
 pub struct Stepped {
     pub generations: u64,
     pub work: Work,
+    /// The work if there were no memo, whose size follows the memory limit. A result may depend only on this.
+    pub nominal_work: Work,
 }
 
 /// An engine that keeps every cell at its place. Cells that it is given must be on its grid.

@@ -2,7 +2,7 @@
 //!
 //! Its gates of three inputs step a dense board much faster than AVX2 does; see `docs/performance.md`.
 //!
-//! Every `unsafe` block here calls intrinsics that touch no memory, and that need only the features which
+//! Every `unsafe` block here calls code that touches no memory, and that needs only the features which
 //! [`Avx512::detect`] looks for. That makes the only `Avx512`, and a vector is made only from one of those or
 //! from another vector. So wherever there is either, the processor has the instructions.
 #![allow(unsafe_code)]
@@ -32,6 +32,7 @@ impl Avx512 {
     /// Runs `work` with these instructions and AVX2's enabled, for all that is inlined into it.
     #[inline(always)]
     pub fn vectorize<R>(self, work: impl FnOnce(Avx2) -> R) -> R {
+        // The second list is what an `Avx2` proves: the x86-64-v3 level. It must not name anything more.
         #[inline]
         #[target_feature(enable = "avx512f,avx512bw,avx512vl")]
         #[target_feature(enable = "avx2,bmi1,bmi2,cmpxchg16b,f16c,fma,fxsr,lzcnt,movbe,popcnt,xsave")]

@@ -62,6 +62,8 @@ pub struct Memo<const ROWS: usize> {
     /// The entry to write next, and the windows found since it was the first.
     next: usize,
     hits: usize,
+    /// The windows that were stepped before there was a ring.
+    stepped_first: usize,
     /// For the present call: each window's hash, and the number and the cells of each that was not found.
     hashes: Vec<u64>,
     misses: Vec<usize>,
@@ -93,8 +95,8 @@ impl<const ROWS: usize> Memo<ROWS> {
         if self.capacity == 0 {
             kernel.stepper.advance_windows(windows, run);
             if self.most_entries >= FIRST_ENTRIES {
-                self.next += windows.len();
-                if self.next >= FIRST_ENTRIES {
+                self.stepped_first += windows.len();
+                if self.stepped_first >= FIRST_ENTRIES {
                     self.end_lap();
                 }
             }

@@ -127,9 +127,11 @@ fn check_windows<const ROWS: usize>(text: &str, dice: &mut Dice) {
         window.0[margin..][..ROWS].iter().map(|row| row << margin >> (2 * margin)).collect()
     };
     let mut memos = VECTOR_BITS.map(|bits| (bits, kernel(text, bits), Memo::<ROWS>::new(400_000)));
-    for generations in [1, 2, 3, margin] {
-        let advanced = |soup| {
-            let mut world = World::new(text, soup);
+    for (generations, odd) in [(1, false), (1, true), (2, true), (3, false), (margin, false)] {
+        let advanced = |soup: &CellSet| {
+            let mut world = World::new(text, &CellSet::new());
+            world.advance(odd.into());
+            world.cells.clone_from(soup);
             world.advance(generations as u64);
             middle(&window(&world.cells))
         };
@@ -138,10 +140,10 @@ fn check_windows<const ROWS: usize>(text: &str, dice: &mut Dice) {
             let mut fewest_stepped = usize::MAX;
             for _ in 0..20 {
                 let mut windows = start.clone();
-                fewest_stepped = fewest_stepped.min(memo.advance(kernel, &mut windows, generations, false).stepped);
+                fewest_stepped = fewest_stepped.min(memo.advance(kernel, &mut windows, generations, odd).stepped);
                 assert_eq!(windows.iter().map(middle).collect::<Vec<_>>(), expected, "{text} at {bits} bits");
                 let mut others = [(); 32].map(|()| Window([dice.below(1 << 32) as u32; SIDE]));
-                memo.advance(kernel, &mut others, generations, false);
+                memo.advance(kernel, &mut others, generations, odd);
             }
             assert!(fewest_stepped < start.len(), "the memo was never used");
         }

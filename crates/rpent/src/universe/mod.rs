@@ -65,7 +65,7 @@ pub struct Universe {
     is_edited: bool,
     /// HashLife's memo, while another engine has the cells.
     idle_hashlife: Option<HashLife>,
-    /// All the work that the flat engines have done.
+    /// All the nominal work that the flat engines have done.
     flat_work: Work,
 }
 
@@ -158,7 +158,7 @@ impl Universe {
         self.state.fingerprint(self.is_odd_and_alternates())
     }
 
-    /// The work done on the flat engines.
+    /// The nominal work done on the flat engines.
     pub(crate) fn work(&self) -> Work {
         self.flat_work
     }

@@ -118,13 +118,13 @@ impl Universe {
             State::Flat(flat) => {
                 let mut slice = Slice { was_at_edge: flat.is_at_edge(), ..Slice::default() };
                 let stepped = engine::advance(flat.as_mut(), capped(goal), odd, &mut self.workers, |flat, stepped| {
+                    self.flat_work += stepped.nominal_work;
                     slice.add(stepped, flat.is_at_edge());
                     let is_over = slice.has_arrived || slice.work >= budget.work_for(slice.generations as f64);
                     Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
                 });
                 // The steps before a failure still count.
                 self.pass(slice.generations.into(), call);
-                self.flat_work += slice.work;
                 stepped?;
                 self.look_for_cycle(slice.has_arrived, call);
                 Ok(Event::Stepped { work: slice.work, rate: slice.rate })

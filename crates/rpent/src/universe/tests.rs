@@ -160,7 +160,7 @@ fn large_boards_are_the_same_in_pieces_and_on_two_threads() {
 fn steps_of_any_length_are_the_same_on_several_threads() {
     let mut dice = Dice::new(16);
     for rule in ["B3/S23", "B017/S01", "B02-a3i/S1e2"] {
-        let start = pattern(&dice.soup(-700..700, -20..20), &format!("{rule}:T1500,1801"));
+        let start = pattern(&dice.soup(-20..20, -900..901), &format!("{rule}:T1500,1801"));
         let mut universes = [(Engine::Tiles, 1), (Engine::Dense, 2), (Engine::Dense, 3)].map(|(engine, threads)| {
             Universe::with_options(&start, Options::new().engine(engine).threads(threads)).unwrap()
         });
@@ -172,6 +172,18 @@ fn steps_of_any_length_are_the_same_on_several_threads() {
             assert!(two == expected && three == expected, "{rule} after a step of {step}");
         }
     }
+}
+
+#[test]
+fn tiles_are_the_same_with_a_memo_for_each_share() {
+    let start = pattern(&Dice::new(17).soup(-400..400, -400..400), "B3/S2-i34q");
+    let [one, several] = [1, 3].map(|threads| {
+        let mut universe =
+            Universe::with_options(&start, Options::new().engine(Engine::Tiles).threads(threads)).unwrap();
+        universe.advance(400).unwrap();
+        (universe.to_pattern().unwrap(), universe.work())
+    });
+    assert!(one == several);
 }
 
 #[test]

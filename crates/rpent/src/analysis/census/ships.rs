@@ -40,7 +40,8 @@ impl Ship {
 
     fn never_meets(&self, other: &Self, time: u64) -> bool {
         let relative = self.placed.cycle.velocity.relative_to(other.placed.cycle.velocity);
-        clear_after(self.envelope_at(time), other.envelope_at(time), &[relative]) == Some(0)
+        let [own, others] = [self, other].map(|ship| ship.envelope_at(time));
+        !own.overlaps(others.grown(REACH)) && clear_after(own, others, &[relative]) == Some(0)
     }
 }
 
@@ -168,6 +169,17 @@ mod tests {
         }
         counts.dedup();
         counts
+    }
+
+    #[test]
+    fn ships_that_keep_pace_never_meet_only_if_they_are_apart() {
+        let mut lab = Lab::new(Kernel::new(Rule::life().against_background(), u32::MAX), false, usize::MAX);
+        let [first, near, far] = [0, 4, 10].map(|dx| {
+            let glider = SOUTH_EAST_GLIDER.map(|(x, y)| (x + dx, y));
+            Ship { placed: lab.cycle(&glider, 4, &mut Control::new()).unwrap().unwrap(), since: 0 }
+        });
+        assert!(!first.never_meets(&near, 0));
+        assert!(first.never_meets(&far, 0));
     }
 
     #[test]

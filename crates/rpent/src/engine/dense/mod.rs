@@ -51,8 +51,10 @@ use team::Team;
 /// The work of a generation of Life: a little for any board, and a unit for every few words.
 const GENERATION_WORK: Work = 20;
 const WORDS_PER_WORK: u64 = 3;
-/// The saved rows and the workspaces take up to one part in this of a board's own memory.
+/// The saved rows and the first workspace take up to one part in this of a large board's own memory.
 const BOARD_TO_SCRATCH: u64 = 8;
+/// Each further thread takes up to this much, for its workspace and the rows that it trades.
+const BYTES_PER_THREAD: u64 = 2 << 20;
 /// The rows of a patch that is read out, as in a leaf.
 const PATCH_ROWS: usize = 32;
 
@@ -64,6 +66,8 @@ pub struct Dense {
     words_per_row: usize,
     words: Vec<u64>,
     generation_work: Work,
+    /// The threads that the memory limit has room for.
+    most_threads: usize,
     /// One for each thread.
     workspaces: Vec<Bands>,
 }
@@ -83,9 +87,7 @@ impl Dense {
     /// An empty board, on a grid that this engine can run.
     pub fn new(topology: &Topology, kernel: Kernel, limit: usize) -> Result<Self> {
         debug_assert!(topology.size().is_some());
-        if Self::bytes_for(topology) > limit as u64 {
-            return Err(Error::out_of_memory());
-        }
+        let spare_bytes = (limit as u64).checked_sub(Self::bytes_for(topology)).ok_or_else(Error::out_of_memory)?;
         let (x, y) = topology.corner();
         let (width, height) = topology.sides();
         Ok(Self {
@@ -94,6 +96,7 @@ impl Dense {
             words_per_row: width.div_ceil(64) as usize,
             words: memory::zeroed(words_in(topology) as usize)?,
             generation_work: Self::work_for(topology, &kernel),
+            most_threads: 1 + (spare_bytes / BYTES_PER_THREAD) as usize,
             workspaces: Vec::new(),
             kernel,
         })
@@ -174,19 +177,20 @@ impl Flat for Dense {
 
     fn step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Stepped> {
         if self.words.is_empty() {
-            return Ok(Stepped { generations, work: 1 });
+            return Ok(Stepped { generations, work: 1, nominal_work: 1 });
         }
         let board = Shape::new(self.rect.width as usize, self.rect.height as usize, self.wraps);
         let work = self.generation_work;
-        let generations = if let Some(team) = Team::plan(&self.kernel, board, generations, work, odd, workers.threads())
-        {
+        let threads = workers.threads().min(self.most_threads);
+        let generations = if let Some(team) = Team::plan(&self.kernel, board, generations, work, odd, threads) {
             team.run(&mut self.words, &mut self.workspaces, workers)?;
             team.generations
         } else {
-            let pass = Pass::plan(&self.kernel, board, generations, work, odd, workers.threads());
+            let pass = Pass::plan(&self.kernel, board, generations, work, odd, threads);
             pass.run(&mut self.words, &mut self.workspaces, workers)?;
             pass.generations
         };
-        Ok(Stepped { generations, work: generations * work })
+        let work = generations * work;
+        Ok(Stepped { generations, work, nominal_work: work })
     }
 }

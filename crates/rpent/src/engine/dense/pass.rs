@@ -40,6 +40,7 @@ pub struct Pass<'a> {
     strips: Vec<Range<usize>>,
     pub generations: u64,
     odd: bool,
+    threads: usize,
 }
 
 /// Some whole rows of the board, with the old rows above and below them.
@@ -64,13 +65,13 @@ impl<'a> Pass<'a> {
             1 => (ONE_PIECE_WORK / work).max(1),
             _ => (MANY_PIECES_WORK / work).clamp(1, MOST_GENERATIONS),
         };
-        Self { kernel, board, pieces, strips, generations: generations.min(longest), odd }
+        Self { kernel, board, pieces, strips, generations: generations.min(longest), odd, threads }
     }
 
     /// Advances the board. Everything is allocated first, so that a failure leaves it as it was.
     pub fn run(&self, words: &mut [u64], workspaces: &mut Vec<Bands>, workers: &mut Workers) -> Result<()> {
         let margins = self.strips.iter().map(|rows| self.margins_of(rows, words)).collect::<Result<Vec<_>>>()?;
-        workspaces.resize_with(workers.threads().min(self.strips.len()), Bands::default);
+        workspaces.resize_with(self.threads.min(self.strips.len()), Bands::default);
         let margin_columns = usize::from(self.pieces.len() > 1);
         let widest = 64 * (self.pieces[0].len() + 2 * margin_columns);
         let largest = self.workspace_shape(widest, self.strips[0].len() + 2 * self.margin_rows());

@@ -121,7 +121,8 @@ impl BaseCase {
                 work += nines.advance(kernel, memo, MARGIN, odd);
                 for nine in nines.numbers.as_chunks::<9>().0 {
                     for first in [0, 1, 3, 4] {
-                        fours.push(Window(nines.middles([nine[first], nine[first + 1], nine[first + 3], nine[first + 4]])));
+                        let four = [nine[first], nine[first + 1], nine[first + 3], nine[first + 4]];
+                        fours.push(Window(nines.middles(four)));
                     }
                 }
             }

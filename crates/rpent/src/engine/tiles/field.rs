@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::tile::{HALO, Phase, Quad, SIDE, TileCells, TilePosition};
+use super::tile::{HALO, Phase, SIDE, TileCells, TilePosition, TileQuad};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect, Sink};
 use crate::hash::{hash_words, mix};
@@ -28,7 +28,7 @@ pub struct Field {
     pub current: Vec<TileCells>,
     pub previous: Vec<TileCells>,
     /// For a step from each phase.
-    pub quads: [Vec<Quad>; 2],
+    pub quads: [Vec<TileQuad>; 2],
     pub positions: Vec<TilePosition>,
     pub kinds: Vec<TileKind>,
     pub edge_tiles: usize,
@@ -138,6 +138,11 @@ impl Field {
                 }
             }
         }
+    }
+
+    /// The memory of the tiles that could still be made.
+    pub fn spare_bytes(&self) -> usize {
+        self.most_tiles.saturating_sub(self.current.len()) * Self::BYTES_PER_TILE
     }
 
     fn append(&mut self) -> Result<usize> {

@@ -145,9 +145,15 @@ impl Tiles {
     pub fn summarise(&self, mut each: impl FnMut(TileSummary)) {
         let Field { current, positions, phase, .. } = &self.field;
         let awake = &self.visitors[0].woken;
-        vectorize!(self.kernel.backend, _simd => for (tile, (cells, &position)) in current.iter().zip(positions).enumerate() {
+        let tiles = current.iter().zip(positions).enumerate();
+        vectorize!(self.kernel.backend, _simd => for (tile, (cells, &position)) in tiles {
             if !cells.is_empty() {
-                each(TileSummary { square: phase.square(position), population: cells.population(), is_awake: awake.contains(tile), number: tile as u32 });
+                each(TileSummary {
+                    square: phase.square(position),
+                    population: cells.population(),
+                    is_awake: awake.contains(tile),
+                    number: tile as u32,
+                });
             }
         });
     }

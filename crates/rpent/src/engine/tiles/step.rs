@@ -156,6 +156,7 @@ impl Tiles {
             self.wake_readers(tile, &changed, self.field.phase.other());
             work += EDGE_WORK;
         }
+        let nominal_work = work + inner as Work * Self::work_for(&self.kernel, stride);
         work += self.visit_inner(inner, stride, odd, workers);
 
         self.edited.drain(..).for_each(|tile| self.visitors[0].woken.insert(tile as usize));
@@ -163,28 +164,37 @@ impl Tiles {
             std::mem::swap(&mut self.field.current, &mut self.field.previous);
             self.field.phase = self.field.phase.other();
         }
-        Ok(Stepped { generations: steps * u64::from(stride), work })
+        Ok(Stepped { generations: steps * u64::from(stride), work, nominal_work })
+    }
+
+    /// The most shares that a step may have. Each has a visitor, with a flag for every tile.
+    fn most_shares(&self, threads: usize) -> usize {
+        if threads == 1 {
+            return 1;
+        }
+        let with_room = 1 + self.field.spare_bytes() / self.field.current.len();
+        with_room.min(SHARES_PER_THREAD * threads)
     }
 
     /// Makes the first `count` visits, which are to inner tiles. The first visitor gets all that they wake.
     fn visit_inner(&mut self, count: usize, generations: u32, odd: bool, workers: &mut Workers) -> Work {
+        let most_shares = self.most_shares(workers.threads());
+        self.visitors.truncate(most_shares);
         let tiles = &self.visits[..count];
         let Field { quads, current, previous, phase, .. } = &mut self.field;
         let from = *phase;
         let quads = &quads[from as usize];
         let visits = |tiles, next, first| Visits { tiles, quads, current, next, first, from, generations, odd };
-        let is_threaded =
-            workers.threads() > 1 && count as u64 * Self::work_for(&self.kernel, generations) >= THREADED_WORK;
+        let is_threaded = most_shares > 1 && count as u64 * Self::work_for(&self.kernel, generations) >= THREADED_WORK;
         let mut shares = 1;
         if is_threaded {
             // The list is in order, so each share of it writes to its own part of the buffer.
             debug_assert!(tiles.is_sorted());
-            let most_shares = SHARES_PER_THREAD * workers.threads();
             let share = count.div_ceil(most_shares);
             shares = count.div_ceil(share);
             // The first visitor has half of the memory for memos, and the others share the rest.
-            let visitors = most_shares.max(self.visitors.len());
-            self.visitors.resize_with(visitors, || Visitor::new(self.memo_bytes / 2 / most_shares));
+            let memo_bytes = self.memo_bytes / 2 / (SHARES_PER_THREAD * workers.threads());
+            self.visitors.resize_with(most_shares, || Visitor::new(memo_bytes));
             let mut rest = &mut previous[..];
             let mut start = 0;
             // A share has its own visitor, so that the work does not depend on which thread takes it.

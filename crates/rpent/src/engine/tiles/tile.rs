@@ -30,9 +30,9 @@ pub enum Phase {
 
 /// The numbers of the 2×2 tiles, in reading order, that a step from some phase reads for one of them.
 /// They are also the tiles whose next windows hold some of its result.
-pub type Quad = [u32; 4];
+pub type TileQuad = [u32; 4];
 
-/// Some of the tiles of a [`Quad`]: those whose number here is not 0. Booleans would be packed and unpacked.
+/// Some of the tiles of a [`TileQuad`]: those whose number here is not 0. Booleans would be packed and unpacked.
 pub type Quarters = [u32; 4];
 
 impl Phase {
@@ -127,7 +127,7 @@ impl TileCells {
 
 /// The window for a step from a phase, out of the cells of a quad.
 #[inline(always)]
-pub fn gather<S: Simd>(simd: S, tiles: &[TileCells], [nw, ne, sw, se]: Quad, from: Phase, window: &mut Window) {
+pub fn gather<S: Simd>(simd: S, tiles: &[TileCells], [nw, ne, sw, se]: TileQuad, from: Phase, window: &mut Window) {
     let upper = [&tiles[nw as usize].0, &tiles[ne as usize].0];
     let lower = [&tiles[sw as usize].0, &tiles[se as usize].0];
     let corner = if from == Phase::Aligned { 0 } else { SIDE - OVERLAP };

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::tile::Quad;
+use super::tile::TileQuad;
 
 /// The tiles that are read at once, and those that are passed over at once where none is in the set.
 const LINE: usize = 64;
@@ -38,14 +38,14 @@ impl TileSet {
 
     /// Makes ready for these tiles to be inserted. For many, that costs less than going through them.
     #[inline]
-    pub fn expect(&mut self, quads: impl ExactSizeIterator<Item = Quad>) {
+    pub fn announce(&mut self, quads: impl ExactSizeIterator<Item = TileQuad>) {
         if quads.len() > QUADS_PER_STRETCH * self.touched.len() {
             return self.touched.fill(true);
         }
         quads.flatten().for_each(|tile| self.touched[tile as usize / STRETCH] = true);
     }
 
-    /// The tile must have been [expected](Self::expect).
+    /// The tile must have been [announced](Self::announce).
     #[inline(always)]
     pub fn insert_if(&mut self, tile: usize, condition: bool) {
         debug_assert!(self.touched[tile / STRETCH]);
@@ -76,7 +76,7 @@ impl TileSet {
     /// Moves every tile of `other` here.
     pub fn take_from(&mut self, other: &mut Self) {
         self.make_room(other.flags.len());
-        other.empty(|first, flags| {
+        other.drain_lines(|first, flags| {
             self.flags[first..].iter_mut().zip(flags).for_each(|(own, flag)| *own |= flag);
             self.touched[first / STRETCH] = true;
         });
@@ -85,7 +85,7 @@ impl TileSet {
     /// Moves every tile to the end of a list.
     #[inline(always)]
     pub fn drain_into<S: Simd>(&mut self, simd: S, tiles: &mut Vec<u32>) {
-        self.empty(
+        self.drain_lines(
             #[inline(always)]
             |first, flags| {
                 let mut members = !u8x64::from_slice(simd, flags).simd_eq(0).to_bitmask();
@@ -101,7 +101,7 @@ impl TileSet {
 
     /// Empties the set, and gives `each` every line that may have had a tile, with the number of its first.
     #[inline(always)]
-    fn empty(&mut self, mut each: impl FnMut(usize, &[u8; LINE])) {
+    fn drain_lines(&mut self, mut each: impl FnMut(usize, &[u8; LINE])) {
         for (stretch, (flags, touched)) in self.flags.chunks_mut(STRETCH).zip(&mut self.touched).enumerate() {
             if std::mem::take(touched) {
                 for (line, flags) in flags.as_chunks_mut().0.iter_mut().enumerate() {
@@ -126,10 +126,10 @@ mod tests {
         let mut dice = Dice::new(13);
         let [mut set, mut other] = [TileSet::default(), TileSet::default()];
         for count in [0, 1, 2, 200, 3, 2000, 1] {
-            let quads: Vec<Quad> = (0..count).map(|_| [(); 4].map(|()| dice.below(TILES) as u32)).collect();
+            let quads: Vec<TileQuad> = (0..count).map(|_| [(); 4].map(|()| dice.below(TILES) as u32)).collect();
             let mut expected = BTreeSet::new();
             other.make_room(TILES as usize);
-            other.expect(quads.iter().copied());
+            other.announce(quads.iter().copied());
             for &[chosen, passed_over, alone, _] in &quads {
                 other.insert_if(chosen as usize, true);
                 other.insert_if(passed_over as usize, false);

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::field::NO_TILE;
-use super::tile::{Phase, Quad, Quarters, SIDE, TileCells, gather};
+use super::tile::{Phase, Quarters, SIDE, TileCells, TileQuad, gather};
 use super::tile_set::TileSet;
 use crate::engine::{Work, windows_work};
 use crate::kernel::Kernel;
@@ -19,7 +19,7 @@ const BATCH: usize = 32;
 /// One thread's share of a step.
 pub struct Visits<'a> {
     pub tiles: &'a [u32],
-    pub quads: &'a [Quad],
+    pub quads: &'a [TileQuad],
     pub current: &'a [TileCells],
     /// The part of the other buffer that starts at tile `first`. It holds the cells of a step ago, and
     /// receives those of a step ahead.
@@ -55,7 +55,7 @@ impl Visitor {
 
     pub fn visit(&mut self, kernel: &Kernel, visits: Visits) {
         self.woken.make_room(visits.current.len());
-        self.woken.expect(visits.tiles.iter().map(|&tile| visits.quads[tile as usize]));
+        self.woken.announce(visits.tiles.iter().map(|&tile| visits.quads[tile as usize]));
         self.work = VISIT_WORK * visits.tiles.len() as Work;
         vectorize!(kernel.backend, simd => match visits.from {
             Phase::Aligned => self.visit_from(simd, kernel, visits, Phase::Aligned),
@@ -88,16 +88,16 @@ impl Visitor {
     }
 
     /// Wakes these quarters of a tile's quad. There must be room for them in `woken`.
-    pub fn wake(&mut self, tile: u32, quad: &Quad, quarters: Quarters) {
-        self.woken.expect(std::iter::once(*quad));
+    pub fn wake(&mut self, tile: u32, quad: &TileQuad, quarters: Quarters) {
+        self.woken.announce(std::iter::once(*quad));
         wake(&mut self.woken, &mut self.missing, tile, quad, quarters);
     }
 }
 
 #[inline(always)]
-fn wake(woken: &mut TileSet, missing: &mut Vec<Missing>, tile: u32, quad: &Quad, quarters: Quarters) {
+fn wake(woken: &mut TileSet, missing: &mut Vec<Missing>, tile: u32, quad: &TileQuad, quarters: Quarters) {
     #[cold]
-    fn note_missing(missing: &mut Vec<Missing>, beside: u32, quad: &Quad, quarters: Quarters) {
+    fn note_missing(missing: &mut Vec<Missing>, beside: u32, quad: &TileQuad, quarters: Quarters) {
         let absent = (0..4).filter(|&quarter| quarters[quarter] != 0 && quad[quarter] as usize == NO_TILE);
         missing.extend(absent.map(|quarter| Missing { beside, quarter }));
     }

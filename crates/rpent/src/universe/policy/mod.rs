@@ -38,8 +38,8 @@ const DENSE_HYSTERESIS: f64 = 2.0;
 /// Either way it may be slower by this much more, which is too little to notice. So it has every board
 /// of Life up to about 600 cells square.
 const NEGLIGIBLE_RATE: f64 = 2000.0;
-/// The tiles that a dense board would need for each of its occupied patches, with their empty neighbours.
-const TILES_PER_DENSE_PATCH: f64 = 2.0;
+/// A dense board counts its occupied patches, each of which has the area of this many leaves.
+const LEAVES_PER_DENSE_PATCH: f64 = 2.0;
 
 /// On a bounded grid, HashLife needs this many cells between the pattern and every edge.
 const LEAST_CLEARANCE: u64 = 1 << 12;
@@ -245,7 +245,7 @@ impl Policy {
         let occupied = facts.leaves().placed;
         match facts.engine() {
             Engine::Dense => {
-                let tiles_rate = TILES_PER_DENSE_PATCH * facts.tiles_rate(occupied);
+                let tiles_rate = LEAVES_PER_DENSE_PATCH * facts.tiles_rate(occupied);
                 flat_engine_for(occupied, tiles_rate, facts).filter(|&engine| engine != Engine::Dense)
             }
             Engine::Tiles => {
@@ -370,14 +370,14 @@ fn hashlife_clearance(facts: &impl Facts) -> Option<Clearance> {
     }
 }
 
-/// The flat engine that suits cells which occupy this many tiles, or `None` if they would not fit one.
-fn flat_engine_for(tiles: u64, tiles_rate: f64, facts: &impl Facts) -> Option<Engine> {
+/// The flat engine that suits cells which occupy this many leaves, or `None` if they would not fit one.
+fn flat_engine_for(leaves: u64, tiles_rate: f64, facts: &impl Facts) -> Option<Engine> {
     // What the tiles cannot run is a board under B0, and the universe has checked that it can be dense.
     if !facts.can_run(Engine::Tiles) {
         debug_assert!(facts.can_run(Engine::Dense));
         return Some(Engine::Dense);
     }
-    let tiles_fit = facts.tiles_fit(tiles);
+    let tiles_fit = facts.tiles_fit(leaves);
     if facts.can_run(Engine::Dense) && facts.dense_fits() {
         let hysteresis = if facts.engine() == Engine::Tiles { 1.0 } else { DENSE_HYSTERESIS };
         if !tiles_fit || facts.dense_rate() <= hysteresis * tiles_rate + NEGLIGIBLE_RATE {

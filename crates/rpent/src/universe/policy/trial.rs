@@ -7,7 +7,7 @@ use super::{FlatRecord, SLICE};
 use crate::engine::{Budget, Work};
 use crate::quadtree::LeafCount;
 
-/// The work of moving one leaf or tile to another engine.
+/// The work of moving the cells of one leaf to another engine.
 const MOVE_WORK: f64 = 500.0;
 /// An allowance must be this many times the move, or most of the trial would be moving there and back.
 const LEAST_ALLOWANCE_IN_MOVES: f64 = 6.0;
@@ -78,8 +78,13 @@ pub fn is_repetitive(leaves: LeafCount) -> bool {
 }
 
 impl Trial {
-    /// For cells on this many tiles, if the gain in the generations ahead could repay the moves.
-    pub(super) fn if_worthwhile(flat: &FlatRecord, tiles: u64, generations_ahead: f64, has_memo: bool) -> Option<Self> {
+    /// For the cells of this many leaves, if the gain in the generations ahead could repay the moves.
+    pub(super) fn if_worthwhile(
+        flat: &FlatRecord,
+        leaves: u64,
+        generations_ahead: f64,
+        has_memo: bool,
+    ) -> Option<Self> {
         let done = flat.work as f64;
         let tiles_rate = if has_memo && done < WARM_MEMO_WORK { flat.rate / WARM_MEMO_GAIN } else { flat.rate };
         let ahead = tiles_rate.max(1.0) * generations_ahead;
@@ -88,7 +93,7 @@ impl Trial {
         if flat.is_promising {
             allowance = allowance.max((PROMISING_SHARE * ahead).min(PROMISING_ALLOWANCE));
         }
-        let is_worthwhile = allowance > LEAST_ALLOWANCE_IN_MOVES * MOVE_WORK * tiles as f64;
+        let is_worthwhile = allowance > LEAST_ALLOWANCE_IN_MOVES * MOVE_WORK * leaves as f64;
         is_worthwhile.then(|| Self { allowance, tiles_rate, basis: Basis::Tiles, ..Self::default() })
     }
 

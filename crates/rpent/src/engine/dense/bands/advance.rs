@@ -7,7 +7,7 @@ use crate::kernel::backend::vectorize;
 use crate::kernel::{Kernel, Stepper};
 
 /// The columns that a panel needs besides its own.
-struct Edges<'a> {
+struct EdgeColumns<'a> {
     west: &'a mut [u64],
     east: &'a mut [u64],
     /// A last column that is not full, with the cell beyond the board's edge put after its last.
@@ -23,7 +23,7 @@ impl Bands {
             bytemuck::cast_slice_mut::<_, u64>(&mut lines).split_at_mut(self.layout.groups * group_len);
         let (west, spare) = spare.split_at_mut(len);
         let (east, spare) = spare.split_at_mut(len);
-        let mut edges = Edges { west, east, ragged: &mut spare[..len] };
+        let mut edges = EdgeColumns { west, east, ragged: &mut spare[..len] };
         vectorize!(kernel.backend, _simd => for generation in 0..generations {
             self.fill_halos(words);
             self.turn_over();
@@ -64,7 +64,7 @@ impl Bands {
     }
 
     #[inline(always)]
-    fn fill_edges(&self, panel: &Panel, group: &[u64], edges: &mut Edges) {
+    fn fill_edges(&self, panel: &Panel, group: &[u64], edges: &mut EdgeColumns) {
         let len = self.layout.column_len();
         let columns = self.layout.columns();
         let last_cells = self.layout.last_cells();
@@ -106,7 +106,7 @@ impl Bands {
     }
 
     #[inline(always)]
-    fn step_panel(&self, panel: &Panel, group: &mut [u64], edges: &Edges, stepper: &dyn Stepper, odd: bool) {
+    fn step_panel(&self, panel: &Panel, group: &mut [u64], edges: &EdgeColumns, stepper: &dyn Stepper, odd: bool) {
         let len = self.layout.column_len();
         for column in panel.columns.clone() {
             let to = self.slots[column];

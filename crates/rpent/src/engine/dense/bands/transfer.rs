@@ -9,7 +9,7 @@ type Line = [u64; LINE_WORDS];
 
 /// The words of a group that make up to one cache line in each column.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct Layer {
     /// From the start of a column in the first group.
     offset: usize,
     len: usize,
@@ -17,11 +17,11 @@ struct Stretch {
     row: usize,
 }
 
-fn stretches(layout: Layout) -> impl Iterator<Item = Stretch> {
+fn layers(layout: Layout) -> impl Iterator<Item = Layer> {
     let Layout { lanes, rows, .. } = layout;
     let rows_per_line = LINE_WORDS / lanes;
     (0..layout.groups).flat_map(move |group| {
-        (0..rows).step_by(rows_per_line).map(move |row| Stretch {
+        (0..rows).step_by(rows_per_line).map(move |row| Layer {
             offset: group * layout.group_len() + (row + 1) * lanes,
             len: rows_per_line.min(rows - row) * lanes,
             row: group * rows + row,
@@ -29,7 +29,7 @@ fn stretches(layout: Layout) -> impl Iterator<Item = Stretch> {
     })
 }
 
-impl Stretch {
+impl Layer {
     /// Calls `each` with the number of each of its words that has cells, and with their board and row.
     #[inline(always)]
     fn for_each_row(self, bands: &[Band], lanes: usize, mut each: impl FnMut(usize, usize, usize)) {
@@ -45,7 +45,7 @@ impl Stretch {
     }
 }
 
-/// Copies a stretch of one column. A whole one needs no call to `memcpy`.
+/// Copies a layer of one column. A whole one needs no call to `memcpy`.
 #[inline(always)]
 fn copy(to: &mut [u64], from: &[u64], len: usize) {
     match len {
@@ -61,17 +61,20 @@ impl Bands {
         let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.lines);
         let columns = layout.columns();
         let mut lines = [[0; LINE_WORDS]; panel::WIDEST];
-        vectorize!(kernel.backend, _simd => for stretch in stretches(layout) {
-            stretch.for_each_row(bands, layout.lanes, |i, board, y| read(board, y, &mut passing[i * columns..][..columns]));
+        vectorize!(kernel.backend, _simd => for layer in layers(layout) {
+            layer.for_each_row(bands, layout.lanes, |i, board, y| {
+                read(board, y, &mut passing[i * columns..][..columns]);
+            });
             for panel in panels {
                 let lines: &mut [Line] = &mut lines[..panel.columns.len()];
-                let rows: [&[u64]; LINE_WORDS] = std::array::from_fn(|i| &passing[i * columns + panel.columns.start..][..lines.len()]);
+                let rows: [&[u64]; LINE_WORDS] =
+                    std::array::from_fn(|i| &passing[i * columns + panel.columns.start..][..lines.len()]);
                 for (column, line) in lines.iter_mut().enumerate() {
                     *line = std::array::from_fn(|i| rows[i][column]);
                 }
                 panel::transpose(lines);
                 for (line, slot) in lines.iter().zip(&slots[panel.columns.clone()]) {
-                    copy(&mut words[slot + stretch.offset..], line, stretch.len);
+                    copy(&mut words[slot + layer.offset..], line, layer.len);
                 }
             }
         });
@@ -84,11 +87,11 @@ impl Bands {
         let columns = layout.columns();
         let mask = bit_range(0..layout.last_cells().into());
         let mut lines = [[0; LINE_WORDS]; panel::WIDEST];
-        vectorize!(kernel.backend, _simd => for stretch in stretches(layout) {
+        vectorize!(kernel.backend, _simd => for layer in layers(layout) {
             for panel in panels {
                 let lines: &mut [Line] = &mut lines[..panel.columns.len()];
                 for (line, slot) in lines.iter_mut().zip(&slots[panel.columns.clone()]) {
-                    copy(line, &words[slot + stretch.offset..], stretch.len);
+                    copy(line, &words[slot + layer.offset..], layer.len);
                 }
                 panel::transpose(lines);
                 for i in 0..LINE_WORDS {
@@ -96,7 +99,7 @@ impl Bands {
                     row.iter_mut().zip(&*lines).for_each(|(word, line)| *word = line[i]);
                 }
             }
-            stretch.for_each_row(bands, layout.lanes, |i, board, y| {
+            layer.for_each_row(bands, layout.lanes, |i, board, y| {
                 let row = &mut passing[i * columns..][..columns];
                 row[columns - 1] &= mask;
                 write(board, y, row);
