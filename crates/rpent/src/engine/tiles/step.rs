@@ -18,6 +18,8 @@ const EDGE_WORK: Work = 500;
 const THREADED_WORK: Work = 60_000;
 /// Each thread gets several shares of a step, so that a slow one holds up the rest for less.
 const SHARES_PER_THREAD: usize = 4;
+/// Their flags take up to one part in this of the spare memory, since the allocator may keep what they free.
+const SPARE_TO_FLAGS: usize = 16;
 /// A sweep looks at every tile, so it waits for this many visits to each, and some more in a small field.
 const VISITS_PER_SWEPT_TILE: usize = 16;
 const LEAST_VISITS_PER_SWEEP: usize = 2048;
@@ -172,7 +174,7 @@ impl Tiles {
         if threads == 1 {
             return 1;
         }
-        let with_room = 1 + self.field.spare_bytes() / self.field.current.len();
+        let with_room = 1 + self.field.spare_bytes() / SPARE_TO_FLAGS / self.field.current.len();
         with_room.min(SHARES_PER_THREAD * threads)
     }
 
