@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::state::State;
 use crate::error::Result;
+use crate::geometry::Rect;
 use crate::quadtree::Tree;
 use crate::recurrence::Recurrence;
+use crate::topology::Topology;
 
 /// The generations between two looks at the cells. A shorter call could not skip what they find.
 const LOOK_EVERY: u64 = 256;
@@ -14,6 +16,8 @@ const LOOK_EVERY: u64 = 256;
 const LONG_RUN: u64 = 1 << 12;
 /// The arrivals at an edge that are remembered at once.
 const MARKED_ARRIVALS: u64 = 1 << 16;
+/// An oscillator may reach this many cells beyond where it has been seen.
+const SLACK: u64 = 16;
 
 /// What is known of a universe's cycle. It holds from one call to the next, until a cell is edited.
 pub struct CycleFinder {
@@ -28,6 +32,31 @@ pub struct CycleFinder {
     /// On a vast grid the cells are in HashLife between edges, and miss the regular looks. But a
     /// pattern that goes round comes back to the edges in the same few states.
     arrivals: Recurrence<u64>,
+    /// `None` on a bounded grid.
+    territory: Option<Territory>,
+}
+
+/// Where cells on the plane have been. Most spread or travel, so they cannot repeat and are not worth a look.
+struct Territory {
+    seen: Option<Rect>,
+    /// At the last survey, the cells were somewhere new.
+    is_spreading: bool,
+    /// The generations until the next, and those of the wait after that. Each wait is twice the last.
+    until_survey: u64,
+    wait: u64,
+}
+
+impl Territory {
+    const NEW: Self = Self { seen: None, is_spreading: true, until_survey: LOOK_EVERY, wait: LOOK_EVERY };
+
+    fn survey(&mut self, state: &State) {
+        self.until_survey = self.wait;
+        self.wait = self.wait.saturating_mul(2);
+        let bounds = state.cells().bounds().and_then(|bounds| bounds.to_rect().ok());
+        let known = self.seen.map(|seen| seen.grown(SLACK));
+        self.is_spreading = bounds.is_some_and(|bounds| known.is_none_or(|known| known.union(bounds) != known));
+        self.seen = self.seen.into_iter().chain(bounds).reduce(Rect::union);
+    }
 }
 
 enum Stage {
@@ -55,13 +84,14 @@ pub struct Moment<'a> {
 }
 
 impl CycleFinder {
-    pub fn new() -> Self {
+    pub fn new(topology: &Topology) -> Self {
         Self {
             now: 0,
             stage: Stage::Searching,
             looks: Recurrence::new(LOOK_EVERY),
             until_look: LONG_RUN,
             arrivals: Recurrence::new(MARKED_ARRIVALS),
+            territory: topology.is_infinite().then_some(Territory::NEW),
         }
     }
 
@@ -77,7 +107,7 @@ impl CycleFinder {
     pub fn next_stop(&mut self, state: &State, remaining: u64) -> Option<u64> {
         match self.stage {
             Stage::Suspecting { until_due, .. } => Some(until_due),
-            Stage::Searching if state.is_flat() && remaining >= LONG_RUN => {
+            Stage::Searching if state.is_flat() && remaining >= LONG_RUN && !self.is_spreading() => {
                 self.until_look = self.until_look.clamp(1, LOOK_EVERY);
                 Some(self.until_look)
             }
@@ -85,10 +115,17 @@ impl CycleFinder {
         }
     }
 
+    fn is_spreading(&self) -> bool {
+        self.territory.as_ref().is_some_and(|territory| territory.is_spreading)
+    }
+
     /// Counts generations that were stepped, which must not go past the [next stop](Self::next_stop).
     pub fn pass(&mut self, generations: u64) {
         self.now = self.now.wrapping_add(generations);
         self.until_look = self.until_look.saturating_sub(generations);
+        if let Some(territory) = &mut self.territory {
+            territory.until_survey = territory.until_survey.saturating_sub(generations);
+        }
         if let Stage::Suspecting { until_due, .. } = &mut self.stage {
             *until_due -= generations;
         }
@@ -112,7 +149,10 @@ impl CycleFinder {
     }
 
     fn search(&mut self, moment: Moment) -> Result<()> {
-        let is_look_due = self.until_look == 0 && moment.call_length >= LOOK_EVERY;
+        if let Some(territory) = self.territory.as_mut().filter(|territory| territory.until_survey == 0) {
+            territory.survey(moment.state);
+        }
+        let is_look_due = self.until_look == 0 && moment.call_length >= LOOK_EVERY && !self.is_spreading();
         if !is_look_due && !moment.has_arrived {
             return Ok(());
         }

@@ -59,7 +59,7 @@ pub struct Universe {
     workers: Workers,
     state: State,
     policy: Policy,
-    /// `None` where HashLife may have the cells for good, since that skips cycles by itself.
+    /// `None` where HashLife is forced, since that skips cycles by itself.
     cycles: Option<CycleFinder>,
     /// A cell has been edited since the last run, so the cycle may no longer hold.
     is_edited: bool,
@@ -91,8 +91,6 @@ impl Universe {
     }
 
     fn unchecked(pattern: &Pattern, options: Options) -> Self {
-        let may_stay_in_hashlife =
-            pattern.setting.topology().is_infinite() && matches!(options.engine, Engine::Auto | Engine::HashLife);
         Self {
             setting: pattern.setting.clone(),
             options,
@@ -100,7 +98,7 @@ impl Universe {
             workers: Workers::new(options.threads),
             state: State::Loaded(pattern.tree.clone()),
             policy: Policy::new(options.engine),
-            cycles: (!may_stay_in_hashlife).then(CycleFinder::new),
+            cycles: (options.engine != Engine::HashLife).then(|| CycleFinder::new(pattern.setting.topology())),
             is_edited: false,
             idle_hashlife: None,
             flat_work: 0,

@@ -44,7 +44,7 @@ impl Universe {
         if std::mem::take(&mut self.is_edited)
             && let Some(cycles) = &mut self.cycles
         {
-            *cycles = CycleFinder::new();
+            *cycles = CycleFinder::new(self.setting.topology());
         }
         let mut event = Event::Called;
         loop {
@@ -143,7 +143,7 @@ impl Universe {
     /// Counts generations that were stepped.
     fn pass(&mut self, generations: BigUint, call: &mut Call) {
         if let Some(cycles) = &mut self.cycles {
-            cycles.pass(generations.to_u64().expect("only on the plane is a jump longer"));
+            cycles.pass(capped(&generations));
         }
         call.remaining -= &generations;
         self.setting.generation += generations;

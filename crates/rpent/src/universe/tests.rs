@@ -280,6 +280,27 @@ fn tiles_behind_a_glider_are_freed() {
 }
 
 #[test]
+fn on_the_plane_a_cycle_is_found_once_the_cells_stop_spreading() {
+    // A row of ten is a pentadecathlon, of period 15. The glider hits a block at about generation 2,000, and both die.
+    let row: CellSet = (0..10).map(|x| (x, 0)).collect();
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (x + 30, y + 30));
+    let block = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (x + 530, y + 530));
+    let cells: CellSet = row.into_iter().chain(glider).chain(block).collect();
+    let mut expected = World::new("B3/S23", &cells);
+    expected.advance(3007);
+    let laps = BigUint::from(15u8) << 70u8;
+    for first in [Engine::Tiles, Engine::HashLife] {
+        let mut universe = Universe::from_pattern(&pattern(&cells, "B3/S23"));
+        universe.policy = Policy::new(first);
+        universe.advance_by(&laps).unwrap();
+        // The tiles could not finish without the cycle.
+        universe.policy = Policy::new(Engine::Tiles);
+        universe.advance_by(&(&laps + 7u8)).unwrap();
+        assert_eq!(live(&universe), expected.cells);
+    }
+}
+
+#[test]
 fn cycles_are_skipped_exactly() {
     let glider: CellSet = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into();
     for (rule, period) in [("B3/S23:T7,5", 140), ("B3/S23:T257,251", 4 * 257 * 251), ("B3/S23:K9*,8", 4 * 144)] {

@@ -42,7 +42,7 @@ use num_bigint::BigUint;
 
 use super::{Cells, Flat, Stepped, Work, windows_work};
 use crate::error::{Error, Result};
-use crate::geometry::{Patch, Point, Rect, Sink};
+use crate::geometry::{Bounds, Patch, Point, Rect, Sink};
 use crate::kernel::Kernel;
 use crate::kernel::backend::{count_ones, vectorize};
 use crate::kernel::memo::{self, Effort};
@@ -205,7 +205,10 @@ impl Tiles {
         let bounds = |(square, rows): (Rect, &[u32; tile::SIDE])| {
             Patch { x: square.x, y: square.y, rows: &rows.map(u64::from) }.bounds()
         };
-        self.occupied().filter_map(bounds).reduce(Rect::union)
+        self.occupied().fold(None, |extent, tile| match extent {
+            Some(extent) if extent.union(tile.0) == extent => Some(extent),
+            _ => extent.into_iter().chain(bounds(tile)).reduce(Rect::union),
+        })
     }
 
     /// The population, as a machine integer.
@@ -269,6 +272,10 @@ impl Cells for Tiles {
 
     fn fingerprint(&self) -> u64 {
         self.field.fingerprint()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.extent().map(Bounds::from)
     }
 
     fn leaf_count(&self) -> LeafCount {
