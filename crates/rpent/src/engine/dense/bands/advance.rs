@@ -69,6 +69,7 @@ impl Bands {
         let columns = self.layout.columns();
         let last_cells = self.layout.last_cells();
         let column = |column: usize| &group[self.old_slots[column]..][..len];
+        let on_board = bit_range(0..last_cells.into());
         let across_edge = u64::from(self.layout.shape.wrap_x);
         let (before, before_bit, before_mask) = match panel.columns.start {
             0 => (column(columns - 1), last_cells - 1, across_edge),
@@ -82,11 +83,18 @@ impl Bands {
         let last = column(panel.columns.end - 1);
         let [west, east, ragged] = [&mut edges.west[..len], &mut edges.east[..len], &mut edges.ragged[..len]];
         match panel.columns.len() as u32 {
+            // A narrow board with dead edges, as in most batches. As the next arm, with nothing on either side.
+            _ if self.is_ragged(panel) && before_mask == 0 => {
+                for i in 0..len {
+                    let cells = first[i] & on_board;
+                    [west[i], ragged[i], east[i]] = [cells << 1, cells, cells >> 1];
+                }
+            }
             _ if self.is_ragged(panel) => {
                 for i in 0..len {
-                    ragged[i] = first[i] & bit_range(0..last_cells.into()) | (after[i] & after_mask) << last_cells;
-                    west[i] = west_edge(ragged[i], before[i] >> before_bit & before_mask, 1);
-                    east[i] = east_edge(ragged[i], 0, 1);
+                    let cells = first[i] & on_board | (after[i] & after_mask) << last_cells;
+                    let beside = west_edge(cells, before[i] >> before_bit & before_mask, 1);
+                    [west[i], ragged[i], east[i]] = [beside, cells, east_edge(cells, 0, 1)];
                 }
             }
             // As the next arm, but most of its shifts fall away.

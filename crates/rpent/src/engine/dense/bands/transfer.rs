@@ -60,6 +60,9 @@ impl Bands {
         let Self { layout, ref bands, ref panels, ref slots, ref mut passing, .. } = *self;
         let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.lines);
         let columns = layout.columns();
+        if columns == 1 {
+            return self.for_each_narrow_row(|board, y, word| read(board, y, std::slice::from_mut(word)));
+        }
         let mut lines = [[0; LINE_WORDS]; panel::WIDEST];
         vectorize!(kernel.backend, _simd => for layer in layers(layout) {
             layer.for_each_row(bands, layout.lanes, |i, board, y| {
@@ -86,6 +89,9 @@ impl Bands {
         let words: &[u64] = bytemuck::cast_slice(&self.lines);
         let columns = layout.columns();
         let mask = bit_range(0..layout.last_cells().into());
+        if columns == 1 {
+            return self.for_each_narrow_row(|board, y, word| write(board, y, &[*word & mask]));
+        }
         let mut lines = [[0; LINE_WORDS]; panel::WIDEST];
         vectorize!(kernel.backend, _simd => for layer in layers(layout) {
             for panel in panels {
@@ -105,6 +111,23 @@ impl Bands {
                 write(board, y, row);
             });
         });
+    }
+
+    /// Calls `each` with the board, the number and the word of each row. Rows of one word, as in most batches,
+    /// have nothing to deal out.
+    #[inline(always)]
+    fn for_each_narrow_row(&mut self, mut each: impl FnMut(usize, usize, &mut u64)) {
+        let layout = self.layout;
+        let column = &mut bytemuck::cast_slice_mut::<_, u64>(&mut self.lines)[self.slots[0]..];
+        for (lane, band) in self.bands.iter().enumerate() {
+            for group in 0..layout.groups {
+                let words = &mut column[group * layout.group_len() + layout.lanes + lane..];
+                let first = band.rows.start + group * layout.rows;
+                for y in first..band.rows.end.min(first + layout.rows) {
+                    each(band.board, y, &mut words[(y - first) * layout.lanes]);
+                }
+            }
+        }
     }
 
     /// Copies out rows from the `first`, with their cells still dealt out. They suit any workspace of one board
