@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::state::State;
 use crate::error::Result;
 use crate::geometry::Rect;
+use crate::options::Engine;
 use crate::quadtree::Tree;
 use crate::recurrence::Recurrence;
 use crate::topology::Topology;
@@ -18,6 +19,9 @@ const LONG_RUN: u64 = 1 << 12;
 const MARKED_ARRIVALS: u64 = 1 << 16;
 /// An oscillator may reach this many cells beyond where it has been seen.
 const SLACK: u64 = 16;
+/// A look reads every tile, asleep or not. So where HashLife can skip the laps instead, only cells of this many
+/// leaves get one.
+const FEW_LEAVES: u64 = 32;
 
 /// What is known of a universe's cycle. It holds from one call to the next, until a cell is edited.
 pub struct CycleFinder {
@@ -34,6 +38,7 @@ pub struct CycleFinder {
     arrivals: Recurrence<u64>,
     /// `None` on a bounded grid.
     territory: Option<Territory>,
+    may_stay_in_hashlife: bool,
 }
 
 /// Where cells on the plane have been. Most spread or travel, so they cannot repeat and are not worth a look.
@@ -84,7 +89,7 @@ pub struct Moment<'a> {
 }
 
 impl CycleFinder {
-    pub fn new(topology: &Topology) -> Self {
+    pub fn new(topology: &Topology, engine: Engine) -> Self {
         Self {
             now: 0,
             stage: Stage::Searching,
@@ -92,6 +97,7 @@ impl CycleFinder {
             until_look: LONG_RUN,
             arrivals: Recurrence::new(MARKED_ARRIVALS),
             territory: topology.is_infinite().then_some(Territory::NEW),
+            may_stay_in_hashlife: topology.is_infinite() && engine == Engine::Auto,
         }
     }
 
@@ -107,7 +113,7 @@ impl CycleFinder {
     pub fn next_stop(&mut self, state: &State, remaining: u64) -> Option<u64> {
         match self.stage {
             Stage::Suspecting { until_due, .. } => Some(until_due),
-            Stage::Searching if state.is_flat() && remaining >= LONG_RUN && !self.is_spreading() => {
+            Stage::Searching if state.is_flat() && remaining >= LONG_RUN && self.is_worth_a_look(state) => {
                 self.until_look = self.until_look.clamp(1, LOOK_EVERY);
                 Some(self.until_look)
             }
@@ -115,8 +121,10 @@ impl CycleFinder {
         }
     }
 
-    fn is_spreading(&self) -> bool {
-        self.territory.as_ref().is_some_and(|territory| territory.is_spreading)
+    fn is_worth_a_look(&self, state: &State) -> bool {
+        let is_spreading = self.territory.as_ref().is_some_and(|territory| territory.is_spreading);
+        let is_left_to_hashlife = self.may_stay_in_hashlife && state.cells().leaf_count().placed > FEW_LEAVES;
+        !is_spreading && !is_left_to_hashlife
     }
 
     /// Counts generations that were stepped, which must not go past the [next stop](Self::next_stop).
@@ -152,7 +160,8 @@ impl CycleFinder {
         if let Some(territory) = self.territory.as_mut().filter(|territory| territory.until_survey == 0) {
             territory.survey(moment.state);
         }
-        let is_look_due = self.until_look == 0 && moment.call_length >= LOOK_EVERY && !self.is_spreading();
+        let is_look_due =
+            self.until_look == 0 && moment.call_length >= LOOK_EVERY && self.is_worth_a_look(moment.state);
         if !is_look_due && !moment.has_arrived {
             return Ok(());
         }
@@ -170,5 +179,26 @@ impl CycleFinder {
             self.stage = Stage::Suspecting { cells: moment.state.snapshot()?, period, until_due: period };
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Options, Pattern, Universe};
+
+    #[test]
+    fn the_automatic_engine_looks_at_few_cells_on_the_plane_but_not_at_many() {
+        let is_looked_at = |blocks: i64, engine: Engine| {
+            let cells = (0..blocks).flat_map(|i| [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (x + 100 * i, y)));
+            let pattern = Pattern::from_cells(cells).unwrap();
+            let mut universe = Universe::with_options(&pattern, Options::new().engine(engine)).unwrap();
+            (0..3).for_each(|_| universe.advance(LOOK_EVERY).unwrap());
+            assert!(universe.state.is_flat());
+            universe.cycles.unwrap().is_worth_a_look(&universe.state)
+        };
+        assert!(is_looked_at(2, Engine::Auto));
+        assert!(!is_looked_at(100, Engine::Auto));
+        assert!(is_looked_at(100, Engine::Tiles));
     }
 }

@@ -98,7 +98,8 @@ impl Universe {
             workers: Workers::new(options.threads),
             state: State::Loaded(pattern.tree.clone()),
             policy: Policy::new(options.engine),
-            cycles: (options.engine != Engine::HashLife).then(|| CycleFinder::new(pattern.setting.topology())),
+            cycles: (options.engine != Engine::HashLife)
+                .then(|| CycleFinder::new(pattern.setting.topology(), options.engine)),
             is_edited: false,
             idle_hashlife: None,
             flat_work: 0,

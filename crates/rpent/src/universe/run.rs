@@ -44,7 +44,7 @@ impl Universe {
         if std::mem::take(&mut self.is_edited)
             && let Some(cycles) = &mut self.cycles
         {
-            *cycles = CycleFinder::new(self.setting.topology());
+            *cycles = CycleFinder::new(self.setting.topology(), self.options.engine);
         }
         let mut event = Event::Called;
         loop {
