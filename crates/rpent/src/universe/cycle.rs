@@ -185,7 +185,9 @@ impl CycleFinder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Options, Pattern, Universe};
+    use crate::options::Options;
+    use crate::pattern::Pattern;
+    use crate::universe::Universe;
 
     #[test]
     fn the_automatic_engine_looks_at_few_cells_on_the_plane_but_not_at_many() {
