@@ -5,6 +5,7 @@ use crate::rule::Neighbourhood;
 /// Which of two neighbouring columns, or rows, a cell is in.
 #[derive(Clone, Copy)]
 pub enum Side {
+    #[cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "without SIMD128, nothing steps blocks"))]
     First,
     Second,
 }

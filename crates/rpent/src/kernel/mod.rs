@@ -1,5 +1,8 @@
 //! The one step, for any rule at any vector width.
 
+// Only x86-64 has an instruction set for every kind of gates.
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports))]
+
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 pub mod backend;
