@@ -137,6 +137,10 @@ impl Rect {
         Self::between(span(self.columns(), other.columns()), span(self.rows(), other.rows()))
     }
 
+    pub(crate) fn contains(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
     pub(crate) fn overlaps(self, other: Self) -> bool {
         let meet = |a: Range<i64>, b: Range<i64>| a.start < b.end && b.start < a.end;
         meet(self.columns(), other.columns()) && meet(self.rows(), other.rows())

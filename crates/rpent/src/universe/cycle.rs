@@ -59,7 +59,7 @@ impl Territory {
         self.wait = self.wait.saturating_mul(2);
         let bounds = state.cells().bounds().and_then(|bounds| bounds.to_rect().ok());
         let known = self.seen.map(|seen| seen.grown(SLACK));
-        self.is_spreading = bounds.is_some_and(|bounds| known.is_none_or(|known| known.union(bounds) != known));
+        self.is_spreading = bounds.is_some_and(|bounds| known.is_none_or(|known| !known.contains(bounds)));
         self.seen = self.seen.into_iter().chain(bounds).reduce(Rect::union);
     }
 }

@@ -40,7 +40,8 @@ impl Ship {
 
     fn never_meets(&self, other: &Self, time: u64) -> bool {
         let relative = self.placed.cycle.velocity.relative_to(other.placed.cycle.velocity);
-        let [own, others] = [self, other].map(|ship| ship.envelope_at(time));
+        let own = self.envelope_at(time);
+        let others = other.envelope_at(time);
         !own.overlaps(others.grown(REACH)) && clear_after(own, others, &[relative]) == Some(0)
     }
 }
@@ -89,7 +90,7 @@ impl Ships {
         let Some(bounds) = bounds(tiles) else { return Ok(()) };
         // A ship that is leaving is soon the outermost thing in some direction.
         let inside = Rect::new(bounds.x + 1, bounds.y + 1, bounds.width - 2, bounds.height - 2);
-        let is_outermost = |tile: &TileSummary| inside.union(tile.square) != inside;
+        let is_outermost = |tile: &TileSummary| !inside.contains(tile.square);
         for tile in tiles.iter().filter(|tile| tile.is_awake & (tile.population <= MOST_CELLS) & is_outermost(tile)) {
             let Some(island) = small_island(tile, tiles).filter(|_| self.0.len() < MOST_SHIPS) else { continue };
             // They are none if the ship has just been taken off for another of its tiles.

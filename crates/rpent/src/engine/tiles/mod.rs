@@ -202,13 +202,15 @@ impl Tiles {
 
     /// The bounding box, in machine integers.
     pub fn extent(&self) -> Option<Rect> {
-        let bounds = |(square, rows): (Rect, &[u32; tile::SIDE])| {
-            Patch { x: square.x, y: square.y, rows: &rows.map(u64::from) }.bounds()
-        };
-        self.occupied().fold(None, |extent, tile| match extent {
-            Some(extent) if extent.union(tile.0) == extent => Some(extent),
-            _ => extent.into_iter().chain(bounds(tile)).reduce(Rect::union),
-        })
+        let mut extent: Option<Rect> = None;
+        for (square, rows) in self.occupied() {
+            // Most tiles lie inside what is known already, and need not be read.
+            if !extent.is_some_and(|extent| extent.contains(square)) {
+                let bounds = Patch { x: square.x, y: square.y, rows: &rows.map(u64::from) }.bounds();
+                extent = extent.into_iter().chain(bounds).reduce(Rect::union);
+            }
+        }
+        extent
     }
 
     /// The population, as a machine integer.

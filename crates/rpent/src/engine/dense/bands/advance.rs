@@ -87,14 +87,17 @@ impl Bands {
             _ if self.is_ragged(panel) && before_mask == 0 => {
                 for i in 0..len {
                     let cells = first[i] & on_board;
-                    [west[i], ragged[i], east[i]] = [cells << 1, cells, cells >> 1];
+                    west[i] = west_edge(cells, 0, 1);
+                    ragged[i] = cells;
+                    east[i] = east_edge(cells, 0, 1);
                 }
             }
             _ if self.is_ragged(panel) => {
                 for i in 0..len {
                     let cells = first[i] & on_board | (after[i] & after_mask) << last_cells;
-                    let beside = west_edge(cells, before[i] >> before_bit & before_mask, 1);
-                    [west[i], ragged[i], east[i]] = [beside, cells, east_edge(cells, 0, 1)];
+                    west[i] = west_edge(cells, before[i] >> before_bit & before_mask, 1);
+                    ragged[i] = cells;
+                    east[i] = east_edge(cells, 0, 1);
                 }
             }
             // As the next arm, but most of its shifts fall away.
