@@ -20,12 +20,21 @@ pub fn lives(rule: &str, square: Square) -> bool {
     let sides = count(&[n, e, s, w]);
     let is_2a = all == 2 && (0..8).any(|i| ring[i] && ring[(i + 1) % 8]);
     let is_3i = all == 3 && [[nw, n, ne], [ne, e, se], [se, s, sw], [sw, w, nw]].contains(&[true; 3]);
+    let is_2i = all == 2 && ((n && s) || (w && e));
+    let has_diagonal = (nw && se) || (ne && sw);
+    let is_2n = all == 2 && has_diagonal;
+    let is_3q = all == 3 && has_diagonal && sides == 1;
+    let is_4q = all == 4 && [[w, nw, n, se], [n, ne, e, sw], [e, se, s, nw], [s, sw, w, ne]].contains(&[true; 4]);
     match (rule, centre) {
         ("W110", _) => centre || (n && !nw) || n != ne,
         ("B2-a/S12", false) => all == 2 && !is_2a,
         ("B2-a/S12", true) => all == 1 || all == 2,
         ("B02-a3i/S1e2", false) => all == 0 || (all == 2 && !is_2a) || is_3i,
         ("B02-a3i/S1e2", true) => (all == 1 && sides == 1) || all == 2,
+        ("B3/S2-i34q", false) => all == 3,
+        ("B3/S2-i34q", true) => (all == 2 && !is_2i) || all == 3 || is_4q,
+        ("B2n3/S23-q", false) => is_2n || all == 3,
+        ("B2n3/S23-q", true) => all == 2 || (all == 3 && !is_3q),
         _ => {
             let (counts, neighbours) = match (rule.strip_suffix('H'), rule.strip_suffix('V')) {
                 (Some(counts), _) => (counts, count(&[nw, n, w, e, s, se])),

@@ -10,14 +10,16 @@ use crate::reference::CellSet;
 /// One for each back end. A processor that lacks the first gets a stand-in, and for another the next narrower.
 pub const VECTOR_BITS: [u32; 4] = [512, 256, 128, 64];
 
-/// Life, another set of counts, B0 with and without S8, hexagonal, von Neumann, isotropic, and one with no symmetry.
-pub const RULES: [&str; 9] = [
+/// Life, another set of counts, B0 with and without S8, hexagonal, von Neumann, isotropic near Life and far from it,
+/// and one with no symmetry.
+pub const RULES: [&str; 10] = [
     "B3/S23",
     "B36/S125",
     "B017/S01",
     "B0123478/S01234678",
     "B2/S34H",
     "B13/S024V",
+    "B3/S2-i34q",
     "B2-a/S12",
     "B02-a3i/S1e2",
     "W110",

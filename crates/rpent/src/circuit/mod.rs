@@ -1,8 +1,10 @@
 //! A rule made ready for gates. Nothing here knows of vectors or engines: the kernel runs what this builds.
 
+mod corrections;
 mod polynomial;
 mod table;
 
+pub use corrections::Corrections;
 pub use polynomial::Polynomial;
 pub use table::{Side, Table};
 
@@ -19,6 +21,8 @@ pub enum Circuit {
     Hexagonal([Polynomial; 2]),
     /// One in the count of all nine cells, which is cheaper to find than that of eight.
     Moore([Polynomial; 2]),
+    /// Life's gates, and then a few corrections.
+    NearlyLife(Box<[Corrections; 2]>),
     /// Any rule at all.
     Table(Box<[Table; 2]>),
 }
@@ -29,6 +33,10 @@ impl Circuit {
             let fit = |odd: bool| Polynomial::fit(|cells| transition.next(cells, odd), counted);
             Some([fit(false)?, fit(true)?])
         };
+        let corrections = || {
+            let fit = |odd: bool| Corrections::fit(|cells| transition.next(cells, odd));
+            Some(Box::new([fit(false)?, fit(true)?]))
+        };
         let tables = || [false, true].map(|odd| Table::new(|cells| transition.next(cells, odd)));
         if transition.is_life() {
             return Self::Life;
@@ -36,6 +44,7 @@ impl Circuit {
         (polynomials(Neighbourhood::VON_NEUMANN).map(Self::VonNeumann))
             .or_else(|| polynomials(Neighbourhood::HEXAGONAL).map(Self::Hexagonal))
             .or_else(|| polynomials(Neighbourhood::FULL).map(Self::Moore))
+            .or_else(|| corrections().map(Self::NearlyLife))
             .unwrap_or_else(|| Self::Table(Box::new(tables())))
     }
 
@@ -44,6 +53,7 @@ impl Circuit {
         match self {
             Self::Life | Self::VonNeumann(_) => 1,
             Self::Hexagonal(_) | Self::Moore(_) => 2,
+            Self::NearlyLife(_) => 4,
             Self::Table(_) => 6,
         }
     }

@@ -6,7 +6,7 @@ use fearless_simd::u32x4;
 
 use super::backend::Backend;
 use super::column;
-use super::gates::{Gates, Hexagonal, Life, Lookup, Minterms, Moore, VonNeumann};
+use super::gates::{Corrected, Gates, Hexagonal, Life, Lookup, Minterms, Moore, VonNeumann};
 use super::vector::Vector;
 use super::window::{self, Run, Window};
 use crate::circuit::{Circuit, Table};
@@ -73,6 +73,9 @@ fn with_gates<V: Vector, L: Gates, A: Gates>(
         Circuit::VonNeumann(polynomials) => compile::<V, _>(simd, polynomials.map(VonNeumann)),
         Circuit::Hexagonal(polynomials) => compile::<V, _>(simd, polynomials.map(Hexagonal)),
         Circuit::Moore(polynomials) => compile::<V, _>(simd, polynomials.map(Moore)),
+        Circuit::NearlyLife(corrections) => {
+            compile::<V, _>(simd, corrections.map(|corrections| Corrected { life: life.clone(), corrections }))
+        }
         Circuit::Table(tables) => compile::<V, _>(simd, tables.each_ref().map(any_rule)),
     }
 }

@@ -16,6 +16,22 @@ fn kernel(rule: &str, bits: u32) -> Kernel {
     Kernel::new(rule.parse::<Rule>().unwrap().against_background(), bits)
 }
 
+/// The place of a square's answer in a MAP rule.
+fn index_in_map(square: [[bool; 3]; 3]) -> usize {
+    square.as_flattened().iter().fold(0, |index, &alive| index << 1 | usize::from(alive))
+}
+
+fn map_rule(lives: impl Fn([[bool; 3]; 3]) -> bool) -> String {
+    const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut digits = [0; 86];
+    for bits in 0..512 {
+        let square = [0, 1, 2].map(|y| [0, 1, 2].map(|x| bits >> (3 * y + x) & 1 == 1));
+        let index = index_in_map(square);
+        digits[index / 6] |= usize::from(lives(square)) << (5 - index % 6);
+    }
+    "MAP".chars().chain(digits.map(|digit| char::from(BASE64[digit]))).collect()
+}
+
 /// Steps all 4,096 blocks of four rows by three columns, which are all the inputs of a pair of rows' gates,
 /// at each of a byte's eight places.
 fn check_on_all_inputs(kernel: &Kernel, lives: impl Fn([[bool; 3]; 3]) -> bool, name: &str) {
@@ -47,7 +63,7 @@ fn check_on_all_inputs(kernel: &Kernel, lives: impl Fn([[bool; 3]; 3]) -> bool, 
 
 #[test]
 fn every_kind_of_circuit_is_right_on_all_its_inputs_at_every_width() {
-    for text in RULES.into_iter().chain(["B/S012345678", "B012345678/S"]) {
+    for text in RULES.into_iter().chain(["B/S012345678", "B012345678/S", "B2n3/S23-q"]) {
         for bits in VECTOR_BITS {
             let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
             check_on_all_inputs(&kernel, |square| reference::lives(text, square), &format!("{text} at {bits} bits"));
@@ -69,6 +85,28 @@ fn each_count_alone_is_right_on_all_its_inputs() {
                         &format!("{text} at {bits}"),
                     );
                 }
+            }
+        }
+    }
+}
+
+/// Corrections add up, so if each is right alone they are right together. A square that is not the same upside
+/// down is no correction, and its rule must get a table.
+#[test]
+fn life_with_any_square_changed_is_right_on_all_its_inputs() {
+    let upside_down = |index: usize| index >> 6 | index & 0o070 | (index & 7) << 6;
+    let mut dice = Dice::new(7);
+    for changed in 0..512 {
+        for mirrored in [changed, upside_down(changed)] {
+            let lives =
+                |square| reference::lives("B3/S23", square) != [changed, mirrored].contains(&index_in_map(square));
+            let text = map_rule(lives);
+            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), dice.pick(&VECTOR_BITS));
+            if mirrored == upside_down(changed) {
+                assert!(!matches!(Circuit::new(&kernel.transition), Circuit::Table(_)), "{text}");
+                check_on_all_inputs(&kernel, lives, &text);
+            } else {
+                assert!(matches!(Circuit::new(&kernel.transition), Circuit::Table(_)), "{text}");
             }
         }
     }
@@ -96,16 +134,11 @@ fn both_ways_to_read_a_table_are_right_on_all_their_inputs() {
 
 #[test]
 fn random_tables_are_right_on_all_their_inputs() {
-    const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let mut dice = Dice::new(5);
     for _ in 0..4 {
-        let mut digits: Vec<usize> = (0..86).map(|_| dice.below(64) as usize).collect();
-        digits[85] &= 0b110000;
-        let text: String = "MAP".chars().chain(digits.iter().map(|&digit| char::from(BASE64[digit]))).collect();
-        let lives = |square: [[bool; 3]; 3]| {
-            let index = square.as_flattened().iter().fold(0, |index, &alive| index << 1 | usize::from(alive));
-            digits[index / 6] >> (5 - index % 6) & 1 == 1
-        };
+        let answers: Vec<bool> = (0..512).map(|_| dice.below(2) == 1).collect();
+        let lives = |square| answers[index_in_map(square)];
+        let text = map_rule(lives);
         for bits in VECTOR_BITS {
             let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
             check_on_all_inputs(&kernel, lives, &format!("{text} at {bits} bits"));
@@ -167,6 +200,8 @@ fn a_rule_gets_the_cheapest_circuit_that_it_can() {
     assert!(matches!(circuit("B017/S01"), Circuit::Moore(_)));
     assert!(matches!(circuit("B2/S34H"), Circuit::Hexagonal(_)));
     assert!(matches!(circuit("B013/S2V"), Circuit::VonNeumann(_)));
+    assert!(matches!(circuit("B3/S2-i34q"), Circuit::NearlyLife(_)));
+    assert!(matches!(circuit("B3-jk/S23"), Circuit::Table(_)));
     assert!(matches!(circuit("B2-a/S12"), Circuit::Table(_)));
 }
 

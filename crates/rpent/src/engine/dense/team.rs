@@ -166,7 +166,7 @@ mod tests {
         let mut dice = Dice::new(12);
         // Teams of different shapes inherit each other's workspaces.
         let mut workspaces = Vec::new();
-        for (rule, width) in RULES.into_iter().zip([257, 128, 64, 1, 65, 63, 130, 5, 70]) {
+        for (rule, width) in RULES.into_iter().zip([257, 128, 64, 1, 65, 63, 130, 5, 70, 33]) {
             for wraps in [false, true] {
                 let board = Shape::new(width, 3 * MARGIN + dice.below(9) as usize, wraps);
                 let generations = 2 * MARGIN as u64 + dice.below(6);

@@ -6,6 +6,8 @@ use super::{Gates, Row, Scratch, summed};
 use crate::kernel::vector::{Vector, gate, ternary};
 
 /// Seventeen gates of two inputs for each row: five for its sum, half of the pair's four, and ten.
+///
+/// Sixteen and a half will do, but carry a fourth vector from row to row, and are no faster.
 #[derive(Clone)]
 pub struct Life;
 

@@ -1,11 +1,8 @@
 //! Any rule at all, for a processor that has no byte shuffle.
 
-use super::{Gates, Row, Scratch};
+use super::{Gates, Row, Scratch, TRIPLES, minterms};
 use crate::circuit::Table;
 use crate::kernel::vector::Vector;
-
-/// The ways that three cells can be.
-const TRIPLES: usize = 8;
 
 /// Goes through the 64 ways that a cell's upper and middle rows can be. For each, the rule is a function
 /// of the three cells below.
@@ -39,13 +36,6 @@ impl Minterms {
         }
         next
     }
-}
-
-/// For each way that three cells can be, where they are so. The west one counts 1, and the east one 4.
-#[inline(always)]
-fn minterms<V: Vector>([west, centre, east]: Row<V>) -> [V; TRIPLES] {
-    let [a, b, c, d] = [!(west | centre), west & !centre, centre & !west, west & centre];
-    [a & !east, b & !east, c & !east, d & !east, a & east, b & east, c & east, d & east]
 }
 
 impl Gates for Minterms {

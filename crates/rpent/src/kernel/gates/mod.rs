@@ -2,11 +2,13 @@
 //!
 //! Rows are stepped in pairs, which share the work on their two middle rows.
 
+mod corrected;
 mod counting;
 mod life;
 mod lookup;
 mod minterms;
 
+pub use corrected::Corrected;
 pub use counting::{Hexagonal, Moore, VonNeumann};
 pub use life::{Life, TernaryLife};
 pub use lookup::Lookup;
@@ -16,6 +18,9 @@ use super::vector::{Vector, gate};
 
 /// What a circuit keeps about one row of cells. It serves three rows of output.
 pub type Row<V> = [V; 3];
+
+/// The ways that three cells can be.
+const TRIPLES: usize = 8;
 
 /// Memory that gates keep from row to row. The first vector is all zeros and the last all ones, and
 /// the two between are free.
@@ -52,4 +57,11 @@ fn add<V: Vector>(a: V, b: V, c: V) -> (V, V) {
 fn summed<V: Vector>(west: V, centre: V, east: V) -> Row<V> {
     let (ones, twos) = add(west, centre, east);
     [ones, twos, centre]
+}
+
+/// For each way that three cells can be, where they are so. The west one counts 1, and the east one 4.
+#[inline(always)]
+fn minterms<V: Vector>([west, centre, east]: Row<V>) -> [V; TRIPLES] {
+    let [a, b, c, d] = [!(west | centre), west & !centre, centre & !west, west & centre];
+    [a & !east, b & !east, c & !east, d & !east, a & east, b & east, c & east, d & east]
 }

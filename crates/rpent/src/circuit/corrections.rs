@@ -1,0 +1,75 @@
+//! A rule that is nearly Life, as the few squares in which it differs.
+
+use crate::rule::{Neighbourhood, Rule};
+
+/// With more than this, a table is faster on AVX-512. Each letter of an isotropic rule takes from one to four.
+const MOST_CORRECTIONS: usize = 5;
+
+/// The live cells in a row of three. As a number, the west one counts 1 and the east one 4.
+///
+/// Unlike a `usize`, it picks one of eight values without a bounds check.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[repr(usize)]
+pub enum Triple {
+    None,
+    West,
+    Centre,
+    WestAndCentre,
+    East,
+    WestAndEast,
+    CentreAndEast,
+    All,
+}
+
+impl Triple {
+    fn in_row(cells: Neighbourhood, y: i64) -> Self {
+        match [-1, 0, 1].map(|x| cells.has((x, y))) {
+            [false, false, false] => Self::None,
+            [true, false, false] => Self::West,
+            [false, true, false] => Self::Centre,
+            [true, true, false] => Self::WestAndCentre,
+            [false, false, true] => Self::East,
+            [true, false, true] => Self::WestAndEast,
+            [false, true, true] => Self::CentreAndEast,
+            [true, true, true] => Self::All,
+        }
+    }
+}
+
+/// The rows of a 3×3 square, from the top.
+type Square = [Triple; 3];
+
+/// The squares in which a rule does the opposite of Life. They are held in place, since the kernel copies them.
+#[derive(Clone, Copy, Debug)]
+pub struct Corrections {
+    squares: [Square; MOST_CORRECTIONS],
+    len: usize,
+}
+
+impl Corrections {
+    /// The corrections that make Life into `next`, if they are few and `next` is the same upside down.
+    pub fn fit(next: impl Fn(Neighbourhood) -> bool) -> Option<Self> {
+        let life = Rule::life().on_a_board();
+        let differences: Vec<Square> = Neighbourhood::all()
+            .filter(|&cells| next(cells) != life.next(cells, false))
+            .map(|cells| [-1, 0, 1].map(|y| Triple::in_row(cells, y)))
+            .collect();
+        let mut corrections = Self { squares: [[Triple::None; 3]; MOST_CORRECTIONS], len: 0 };
+        for &[above, middle, below] in &differences {
+            if !differences.contains(&[below, middle, above]) {
+                return None;
+            }
+            if above <= below {
+                *corrections.squares.get_mut(corrections.len)? = [above, middle, below];
+                corrections.len += 1;
+            }
+        }
+        Some(corrections)
+    }
+
+    /// Each stands for itself upside down too.
+    #[inline(always)]
+    pub fn squares(&self) -> &[Square] {
+        &self.squares[..self.len]
+    }
+}
