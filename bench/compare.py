@@ -110,7 +110,7 @@ def dense_boards(rounds: int) -> None:
 
 def rules(rounds: int) -> None:
     counting = ["B3/S23", "B36/S23", "B3678/S34678", "B1357/S1357", "B2/S34H", "B13/S012V"]
-    names = {rule: rule for rule in [*counting, "B2-a/S12"]}
+    names = {rule: rule for rule in [*counting, "B3/S2-i34q", "B2-a/S12"]}
     names["a random MAP"] = "MAP" + base64.b64encode(random.Random(1).randbytes(64)).decode().rstrip("=")
     seconds = dict.fromkeys(names, float("inf"))
     for _ in range(rounds):

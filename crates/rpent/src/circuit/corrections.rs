@@ -1,8 +1,8 @@
 //! A rule that is nearly Life, as the few squares in which it differs.
 
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::{Neighbourhood, Rule, Transition};
 
-/// With more than this, a table is faster on AVX-512. Each letter of an isotropic rule takes from one to four.
+/// At this many, a table is as fast on AVX-512. Each letter of an isotropic rule takes from one to four.
 const MOST_CORRECTIONS: usize = 5;
 
 /// The live cells in a row of three. As a number, the west one counts 1 and the east one 4.
@@ -39,7 +39,7 @@ impl Triple {
 /// The rows of a 3×3 square, from the top.
 type Square = [Triple; 3];
 
-/// The squares in which a rule does the opposite of Life. They are held in place, since the kernel copies them.
+/// The squares in which a rule does the opposite of Life. It is no `Vec`, since the kernel clones it every step.
 #[derive(Clone, Copy, Debug)]
 pub struct Corrections {
     squares: [Square; MOST_CORRECTIONS],
@@ -47,11 +47,14 @@ pub struct Corrections {
 }
 
 impl Corrections {
-    /// The corrections that make Life into `next`, if they are few and `next` is the same upside down.
-    pub fn fit(next: impl Fn(Neighbourhood) -> bool) -> Option<Self> {
+    /// The corrections that make Life into this rule, if they are few and the rule is the same upside down.
+    pub fn fit(transition: &Transition) -> Option<Self> {
+        if transition.alternates() {
+            return None;
+        }
         let life = Rule::life().on_a_board();
         let differences: Vec<Square> = Neighbourhood::all()
-            .filter(|&cells| next(cells) != life.next(cells, false))
+            .filter(|&cells| transition.next(cells, false) != life.next(cells, false))
             .map(|cells| [-1, 0, 1].map(|y| Triple::in_row(cells, y)))
             .collect();
         let mut corrections = Self { squares: [[Triple::None; 3]; MOST_CORRECTIONS], len: 0 };
@@ -59,6 +62,7 @@ impl Corrections {
             if !differences.contains(&[below, middle, above]) {
                 return None;
             }
+            // Only one of a square and its mirror image is kept.
             if above <= below {
                 *corrections.squares.get_mut(corrections.len)? = [above, middle, below];
                 corrections.len += 1;

@@ -22,7 +22,7 @@ pub enum Circuit {
     /// One in the count of all nine cells, which is cheaper to find than that of eight.
     Moore([Polynomial; 2]),
     /// Life's gates, and then a few corrections.
-    NearlyLife(Box<[Corrections; 2]>),
+    NearlyLife(Corrections),
     /// Any rule at all.
     Table(Box<[Table; 2]>),
 }
@@ -33,10 +33,6 @@ impl Circuit {
             let fit = |odd: bool| Polynomial::fit(|cells| transition.next(cells, odd), counted);
             Some([fit(false)?, fit(true)?])
         };
-        let corrections = || {
-            let fit = |odd: bool| Corrections::fit(|cells| transition.next(cells, odd));
-            Some(Box::new([fit(false)?, fit(true)?]))
-        };
         let tables = || [false, true].map(|odd| Table::new(|cells| transition.next(cells, odd)));
         if transition.is_life() {
             return Self::Life;
@@ -44,7 +40,7 @@ impl Circuit {
         (polynomials(Neighbourhood::VON_NEUMANN).map(Self::VonNeumann))
             .or_else(|| polynomials(Neighbourhood::HEXAGONAL).map(Self::Hexagonal))
             .or_else(|| polynomials(Neighbourhood::FULL).map(Self::Moore))
-            .or_else(|| corrections().map(Self::NearlyLife))
+            .or_else(|| Corrections::fit(transition).map(Self::NearlyLife))
             .unwrap_or_else(|| Self::Table(Box::new(tables())))
     }
 

@@ -74,7 +74,8 @@ fn with_gates<V: Vector, L: Gates, A: Gates>(
         Circuit::Hexagonal(polynomials) => compile::<V, _>(simd, polynomials.map(Hexagonal)),
         Circuit::Moore(polynomials) => compile::<V, _>(simd, polynomials.map(Moore)),
         Circuit::NearlyLife(corrections) => {
-            compile::<V, _>(simd, corrections.map(|corrections| Corrected { life: life.clone(), corrections }))
+            let gates = Corrected { life, corrections };
+            compile::<V, _>(simd, [gates.clone(), gates])
         }
         Circuit::Table(tables) => compile::<V, _>(simd, tables.each_ref().map(any_rule)),
     }

@@ -32,6 +32,11 @@ fn map_rule(lives: impl Fn([[bool; 3]; 3]) -> bool) -> String {
     "MAP".chars().chain(digits.map(|digit| char::from(BASE64[digit]))).collect()
 }
 
+/// Life, with the opposite answer at these places in its MAP rule.
+fn life_but_for<const N: usize>(changed: [usize; N]) -> impl Fn([[bool; 3]; 3]) -> bool {
+    move |square| reference::lives("B3/S23", square) != changed.contains(&index_in_map(square))
+}
+
 /// Steps all 4,096 blocks of four rows by three columns, which are all the inputs of a pair of rows' gates,
 /// at each of a byte's eight places.
 fn check_on_all_inputs(kernel: &Kernel, lives: impl Fn([[bool; 3]; 3]) -> bool, name: &str) {
@@ -90,24 +95,18 @@ fn each_count_alone_is_right_on_all_its_inputs() {
     }
 }
 
-/// Corrections add up, so if each is right alone they are right together. A square that is not the same upside
-/// down is no correction, and its rule must get a table.
+/// Corrections add up, so if each is right alone they are right together.
 #[test]
-fn life_with_any_square_changed_is_right_on_all_its_inputs() {
+fn life_with_any_square_and_its_mirror_image_changed_is_right_on_all_its_inputs() {
     let upside_down = |index: usize| index >> 6 | index & 0o070 | (index & 7) << 6;
-    let mut dice = Dice::new(7);
-    for changed in 0..512 {
-        for mirrored in [changed, upside_down(changed)] {
-            let lives =
-                |square| reference::lives("B3/S23", square) != [changed, mirrored].contains(&index_in_map(square));
-            let text = map_rule(lives);
-            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), dice.pick(&VECTOR_BITS));
-            if mirrored == upside_down(changed) {
-                assert!(!matches!(Circuit::new(&kernel.transition), Circuit::Table(_)), "{text}");
-                check_on_all_inputs(&kernel, lives, &text);
-            } else {
-                assert!(matches!(Circuit::new(&kernel.transition), Circuit::Table(_)), "{text}");
-            }
+    for index in (0..512).filter(|&index| index <= upside_down(index)) {
+        let lives = life_but_for([index, upside_down(index)]);
+        let text = map_rule(&lives);
+        for bits in VECTOR_BITS {
+            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
+            // A few squares are the only ones with their count, and give a rule that counts.
+            assert!(matches!(Circuit::new(&kernel.transition), Circuit::NearlyLife(_) | Circuit::Moore(_)), "{text}");
+            check_on_all_inputs(&kernel, &lives, &format!("{text} at {bits} bits"));
         }
     }
 }
@@ -200,8 +199,11 @@ fn a_rule_gets_the_cheapest_circuit_that_it_can() {
     assert!(matches!(circuit("B017/S01"), Circuit::Moore(_)));
     assert!(matches!(circuit("B2/S34H"), Circuit::Hexagonal(_)));
     assert!(matches!(circuit("B013/S2V"), Circuit::VonNeumann(_)));
-    assert!(matches!(circuit("B3/S2-i34q"), Circuit::NearlyLife(_)));
-    assert!(matches!(circuit("B3-jk/S23"), Circuit::Table(_)));
+    // Five corrections, with the states as they are and renamed; six; and one without its mirror image.
+    assert!(matches!(circuit("B2n3/S23-q"), Circuit::NearlyLife(_)));
+    assert!(matches!(circuit("B012345q78/S012346-n78"), Circuit::NearlyLife(_)));
+    assert!(matches!(circuit("B2i3/S23-q"), Circuit::Table(_)));
+    assert!(matches!(circuit(&map_rule(life_but_for([0o700]))), Circuit::Table(_)));
     assert!(matches!(circuit("B2-a/S12"), Circuit::Table(_)));
 }
 

@@ -18,6 +18,8 @@ impl<L: Gates> Corrected<L> {
 }
 
 impl<L: Gates> Gates for Corrected<L> {
+    const NEEDS_ADJACENT_BITS: bool = L::NEEDS_ADJACENT_BITS;
+
     #[inline(always)]
     fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V> {
         [west, centre, east]

@@ -7,7 +7,8 @@ use crate::kernel::vector::{Vector, gate, ternary};
 
 /// Seventeen gates of two inputs for each row: five for its sum, half of the pair's four, and ten.
 ///
-/// Sixteen and a half will do, but carry a fourth vector from row to row, and are no faster.
+/// Half a gate can be saved by keeping `u0 ^ u1` from the adder, in place of `mix`. That carries a fourth vector
+/// from row to row, and is no faster.
 #[derive(Clone)]
 pub struct Life;
 
