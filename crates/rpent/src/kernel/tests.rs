@@ -1,7 +1,7 @@
 use super::memo::Memo;
 use super::window::{Run, SIDE, Window};
 use super::*;
-use crate::reference::{self, CellSet, World};
+use crate::reference::{self, CellSet, Square, World};
 use crate::rule::Rule;
 use crate::testing::{Dice, RULES, VECTOR_BITS};
 
@@ -16,16 +16,20 @@ fn kernel(rule: &str, bits: u32) -> Kernel {
     Kernel::new(rule.parse::<Rule>().unwrap().against_background(), bits)
 }
 
+/// In order as numbers, whose bits are the cells in reading order from the lowest.
+fn all_squares() -> impl Iterator<Item = Square> {
+    (0..512).map(|bits| [0, 1, 2].map(|y| [0, 1, 2].map(|x| bits >> (3 * y + x) & 1 == 1)))
+}
+
 /// The place of a square's answer in a MAP rule.
-fn index_in_map(square: [[bool; 3]; 3]) -> usize {
+fn index_in_map(square: Square) -> usize {
     square.as_flattened().iter().fold(0, |index, &alive| index << 1 | usize::from(alive))
 }
 
-fn map_rule(lives: impl Fn([[bool; 3]; 3]) -> bool) -> String {
+fn map_rule(lives: impl Fn(Square) -> bool) -> String {
     const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let mut digits = [0; 86];
-    for bits in 0..512 {
-        let square = [0, 1, 2].map(|y| [0, 1, 2].map(|x| bits >> (3 * y + x) & 1 == 1));
+    for square in all_squares() {
         let index = index_in_map(square);
         digits[index / 6] |= usize::from(lives(square)) << (5 - index % 6);
     }
@@ -33,15 +37,14 @@ fn map_rule(lives: impl Fn([[bool; 3]; 3]) -> bool) -> String {
 }
 
 /// Life, with the opposite answer at these places in its MAP rule.
-fn life_but_for<const N: usize>(changed: [usize; N]) -> impl Fn([[bool; 3]; 3]) -> bool {
+fn life_but_for<const N: usize>(changed: [usize; N]) -> impl Fn(Square) -> bool {
     move |square| reference::lives("B3/S23", square) != changed.contains(&index_in_map(square))
 }
 
 /// Steps all 4,096 blocks of four rows by three columns, which are all the inputs of a pair of rows' gates,
 /// at each of a byte's eight places.
-fn check_on_all_inputs(kernel: &Kernel, lives: impl Fn([[bool; 3]; 3]) -> bool, name: &str) {
-    let expected: Vec<bool> =
-        (0..512).map(|bits| lives([0, 1, 2].map(|y| [0, 1, 2].map(|x| bits >> (3 * y + x) & 1 == 1)))).collect();
+fn check_on_all_inputs(kernel: &Kernel, lives: impl Fn(Square) -> bool, name: &str) {
+    let expected: Vec<bool> = all_squares().map(lives).collect();
     // Rows 4 and 5 are a pair in both layouts. Blocks are three columns apart, so eight meet each place in a byte.
     let windows: Vec<Window> = (0..4096)
         .map(|first| {
