@@ -33,6 +33,7 @@ mod reference;
 #[cfg(test)]
 mod testing;
 
+mod atomic;
 mod error;
 mod hash;
 mod limits;

@@ -5,7 +5,7 @@
 
 use std::hash::Hash;
 
-use bytemuck::Zeroable;
+pub use bytemuck::Zeroable;
 use foldhash::HashMap;
 
 use crate::error::{Error, Result};
@@ -67,12 +67,22 @@ pub fn reserve<T>(items: &mut Vec<T>, needed: usize, most: usize) -> Result<()> 
     if needed <= items.capacity() {
         return Ok(());
     }
-    let generous = needed.saturating_mul(if needed.saturating_mul(size_of::<T>()) < 1 << 16 { 2 } else { 16 });
-    let generous = if generous > most / 4 { most.max(needed) } else { generous };
-    let mut larger = allocate(generous).or_else(|_| allocate(needed.saturating_add(needed / 2)))?;
+    let mut larger = allocate(generous::<T>(needed, most)).or_else(|_| allocate(needed.saturating_add(needed / 2)))?;
     larger.append(items);
     *items = larger;
     Ok(())
+}
+
+fn generous<T>(needed: usize, most: usize) -> usize {
+    let generous = needed.saturating_mul(if needed.saturating_mul(size_of::<T>()) < 1 << 16 { 2 } else { 16 });
+    if generous > most / 4 { most.max(needed) } else { generous }
+}
+
+/// At least `needed` zeros, and as many more as [`reserve`] would make room for. In a large vector they take
+/// no memory until they are written.
+pub fn untouched<T: Zeroable>(needed: usize, most: usize) -> Result<Vec<T>> {
+    let zeros = bytemuck::try_zeroed_vec(generous::<T>(needed, most)).or_else(|()| bytemuck::try_zeroed_vec(needed));
+    zeros.map(with_huge_pages).map_err(|()| Error::out_of_memory())
 }
 
 /// Makes room for one more entry.
@@ -81,9 +91,9 @@ pub fn reserve_entry<K: Eq + Hash, V>(map: &mut HashMap<K, V>) -> Result<()> {
 }
 
 /// `len` zeros.
-pub fn zeroed<T: Zeroable + Copy>(len: usize) -> Result<Vec<T>> {
+pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     let mut items = allocate(len)?;
-    items.resize(len, T::zeroed());
+    items.resize_with(len, T::zeroed);
     Ok(items)
 }
 
@@ -91,14 +101,17 @@ pub fn zeroed<T: Zeroable + Copy>(len: usize) -> Result<Vec<T>> {
 pub fn allocate<T>(capacity: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
     items.try_reserve_exact(capacity).map_err(|_| Error::out_of_memory())?;
-    #[cfg(target_os = "linux")]
-    prefer_huge_pages(&mut items);
-    Ok(items)
+    Ok(with_huge_pages(items))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn with_huge_pages<T>(items: Vec<T>) -> Vec<T> {
+    items
 }
 
 /// Huge pages save most of the page faults and TLB misses of a large table.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages<T>(items: &mut Vec<T>) {
+fn with_huge_pages<T>(mut items: Vec<T>) -> Vec<T> {
     const HUGE_PAGE: usize = 2 << 20;
     let start = items.as_mut_ptr().cast::<u8>();
     let skip = start.align_offset(HUGE_PAGE);
@@ -107,6 +120,7 @@ fn prefer_huge_pages<T>(items: &mut Vec<T>) {
         // SAFETY: the range lies within the vector's allocation, and this advice changes no contents.
         unsafe { libc::madvise(start.wrapping_add(skip).cast(), len, libc::MADV_HUGEPAGE) };
     }
+    items
 }
 
 /// Starts loading the cache line of `items[index]`, so that independent misses overlap.

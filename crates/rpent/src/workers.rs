@@ -22,7 +22,7 @@ pub struct Workers {
     pool: Option<(ThreadPool, u32)>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -117,6 +117,24 @@ impl Workers {
             }
             stop.cancel();
             result
+        })
+    }
+
+    /// Runs `lead` on the calling thread, and `help` with each of `states` on another. Where the system has no
+    /// threads to give, none helps. `help` must return once `lead` has.
+    pub fn lead<S: Send, T>(
+        &mut self,
+        states: &mut [S],
+        help: impl Fn(usize, &mut S) + Sync,
+        lead: impl FnOnce() -> T,
+    ) -> T {
+        let Some(pool) = (if states.is_empty() { None } else { self.pool() }) else { return lead() };
+        pool.in_place_scope(|scope| {
+            for (number, state) in states.iter_mut().enumerate() {
+                let help = &help;
+                scope.spawn(move |_| help(number, state));
+            }
+            lead()
         })
     }
 

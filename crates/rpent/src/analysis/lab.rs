@@ -42,7 +42,8 @@ pub fn list_cells(pattern: &Pattern, options: Options, control: &mut Control) ->
     };
     let mut cells = memory::allocate(count)?;
     pattern.tree.bands(&bounds, &mut |y, leaves| {
-        shape::extend_by_band(&mut cells, y, leaves.iter().map(|(x, leaf)| (*x, &leaf.0)), control)
+        let leaves: Vec<_> = leaves.iter().map(|&(x, leaf)| (x, leaf.cells().0)).collect();
+        shape::extend_by_band(&mut cells, y, leaves.iter().map(|(x, rows)| (*x, rows)), control)
     })?;
     Ok(cells)
 }

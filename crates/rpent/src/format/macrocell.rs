@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Patch, Rect};
 use crate::number::natural;
 use crate::pattern::{Frame, Pattern};
-use crate::quadtree::{Builder, Id, Item, LEAF_LEVEL, Leaf, Store, Tree};
+use crate::quadtree::{Builder, Id, LEAF_LEVEL, Leaf, Store, Tree};
 use crate::{limits, memory};
 
 /// The level of the 8×8 pictures in a two-state file.
@@ -215,7 +215,7 @@ impl Writer<'_> {
         let mut quarters = [0; 4];
         for (i, quarter) in quarters.iter_mut().enumerate() {
             *quarter = match id.is_leaf() {
-                true => self.pictures(self.store.leaf(id), i % 2 * 16, i / 2 * 16)?,
+                true => self.pictures(&self.store.leaf(id), i % 2 * 16, i / 2 * 16)?,
                 false => self.node(self.store.children(id)[i], level - 1)?,
             };
         }

@@ -115,7 +115,7 @@ pub fn write_rows(tree: &Tree, region: &Bounds, spelling: &Spelling, out: &mut d
         for (y, row) in (top..).zip(0..LEAF_SIDE).filter(|(y, _)| rect.rows().contains(y)) {
             let paint = |line: &mut [u8], letter: u8| {
                 for &(left, leaf) in leaves {
-                    ones(leaf.0[row].into()).for_each(|bit| line[(left + i64::from(bit)) as usize * step] = letter);
+                    ones(leaf.row(row).into()).for_each(|bit| line[(left + i64::from(bit)) as usize * step] = letter);
                 }
             };
             write_until(y, &line)?;

@@ -223,7 +223,7 @@ pub fn encode(tree: &Tree, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {
             let mut run_start = 0;
             let mut word_end = 0;
             let mut alive = false;
-            for &(x, leaf) in leaves.iter().filter(|(_, leaf)| leaf.0[row] != 0) {
+            for &(x, leaf) in leaves.iter().filter(|(_, leaf)| leaf.row(row) != 0) {
                 let y = top + row as i64;
                 if y > row_reached {
                     lines.item(y - std::mem::replace(&mut row_reached, y), b'$')?;
@@ -232,7 +232,7 @@ pub fn encode(tree: &Tree, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {
                     lines.item(word_end - std::mem::replace(&mut run_start, word_end), b'o')?;
                     alive = false;
                 }
-                let cells = leaf.0[row];
+                let cells = leaf.row(row);
                 for boundary in ones(u64::from(cells ^ (cells << 1 | u32::from(alive)))).map(|bit| x + i64::from(bit)) {
                     if boundary > 0 {
                         lines.item(boundary - run_start, if alive { b'o' } else { b'b' })?;

@@ -193,7 +193,8 @@ impl Pattern {
         if self.setting.rule.topology.is_infinite() {
             return Ok(self);
         }
-        let mut pattern = Self::clipped(Arc::unwrap_or_clone(self.tree), self.setting)?;
+        let tree = Arc::try_unwrap(self.tree).or_else(|shared| shared.try_clone())?;
+        let mut pattern = Self::clipped(tree, self.setting)?;
         pattern.warnings.splice(0..0, self.warnings);
         Ok(pattern)
     }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Id, Item, LEAF_LEVEL, LEAF_SIDE, Leaf, Store, Tree, within_leaf};
+use super::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Store, Tree, within_leaf};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, bit_range};
 use crate::{limits, memory};

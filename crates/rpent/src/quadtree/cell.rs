@@ -1,6 +1,6 @@
 //! Reading and changing single cells and leaves.
 
-use super::store::diagonal;
+use super::node::diagonal;
 use super::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree};
 use crate::error::Result;
 use crate::geometry::Patch;
@@ -32,7 +32,7 @@ impl Tree {
 
     pub fn get(&self, x: i64, y: i64) -> bool {
         let (row, bit) = row_and_bit(x, y);
-        self.path(x, y).is_some_and(|(_, id)| self.store.leaf(id).0[row] >> bit & 1 == 1)
+        self.path(x, y).is_some_and(|(_, id)| self.store.stored_leaf(id).row(row) >> bit & 1 == 1)
     }
 
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
@@ -67,7 +67,7 @@ impl Tree {
                 None => self.expand()?,
             }
         };
-        let mut leaf = *self.store.leaf(id);
+        let mut leaf = self.store.leaf(id);
         change(&mut leaf);
         let mut id = self.store.add_leaf(&leaf)?;
         for (mut children, quarter) in path.into_iter().rev() {

@@ -48,7 +48,7 @@ impl Cut {
         }
         let result = if id.is_leaf() {
             let edge = within_leaf(&self.edge);
-            let mut leaf = *store.leaf(id);
+            let mut leaf = store.leaf(id);
             for (y, row) in (0..).zip(&mut leaf.0) {
                 let far = if self.axis == Axis::X { u32::MAX << edge } else { u32::from(y >= edge).wrapping_neg() };
                 *row &= if self.keep_far { far } else { !far };

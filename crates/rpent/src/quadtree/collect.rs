@@ -1,6 +1,8 @@
 //! Garbage collection: mark what is reachable, then slide it down over the rest.
 
-use super::store::{Id, Store};
+use super::interner::Entry;
+use super::node::{Id, Key, Node, Note};
+use super::store::Store;
 use crate::error::Result;
 use crate::memory;
 
@@ -42,6 +44,17 @@ impl Survivors {
         let number = before as u32 + (bits & ((1 << (id.number() % 64)) - 1)).count_ones();
         self.has(id.is_leaf(), id.number()).then(|| id.renumbered(number))
     }
+
+    /// A node that survived, in the new names. What it knew of something that did not is unknown again.
+    fn renamed_within(&self, node: &Node) -> Node {
+        let part = |id| self.renamed(id).expect("a kept node's parts are kept");
+        let key: Key = match node.key().note() {
+            Some(Note { squares, topic }) => Note { squares: squares.map(part), topic }.into(),
+            None => node.key().quad().map(part).into(),
+        };
+        let finding = |id: Id| if id.is_stored() { self.renamed(id).unwrap_or(Id::UNKNOWN) } else { id };
+        Node::new(key, finding(node.future.get()), finding(node.survey.get()))
+    }
 }
 
 impl Store {
@@ -52,27 +65,22 @@ impl Store {
         let [nodes, leaves] = survivors.count();
         // Freeing less than a third of what is nearly full would soon bring another collection.
         let crowded = |kept: usize, all: usize, full: bool| full && kept > all / 3 * 2;
-        if crowded(nodes, self.nodes.items.len(), self.nodes.is_fuller_than(6))
-            || crowded(leaves, self.leaves.items.len(), self.leaves.is_fuller_than(6))
+        if crowded(nodes, self.nodes.used().len(), self.nodes.is_fuller_than(6))
+            || crowded(leaves, self.leaves.used().len(), self.leaves.is_fuller_than(6))
         {
             survivors = self.mark(roots, false, poll)?;
             survivors.count();
         }
         self.leaves.retain(|number| survivors.has(true, number));
-        self.nodes.retain(|number| survivors.has(false, number));
-        for node in &mut self.nodes.items {
-            node.children =
-                node.children.map(|child| survivors.renamed(child).expect("a kept node's children are kept"));
-            if node.future != Id::UNKNOWN {
-                node.future = survivors.renamed(node.future).unwrap_or(Id::UNKNOWN);
-            }
+        for node in self.nodes.retain(|number| survivors.has(false, number)) {
+            *node = survivors.renamed_within(node);
         }
         Ok(survivors)
     }
 
     fn mark(&self, roots: &[Id], futures: bool, poll: &mut dyn FnMut() -> Result<()>) -> Result<Survivors> {
         let bits = |items: usize| memory::zeroed(items.div_ceil(64));
-        let mut survivors = Survivors { marks: [bits(self.nodes.items.len())?, bits(self.leaves.items.len())?] };
+        let mut survivors = Survivors { marks: [bits(self.nodes.used().len())?, bits(self.leaves.used().len())?] };
         // The empty node and the empty leaf always stay.
         survivors.marks.iter_mut().for_each(|words| words[0][0] = 1);
         let mut pending: Vec<Id> = roots.iter().copied().filter(|&id| survivors.insert(id) && !id.is_leaf()).collect();
@@ -82,10 +90,14 @@ impl Store {
             if visited.is_multiple_of(NODES_PER_POLL) {
                 poll()?;
             }
-            let future = Some(self.future(id)).filter(|&future| futures && future != Id::UNKNOWN);
-            pending.extend(
-                self.children(id).into_iter().chain(future).filter(|&id| survivors.insert(id) && !id.is_leaf()),
-            );
+            let node = self.node(id);
+            let parts = match node.key().note() {
+                Some(Note { squares: [first, second], .. }) => [first, second, Id::EMPTY, Id::EMPTY],
+                None => node.key().quad(),
+            };
+            let findings = [node.survey.get(), if futures { node.future.get() } else { Id::UNKNOWN }];
+            let held = parts.into_iter().chain(findings.into_iter().filter(|id| id.is_stored()));
+            pending.extend(held.filter(|&id| survivors.insert(id) && !id.is_leaf()));
         }
         Ok(survivors)
     }

@@ -9,10 +9,8 @@ use crate::memory;
 use crate::options::Options;
 
 impl Tree {
-    /// A copy, or an error where cloning might abort for want of memory.
     pub fn try_clone(&self) -> Result<Self> {
-        drop(memory::allocate::<u8>(self.store.bytes())?);
-        Ok(self.clone())
+        Ok(Self { store: self.store.try_clone()?, ..*self })
     }
 
     /// The same cells in a store of their own, without garbage or futures.
@@ -68,7 +66,7 @@ impl Store {
             return Ok(copy);
         }
         let copy = if id.is_leaf() {
-            self.add_leaf(from.leaf(id))?
+            self.add_leaf(&from.leaf(id))?
         } else {
             let mut children = from.children(id);
             for child in &mut children {

@@ -1,56 +1,106 @@
-//! A set that gives each distinct item a small number.
+//! A set that gives each distinct key a small number, and that threads can add to at once.
+//!
+//! ```text
+//!     intern(key):
+//!         for each slot from the key's home on:
+//!             if it names an entry that has the key: that is the number
+//!             if it is vacant: fill an entry that no slot names, then publish its number in the slot
+//! ```
+//!
+//! A slot is written once, so two threads that add one key race for the same slot, and the loser finds the
+//! winner's entry there. Growing, indexing and dropping need `&mut`, so no thread is adding then.
+//! `tests/interleavings.rs` checks this under every order in which threads could run.
 
+use std::ops::Range;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+
+use crate::atomic::{AtomicU32, AtomicUsize};
 use crate::error::{Error, Result};
-use crate::memory;
+use crate::memory::{self, Zeroable};
 
 const LEAST_QUOTA: usize = 16;
 const SMALL_QUOTA: usize = 1 << 18;
-/// The items that are indexed together, so that their cache misses overlap.
+/// The entries that are indexed together, so that their cache misses overlap.
 const BATCH: usize = 32;
 const BATCHES_PER_POLL: usize = 4096;
+/// A thread takes this many numbers at a time, or in a small table one part in this of the quota.
+const CHUNK: usize = 256;
+/// The slots that a guess reads. Nineteen keys in twenty are that near their homes.
+const GUESSED_SLOTS: usize = 3;
 
-pub trait Item: Copy {
-    /// Item 0, which is never looked up.
-    const EMPTY: Self;
-    fn hash(&self) -> u64;
-    fn same(&self, other: &Self) -> bool;
+/// A key, in atomic words. They need no ordering of their own, since a number is published after its entry.
+pub trait Entry: Zeroable + Default + Clone {
+    type Key;
+    /// The key of entry 0, which is never looked up, and of a number that was taken and not used.
+    const BLANK: Self::Key;
+    fn hash(key: &Self::Key) -> u64;
+    fn key(&self) -> Self::Key;
+    fn has(&self, key: &Self::Key) -> bool;
+    fn fill(&self, key: &Self::Key);
 }
 
-/// There is no room for another item until the table is grown or collected.
+/// There is no room for another key until the table is grown or collected.
 #[derive(Debug)]
 pub struct Full;
 
-/// Items in the order of their making, and an open-addressed index to them.
-///
-/// A slot of the index is 4 bytes: an item's number in the low bits and part of its hash in the
-/// rest, so a search touches one line of the index and almost never an item other than its own.
-/// There are two slots for each item of the quota.
-#[derive(Clone)]
-pub struct Interner<T> {
-    pub items: Vec<T>,
-    slots: Vec<u32>,
-    number_mask: u32,
-    quota: usize,
-    /// How many items the index knows. Nothing is added until it knows all of them.
-    indexed: usize,
+/// How one thread adds to a table.
+pub enum Access {
+    /// No other thread is adding, so no instruction need lock the bus.
+    Alone,
+    /// The thread has these numbers to itself.
+    Shared(Range<usize>),
 }
 
-impl<T: Item> Interner<T> {
-    pub const BYTES_PER_ITEM: usize = size_of::<T>() + 2 * size_of::<u32>();
-    /// The top bit of a number is left for the store.
-    const MOST_ITEMS: usize = (1 << 31) - 1;
+/// Entries in about the order of their making, and an open-addressed index to them.
+///
+/// A slot of the index is 4 bytes: an entry's number in the low bits and part of its hash in the
+/// rest, so a search touches one line of the index and almost never an entry other than its own.
+/// There are two slots for each entry of the quota.
+pub struct Interner<E> {
+    /// At least the quota. Those past `issued` are zeros, and take no memory until they are written.
+    entries: Vec<E>,
+    slots: Vec<AtomicU32>,
+    number_mask: u32,
+    quota: usize,
+    issued: AtomicUsize,
+    /// The first entry that the index does not know, while it is being rebuilt. Nothing is added then.
+    unindexed: Option<usize>,
+}
+
+impl<E: Entry> Interner<E> {
+    pub const BYTES_PER_ENTRY: usize = size_of::<E>() + 2 * size_of::<u32>();
+    /// The top bit of a number and the last few numbers are left for the store.
+    const MOST_ENTRIES: usize = (1 << 31) - 16;
 
     pub fn new() -> Self {
-        Self { items: vec![T::EMPTY], slots: vec![0], number_mask: 0, quota: 1, indexed: 1 }
+        let issued = AtomicUsize::new(1);
+        Self {
+            entries: vec![E::default()],
+            slots: vec![AtomicU32::new(0)],
+            number_mask: 0,
+            quota: 1,
+            issued,
+            unindexed: None,
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.quota * Self::BYTES_PER_ITEM
+        self.quota * Self::BYTES_PER_ENTRY
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, number: usize) -> &E {
+        &self.entries[number]
+    }
+
+    /// The entries whose numbers have been issued.
+    pub fn used(&self) -> &[E] {
+        &self.entries[..self.issued.load(Relaxed)]
     }
 
     /// Whether more than this many eighths of the quota are used.
     pub fn is_fuller_than(&self, eighths: usize) -> bool {
-        self.items.len() > self.quota / 8 * eighths
+        self.used().len() > self.quota / 8 * eighths
     }
 
     #[inline(always)]
@@ -59,102 +109,172 @@ impl<T: Item> Interner<T> {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
+    fn tag(&self, hash: u64) -> u32 {
+        hash as u32 & !self.number_mask
+    }
+
+    #[inline(always)]
+    fn slot_after(&self, at: usize) -> usize {
+        if at + 1 == self.slots.len() { 0 } else { at + 1 }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_slot(&self, hash: u64) {
         memory::prefetch(&self.slots, self.home(hash));
     }
 
-    /// Starts loading the item that a search for `hash` will probably compare with. It has no
-    /// branch on what it reads, so the misses of several searches overlap.
     #[inline(always)]
-    pub fn prefetch_item(&self, hash: u64) {
+    pub fn prefetch_entry(&self, number: usize) {
+        memory::prefetch(&self.entries, number);
+    }
+
+    /// The number that the key with this hash probably has, or 0 if it is probably new. It has no branch on
+    /// what it reads, so the misses of several guesses overlap.
+    #[inline(always)]
+    pub fn guess(&self, hash: u64) -> u32 {
         let home = self.home(hash);
-        let tag = hash as u32 & !self.number_mask;
-        if let Some(slots) = self.slots.get(home..home + 3) {
-            let number = slots.iter().fold(u32::MAX, |least, slot| least.min(slot ^ tag));
-            let number = std::hint::select_unpredictable(number <= self.number_mask, number as usize, 0);
-            memory::prefetch(&self.items, number);
+        let Some(slots) = self.slots.get(home..home + GUESSED_SLOTS) else { return 0 };
+        let number = slots.iter().fold(u32::MAX, |least, slot| least.min(slot.load(Acquire) ^ self.tag(hash)));
+        std::hint::select_unpredictable(number <= self.number_mask, number, 0)
+    }
+
+    /// The number of `key`, which is added if it is new.
+    #[inline(always)]
+    pub fn intern(&self, key: &E::Key, hash: u64, access: &mut Access) -> std::result::Result<u32, Full> {
+        let tag = self.tag(hash);
+        let mut at = self.home(hash);
+        loop {
+            let mut slot = self.slots[at].load(Acquire);
+            if slot == 0 {
+                slot = match self.add(key, tag, &self.slots[at], access)? {
+                    Ok(number) => return Ok(number),
+                    Err(winner) => winner,
+                };
+            }
+            let number = slot ^ tag;
+            if number <= self.number_mask && self.entries[number as usize].has(key) {
+                return Ok(number);
+            }
+            at = self.slot_after(at);
         }
     }
 
-    /// The number of `item`, which is added if it is new.
+    /// Gives `key` a number and publishes it in a vacant slot, or gives what another thread put there first.
     #[inline(always)]
-    pub fn intern(&mut self, item: &T, hash: u64) -> std::result::Result<u32, Full> {
-        let tag = hash as u32 & !self.number_mask;
-        let mut at = self.home(hash);
-        while self.slots[at] != 0 {
-            let number = self.slots[at] ^ tag;
-            if number <= self.number_mask && self.items[number as usize].same(item) {
-                return Ok(number);
+    fn add(
+        &self,
+        key: &E::Key,
+        tag: u32,
+        slot: &AtomicU32,
+        access: &mut Access,
+    ) -> std::result::Result<std::result::Result<u32, u32>, Full> {
+        let Access::Shared(own) = access else {
+            let number = self.issued.load(Relaxed);
+            if number >= self.quota || self.unindexed.is_some() {
+                return Err(Full);
             }
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+            self.issued.store(number + 1, Relaxed);
+            self.entries[number].fill(key);
+            slot.store(tag | number as u32, Release);
+            return Ok(Ok(number as u32));
+        };
+        if own.start == own.end {
+            *own = self.take_chunk()?;
         }
-        let number = self.items.len();
-        if number >= self.quota || number != self.indexed || number == self.items.capacity() {
-            return Err(Full);
+        let number = own.start;
+        self.entries[number].fill(key);
+        if let Err(winner) = slot.compare_exchange(0, tag | number as u32, AcqRel, Acquire) {
+            self.entries[number].fill(&E::BLANK);
+            return Ok(Err(winner));
         }
-        self.items.push(*item);
-        self.indexed += 1;
-        self.slots[at] = tag | number as u32;
-        Ok(number as u32)
+        own.start += 1;
+        Ok(Ok(number as u32))
+    }
+
+    #[cold]
+    fn take_chunk(&self) -> std::result::Result<Range<usize>, Full> {
+        let end = |start: usize| self.quota.min(start + (self.quota / CHUNK).clamp(1, CHUNK));
+        let take = |start| (start < self.quota && self.unindexed.is_none()).then(|| end(start));
+        self.issued.fetch_update(Relaxed, Relaxed, take).map(|start| start..end(start)).map_err(|_| Full)
     }
 
     /// Raises the quota, if it is nearly used, so that the table takes at most `bytes`.
     pub fn grow(&mut self, bytes: usize) -> Result<()> {
-        let most = (bytes / Self::BYTES_PER_ITEM).min(Self::MOST_ITEMS);
-        if self.is_fuller_than(7) {
-            // Each growth rebuilds the index, so small tables grow faster.
-            let factor = if self.quota < SMALL_QUOTA { 4 } else { 2 };
-            let quota = self.quota.saturating_mul(factor).max(LEAST_QUOTA).min(most);
-            // Less than an eighth more would not repay the rebuilding.
-            if quota <= self.quota + self.quota / 8 {
-                return Err(Error::out_of_memory());
-            }
-            memory::reserve(&mut self.items, quota, most)?;
-            self.slots = vec![0];
-            self.indexed = 1;
-            self.quota = quota;
+        if !self.is_fuller_than(7) {
+            return Ok(());
         }
-        // A clone has no spare capacity.
-        memory::reserve(&mut self.items, self.quota, most)
+        let most = (bytes / Self::BYTES_PER_ENTRY).min(Self::MOST_ENTRIES);
+        // Each growth rebuilds the index, so small tables grow faster.
+        let factor = if self.quota < SMALL_QUOTA { 4 } else { 2 };
+        let quota = self.quota.saturating_mul(factor).max(LEAST_QUOTA).min(most);
+        // Less than an eighth more would not repay the rebuilding.
+        if quota <= self.quota + self.quota / 8 {
+            return Err(Error::out_of_memory());
+        }
+        if quota > self.entries.len() {
+            let mut larger = memory::untouched(quota, most)?;
+            larger[..self.used().len()].clone_from_slice(self.used());
+            self.entries = larger;
+        }
+        self.slots = vec![AtomicU32::new(0)];
+        self.unindexed = Some(1);
+        self.quota = quota;
+        Ok(())
     }
 
     /// Brings the index up to date. If `poll` fails, a later call goes on from there.
     pub fn reindex(&mut self, poll: &mut dyn FnMut() -> Result<()>) -> Result<()> {
-        if self.indexed == 1 {
-            if self.slots.len() == 2 * self.quota {
-                self.slots.fill(0);
-            } else {
-                self.slots = memory::zeroed(2 * self.quota)?;
-            }
+        if self.unindexed.is_some() && self.slots.len() != 2 * self.quota {
+            self.slots = memory::zeroed(2 * self.quota)?;
             self.number_mask = (self.quota.next_power_of_two() - 1) as u32;
         }
-        while self.indexed < self.items.len() {
-            if (self.indexed / BATCH + 1).is_multiple_of(BATCHES_PER_POLL) {
+        while let Some(first) = self.unindexed {
+            if (first / BATCH + 1).is_multiple_of(BATCHES_PER_POLL) {
                 poll()?;
             }
-            let numbers = self.indexed..self.items.len().min(self.indexed + BATCH);
-            let mut hashes = [0; BATCH];
-            for (hash, item) in hashes.iter_mut().zip(&self.items[numbers.clone()]) {
-                *hash = item.hash();
-                self.prefetch(*hash);
-            }
-            self.indexed = numbers.end;
-            for (number, hash) in numbers.zip(hashes) {
-                let mut at = self.home(hash);
-                while self.slots[at] != 0 {
-                    at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
-                }
-                self.slots[at] = hash as u32 & !self.number_mask | number as u32;
-            }
+            let end = self.used().len().min(first + BATCH);
+            self.index(first..end);
+            self.unindexed = (end < self.used().len()).then_some(end);
         }
         Ok(())
     }
 
-    /// Drops the items that are not kept, and renumbers the rest in the same order.
-    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
-        let mut numbers = 0..;
-        self.items.retain(|_| numbers.next().is_some_and(&keep));
-        self.slots.fill(0);
-        self.indexed = 1;
+    /// Puts a batch of entries in the index.
+    fn index(&self, numbers: Range<usize>) {
+        let mut hashes = [0; BATCH];
+        for (hash, entry) in hashes.iter_mut().zip(&self.entries[numbers.clone()]) {
+            *hash = E::hash(&entry.key());
+            self.prefetch_slot(*hash);
+        }
+        for (number, hash) in numbers.zip(hashes).filter(|&(number, _)| !self.entries[number].has(&E::BLANK)) {
+            let mut at = self.home(hash);
+            while self.slots[at].load(Relaxed) != 0 {
+                at = self.slot_after(at);
+            }
+            self.slots[at].store(self.tag(hash) | number as u32, Relaxed);
+        }
+    }
+
+    /// Drops the entries that are not kept, renumbers the rest in the same order, and gives them to be changed.
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) -> &mut [E] {
+        let issued = self.used().len();
+        let mut kept = 0;
+        for number in (0..issued).filter(|&number| keep(number)) {
+            self.entries.swap(kept, number);
+            kept += 1;
+        }
+        self.entries[kept..issued].fill_with(E::default);
+        self.issued = AtomicUsize::new(kept);
+        self.slots.fill_with(AtomicU32::default);
+        self.unindexed = Some(1);
+        &mut self.entries[..kept]
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut entries = memory::untouched(self.quota, self.quota)?;
+        entries[..self.used().len()].clone_from_slice(self.used());
+        let mut slots = memory::allocate(self.slots.len())?;
+        slots.extend(self.slots.iter().map(|slot| AtomicU32::new(slot.load(Relaxed))));
+        Ok(Self { entries, slots, issued: AtomicUsize::new(self.used().len()), ..*self })
     }
 }

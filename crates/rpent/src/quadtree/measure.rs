@@ -5,7 +5,7 @@ use std::iter::Sum;
 use foldhash::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::{Axis, Id, Item, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree};
+use super::{Axis, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree};
 use crate::geometry::Bounds;
 use crate::hash::mix;
 
@@ -39,7 +39,7 @@ impl Tree {
             return known.clone();
         }
         let total: T = if id.is_leaf() {
-            of_leaf(self.store.leaf(id))
+            of_leaf(&self.store.leaf(id))
         } else {
             self.store.children(id).into_iter().map(|child| self.total(child, of_leaf, memo)).sum()
         };
@@ -62,6 +62,22 @@ impl Tree {
         let mut memo = HashMap::default();
         let placed: f64 = self.total(self.root, &|_| 1.0, &mut memo);
         LeafCount { placed: placed as u64, distinct: memo.len() as u64 }
+    }
+
+    /// The lowest level that has at most this many distinct nodes above it, or that of a leaf if they all do.
+    pub fn level_under(&self, most_nodes: usize) -> u32 {
+        let mut nodes = vec![self.root];
+        let mut count = 0;
+        for level in (LEAF_LEVEL + 1..=self.level).rev() {
+            count += nodes.len();
+            if count > most_nodes {
+                return level;
+            }
+            nodes = nodes.iter().flat_map(|&id| self.store.children(id)).filter(|&id| id != Id::EMPTY).collect();
+            nodes.sort_unstable();
+            nodes.dedup();
+        }
+        LEAF_LEVEL
     }
 
     /// Equal cells have equal fingerprints, in any store, and trimmed or not.

@@ -7,19 +7,25 @@ mod collect;
 mod copy;
 mod density;
 mod interner;
+mod leaf;
 mod measure;
+mod node;
 mod store;
 #[cfg(test)]
 mod tests;
 mod walk;
+mod writer;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 pub use builder::Builder;
-pub use interner::{Full, Item};
+pub use interner::Full;
+pub use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, StoredLeaf};
 pub use measure::LeafCount;
-pub use store::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Store};
+pub use node::{Id, Note, Quad};
+pub use store::Store;
+pub use writer::{Joins, Wanted, Writer};
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -28,7 +34,6 @@ use crate::limits;
 ///
 /// Its centre is where a macrocell file has it: the south-east quarter starts at (0, 1). Inside
 /// this module, "tree coordinates" are (x, y - 1), in which every node is aligned to its side.
-#[derive(Clone)]
 pub struct Tree {
     pub store: Store,
     pub root: Id,
@@ -81,7 +86,7 @@ impl Tree {
         let mut quarters = self.store.children(self.root);
         for (i, quarter) in quarters.iter_mut().enumerate() {
             *quarter =
-                self.store.join(std::array::from_fn(|j| if j == store::diagonal(i) { *quarter } else { Id::EMPTY }))?;
+                self.store.join(std::array::from_fn(|j| if j == node::diagonal(i) { *quarter } else { Id::EMPTY }))?;
         }
         self.root = self.store.join(quarters)?;
         self.level += 1;

@@ -120,7 +120,7 @@ fn a_collection_keeps_the_roots_and_their_futures_and_drops_the_rest() {
     let cells = scattered(&mut Dice::new(23));
     let mut tree = tree_of(&cells);
     let [future, garbage] = [5, 6].map(|row| tree.store.add_leaf(&Leaf([row; LEAF_SIDE])).unwrap());
-    tree.store.set_future(tree.root, future);
+    tree.store.node(tree.root).future.set(future);
     // With garbage to spare, futures need not be dropped for room.
     (7..2000).for_each(|row| _ = tree.store.add_leaf(&Leaf([row; LEAF_SIDE])).unwrap());
     (1..2000).fold(garbage, |child, _| tree.store.join([child; 4]).unwrap());

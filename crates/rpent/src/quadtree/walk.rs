@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Id, LEAF_LEVEL, Leaf, Tree};
+use super::{Id, LEAF_LEVEL, StoredLeaf, Tree};
 use crate::error::Result;
 use crate::geometry::{Bounds, Patch, Rect, Sink, too_far};
 
@@ -11,7 +11,7 @@ use crate::geometry::{Bounds, Patch, Rect, Sink, too_far};
 pub(super) type PlacedNode = (i64, i64, Id);
 
 /// Receives a band of 32 rows: its top, and its leaves from the left, each with its first column.
-pub type BandSink<'a> = &'a mut dyn FnMut(i64, &[(i64, &Leaf)]) -> Result<()>;
+pub type BandSink<'a> = &'a mut dyn FnMut(i64, &[(i64, &StoredLeaf)]) -> Result<()>;
 
 impl Tree {
     /// Four nodes of one level that hold all that the tree has in a square, and that level.
@@ -64,7 +64,7 @@ impl Tree {
     fn split_band(&self, band: &[PlacedNode], level: u32, size: (i64, i64), sink: BandSink) -> Result<()> {
         let Some(&(_, top, _)) = band.first() else { return Ok(()) };
         if level == LEAF_LEVEL {
-            return sink(top, &band.iter().map(|&(x, _, id)| (x, self.store.leaf(id))).collect::<Vec<_>>());
+            return sink(top, &band.iter().map(|&(x, _, id)| (x, self.store.stored_leaf(id))).collect::<Vec<_>>());
         }
         let half = 1 << (level - 1);
         for (first_quarter, y) in [(0, top), (2, top + half)] {
@@ -82,7 +82,7 @@ impl Tree {
     /// Scans the leaves that touch `region`, placed relative to its corner.
     pub fn scan_relative(&self, region: &Bounds, sink: Sink) -> Result<()> {
         self.bands(region, &mut |y, leaves| {
-            leaves.iter().try_for_each(|&(x, leaf)| sink(Patch { x, y, rows: &leaf.0.map(u64::from) }))
+            leaves.iter().try_for_each(|&(x, leaf)| sink(Patch { x, y, rows: &leaf.cells().0.map(u64::from) }))
         })
     }
 

@@ -130,7 +130,7 @@ impl Universe {
                 Ok(Event::Stepped { work: slice.work, rate: slice.rate })
             }
             State::HashLife(hashlife) => {
-                let jump = hashlife.jump(goal, odd, budget, control)?;
+                let jump = hashlife.jump(goal, odd, budget, &mut self.workers, control)?;
                 let Some(generations) = jump.generations else { return Ok(Event::OverBudget { work: jump.work }) };
                 let event = Event::Jumped { generations: as_f64(&generations), work: jump.work };
                 self.pass(generations, call);

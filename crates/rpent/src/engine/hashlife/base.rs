@@ -9,7 +9,7 @@ use crate::kernel::Kernel;
 use crate::kernel::backend::vectorize;
 use crate::kernel::memo::Memo;
 use crate::kernel::window::{SIDE, Window};
-use crate::quadtree::{Leaf, Quad, Store};
+use crate::quadtree::{Id, Leaf, Store};
 
 const HALF: usize = SIDE / 2;
 /// The cells round the middle of a window, and so the most generations in one stage.
@@ -47,7 +47,7 @@ impl Stage {
 
     /// Pushes the windows of four leaves that have their corners at these offsets in each direction.
     #[inline(always)]
-    fn cut<const N: usize>(&mut self, [nw, ne, sw, se]: [&Leaf; 4], offsets: [usize; N]) {
+    fn cut<const N: usize>(&mut self, [nw, ne, sw, se]: &[Leaf; 4], offsets: [usize; N]) {
         let mut columns = [[0; 2 * SIDE]; N];
         for (column, x) in columns.iter_mut().zip(offsets) {
             let row = |west: u32, east: u32| west.unbounded_shr(x as u32) | east.unbounded_shl((SIDE - x) as u32);
@@ -86,6 +86,12 @@ impl Stage {
     }
 }
 
+#[inline(always)]
+fn leaves(store: &Store, node: Id) -> [Leaf; 4] {
+    let [nw, ne, sw, se] = store.children(node);
+    [store.leaf(nw), store.leaf(ne), store.leaf(sw), store.leaf(se)]
+}
+
 /// Steps the nodes just above the leaves, a batch at a time so that their windows fill the vectors.
 pub struct BaseCase {
     pub kernel: Kernel,
@@ -102,21 +108,22 @@ impl BaseCase {
         Self { kernel, memo, nines: Stage::new(), fours: Stage::new(), centres: Vec::new() }
     }
 
-    /// Finds the centre of each quad of leaves after a power of two of generations, and gives the work.
-    pub fn solve(&mut self, store: &Store, quads: &[Quad], generations: usize, odd: bool) -> Work {
+    /// Finds the centre of each node after a power of two of generations, and gives the work.
+    pub fn solve(&mut self, store: &Store, nodes: &[Id], generations: usize, odd: bool) -> Work {
         debug_assert!(generations <= MARGIN || generations == 2 * MARGIN);
         let Self { kernel, memo, nines, fours, centres } = self;
+        nodes.iter().flat_map(|&node| store.children(node)).for_each(|leaf| store.prefetch_leaf(leaf));
         vectorize!(kernel.backend, _simd => {
             let mut work = 0;
             fours.clear();
             if generations <= MARGIN {
-                for quad in quads {
-                    fours.cut(quad.map(|id| store.leaf(id)), [MARGIN, MARGIN + HALF]);
+                for &node in nodes {
+                    fours.cut(&leaves(store, node), [MARGIN, MARGIN + HALF]);
                 }
             } else {
                 nines.clear();
-                for quad in quads {
-                    nines.cut(quad.map(|id| store.leaf(id)), [0, HALF, SIDE]);
+                for &node in nodes {
+                    nines.cut(&leaves(store, node), [0, HALF, SIDE]);
                 }
                 work += nines.advance(kernel, memo, MARGIN, odd);
                 for nine in nines.numbers.as_chunks::<9>().0 {

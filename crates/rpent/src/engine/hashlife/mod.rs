@@ -1,46 +1,64 @@
 //! HashLife: the future of a square is worked out once, however often the square appears.
 
+mod attempt;
 mod base;
+mod crew;
+mod desk;
+mod question;
 mod search;
+mod staffing;
+mod stages;
+mod streams;
+#[cfg(test)]
+mod tests;
 
-use foldhash::{HashMap, HashSet};
 use num_bigint::BigUint;
 use num_traits::One;
 
 use super::{Budget, Work};
 use crate::control::Control;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::kernel::{Kernel, memo};
 use crate::quadtree::{Builder, Id, Tree};
+use crate::workers::Workers;
 use base::BaseCase;
-use search::{Search, Stop};
+use crew::Stop;
+use question::{Question, Step};
+use search::Plan;
+use staffing::Staffing;
+use streams::{Mode, Reviewer};
 
-/// An entry of `early`, with the slack of a hash table that is growing.
-const EARLY_ENTRY_BYTES: usize = 48;
-/// One part in this of the memory limit is for `early`.
-const MEMORY_TO_EARLY: usize = 8;
 /// The first jump is at most 2^this generations, so that a trial which fails costs little. Each
 /// later one may be twice as long.
 const FIRST_EXPONENT: u32 = 6;
+/// But a jump remakes every node that is too large for it, which in a long thin pattern is most of the work. So
+/// the first is long enough to remake only a few, or a small share of the leaves.
+const FEW_NODES: usize = 64;
+const LEAVES_PER_NODE_REMADE: usize = 64;
 
 /// A tree, and what is known of its nodes' futures.
 ///
 /// A node of level k determines its central square for 2^(k-2) generations. That *future* is kept
-/// in the node, and serves every step of that size or more. Shorter steps go in `early`, so a
+/// in the node, and serves every step of that size or more. Shorter steps go in notes, so a
 /// change of step size forgets nothing.
 ///
-/// When the store fills, the recursion unwinds, and names what it was working on. The store
+/// When the store fills, every thread's recursion unwinds, and names what it was working on. The store
 /// then grows or is collected, and the step starts again: it finds its way back through the memo.
 /// Until a step is complete the root does not change, so stopping loses only that step.
 pub struct HashLife {
     pub tree: Tree,
-    base: BaseCase,
-    early: HashMap<(Id, Step), Id>,
-    early_limit: usize,
-    /// The next jump is at most 2^this generations.
-    exponent: u32,
+    /// One for each thread that has had work.
+    bases: Vec<BaseCase>,
+    /// What the base cases' memos may take, all together.
+    memo_bytes: usize,
+    staffing: Staffing,
+    streams: Reviewer,
+    /// The next jump is at most 2^this generations. `None` before the first.
+    exponent: Option<u32>,
     /// The work since the last jump was reported. That of a cancelled jump counts towards the next.
     work: Work,
+    #[cfg(test)]
+    collections: u32,
 }
 
 /// What came of a call to [`HashLife::jump`].
@@ -50,22 +68,23 @@ pub struct Jump {
     pub work: Work,
 }
 
-/// 2^`exponent` generations from one of this parity. An odd start counts only under B0, and
-/// then only single generations may be asked for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Step {
-    exponent: u16,
-    odd: bool,
-}
-
 impl HashLife {
     pub fn new(mut tree: Tree, kernel: Kernel, limit: usize) -> Self {
-        let early_bytes = limit / MEMORY_TO_EARLY;
         let memo_bytes = memo::bytes_within(&kernel, limit);
-        tree.store.limit = limit - early_bytes - memo_bytes;
-        let base = BaseCase::new(kernel, memo_bytes);
-        let early_limit = early_bytes / EARLY_ENTRY_BYTES;
-        Self { tree, base, early: HashMap::default(), early_limit, exponent: FIRST_EXPONENT, work: 0 }
+        tree.store.limit = limit - memo_bytes;
+        // The first has half of the memory for memos, and the others share the rest.
+        let bases = vec![BaseCase::new(kernel, memo_bytes / 2)];
+        Self {
+            tree,
+            bases,
+            memo_bytes,
+            staffing: Staffing::default(),
+            streams: Reviewer::new(),
+            exponent: None,
+            work: 0,
+            #[cfg(test)]
+            collections: 0,
+        }
     }
 
     /// Takes other cells, and keeps what is known of futures.
@@ -73,30 +92,44 @@ impl HashLife {
         let (root, level) = cells.finish_in(&mut self.tree.store)?;
         self.tree.root = root;
         self.tree.level = level;
-        self.exponent = FIRST_EXPONENT;
+        self.staffing = Staffing::default();
+        self.exponent = None;
         self.work = 0;
         Ok(())
     }
 
     pub fn bytes(&self) -> usize {
-        self.tree.store.bytes() + self.base.memo.bytes() + self.early.len() * EARLY_ENTRY_BYTES
+        self.tree.store.bytes() + self.bases.iter().map(|base| base.memo.bytes()).sum::<usize>()
+    }
+
+    fn kernel(&self) -> &Kernel {
+        &self.bases[0].kernel
     }
 
     /// Advances by a power of two that is at most `generations`, unless that takes more than `budget`.
-    pub fn jump(&mut self, generations: &BigUint, odd: bool, budget: Budget, control: &mut Control) -> Result<Jump> {
-        let exponent = self.next_exponent(generations, odd, budget.generations);
-        let step = Step { exponent: exponent as u16, odd: odd && self.base.kernel.transition.alternates() };
-        let is_finished = self.step(step, budget.work_for(2f64.powi(exponent as i32)), control)?;
+    pub fn jump(
+        &mut self,
+        generations: &BigUint,
+        odd: bool,
+        budget: Budget,
+        workers: &mut Workers,
+        control: &mut Control,
+    ) -> Result<Jump> {
+        let longest = *self.exponent.get_or_insert_with(|| first_exponent(&self.tree));
+        let allowed = budget.generations.map_or(longest, |most| longest.min(most.ilog2()));
+        let exponent = allowed.min(self.lowest_bit(generations, odd));
+        let step = Step { exponent, odd: odd && self.kernel().transition.alternates() };
+        let is_finished = self.step(step, budget.work_for(2f64.powi(exponent as i32)), workers, control)?;
         if is_finished {
-            self.exponent = self.exponent.max(exponent + 1);
+            self.exponent = Some(longest.max(exponent + 1));
         }
         let generations = is_finished.then(|| BigUint::from(1u8) << exponent);
         Ok(Jump { generations, work: std::mem::take(&mut self.work) })
     }
 
     /// The low bits of the count go first, so jumps grow.
-    fn next_exponent(&self, generations: &BigUint, odd: bool, longest: Option<u64>) -> u32 {
-        let lowest_bit = if !self.base.kernel.transition.alternates() {
+    fn lowest_bit(&self, generations: &BigUint, odd: bool) -> u32 {
+        let lowest_bit = if !self.kernel().transition.alternates() {
             generations.trailing_zeros().expect("there are generations to advance")
         } else if odd || generations.is_one() {
             // Every longer jump must start from an even generation. So a single one is taken only to
@@ -105,13 +138,12 @@ impl HashLife {
         } else {
             (generations >> 1u8).trailing_zeros().expect("there are at least two generations") + 1
         };
-        let exponent = self.exponent.min(lowest_bit as u32);
-        longest.map_or(exponent, |longest| exponent.min(longest.ilog2()))
+        lowest_bit as u32
     }
 
     /// Takes a step and returns true, or gives up once `self.work` reaches `give_up`.
-    fn step(&mut self, step: Step, give_up: Work, control: &mut Control) -> Result<bool> {
-        let exponent = u32::from(step.exponent);
+    fn step(&mut self, step: Step, give_up: Work, workers: &mut Workers, control: &mut Control) -> Result<bool> {
+        let exponent = step.exponent;
         // Light must not leave the central half, so the cells must start in the central quarter.
         self.edit(|tree| {
             tree.trim()?;
@@ -121,16 +153,54 @@ impl HashLife {
             tree.expand()
         })?;
         loop {
-            match Search::run(self, step, give_up, control) {
+            let is_frugal = self.streams.mode != Mode::On && (workers.threads() == 1 || self.staffing.is_cramped);
+            let attempt = self.attempt(step, give_up, workers, control);
+            match attempt.centre {
                 Ok(root) => {
                     self.tree.root = root;
                     self.tree.level -= 1;
                     return Ok(true);
                 }
-                Err(Stop::Full(keep)) => self.make_room(keep, control)?,
+                Err(Stop::Full) => match self.make_room(attempt.keep, control) {
+                    // Streams and threads take room that plain HashLife does not need.
+                    Err(error) if !is_frugal && error.kind() == ErrorKind::OutOfMemory => {
+                        self.staffing.is_cramped = true;
+                        self.review_streams(Reviewer::drop_streams);
+                        self.make_room(Vec::new(), control)?;
+                    }
+                    made => made?,
+                },
+                Err(Stop::OverBudget) if self.work < give_up => {}
                 Err(Stop::OverBudget) => return Ok(false),
                 Err(Stop::Control(error)) => return Err(error),
             }
+        }
+    }
+
+    /// Works on a step until it is done, or until the threads or the use of streams should change.
+    fn attempt(&mut self, step: Step, give_up: Work, workers: &mut Workers, control: &mut Control) -> attempt::Attempt {
+        let staff = self.staffing.staff(workers.threads(), self.tree.store.limit, self.work);
+        while self.bases.len() < staff.threads {
+            self.bases.push(BaseCase::new(self.kernel().clone(), self.memo_bytes / 2 / (staff.threads - 1)));
+        }
+        let plan = Plan { step, staff, streams: self.streams.mode };
+        let budget = give_up.saturating_sub(self.work).min(staff.work).min(self.streams.work_until_review());
+        let attempt = attempt::run(&self.tree, &mut self.bases[..staff.threads], plan, budget, workers, control);
+        self.work += attempt.work;
+        self.staffing.learn(staff, attempt.breadth);
+        self.review_streams(|streams| streams.count(attempt.work, attempt.tally, attempt.centre.is_ok()));
+        attempt
+    }
+
+    fn review_streams(&mut self, review: impl FnOnce(&mut Reviewer)) {
+        let were_on = self.streams.mode == Mode::On;
+        review(&mut self.streams);
+        if were_on && self.streams.mode != Mode::On {
+            // Only a search with streams can read a future that is two layers.
+            self.tree.store.forget_futures(|store, task, future| {
+                let is_layered = !future.is_leaf() && store.note(future).is_some();
+                is_layered && !store.note(task).is_some_and(Question::is_of_layers)
+            });
         }
     }
 
@@ -146,24 +216,22 @@ impl HashLife {
     }
 
     fn make_room(&mut self, mut keep: Vec<Id>, control: &mut Control) -> Result<()> {
-        if self.early.len() >= self.early_limit {
-            let needed: HashSet<Id> = keep.iter().copied().collect();
-            self.early.retain(|(id, _), _| needed.contains(id));
-            // With less than an eighth free, it would be full again before the step had come far.
-            if self.early.len() >= self.early_limit / 8 * 7 {
-                return Err(Error::out_of_memory());
-            }
-        }
         let poll = &mut || control.poll();
         match self.tree.store.grow(poll) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
             grown => return grown,
         }
+        #[cfg(test)]
+        {
+            self.collections += 1;
+        }
         keep.push(self.tree.root);
         let survivors = self.tree.store.collect(&keep, poll)?;
         self.tree.root = survivors.renamed(self.tree.root).expect("the root was kept");
-        let rename = |((id, step), result)| Some(((survivors.renamed(id)?, step), survivors.renamed(result)?));
-        self.early = self.early.drain().filter_map(rename).collect();
         self.tree.store.grow(poll)
     }
+}
+
+fn first_exponent(tree: &Tree) -> u32 {
+    FIRST_EXPONENT.max(tree.level_under(FEW_NODES.max(tree.store.leaves() / LEAVES_PER_NODE_REMADE)) - 2)
 }

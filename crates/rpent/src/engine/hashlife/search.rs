@@ -1,266 +1,372 @@
-//! HashLife's recursion, taken a batch of nodes at a time.
+//! HashLife's recursion, taken a batch of nodes at a time, on any number of threads.
 //!
-//! Nearly all of HashLife's time is cache misses, and in the usual depth-first recursion each waits
-//! for the one before. Nodes of one level do not depend on each other, so here a batch goes through
-//! each stage together, and its misses overlap.
+//! ```text
+//!     successors(squares):
+//!         claim those whose futures are unknown, a batch at a time, and solve each batch
+//!         wait for those that other threads claimed, and help them meanwhile
+//!
+//!     solve(batch):
+//!         nine overlapping squares of each, taken halfway by `successors`
+//!         four made of their centres, taken to the end by `successors`
+//!         join those, and keep the result as the node's future
+//! ```
+//!
+//! 1. Much of HashLife's time is cache misses, and in the usual depth-first recursion each waits for the one before.
+//!    Nodes of one level do not depend on each other, so here a batch goes through each stage together.
+//! 2. A claim makes sure that a node is solved once, however often it appears and however many threads want it.
+//! 3. A thread that waits for a node helps only with lower ones, so no threads can wait for each other in a ring.
+//! 4. With streams on, a square may be two layers, and one that holds only streams is moved and not solved.
 
-use std::ops::Range;
+use std::time::Duration;
 
-use super::{HashLife, Step};
-use crate::control::Control;
+use super::desk::{Desk, Halt, Places};
+use super::question::{Question, Step};
+use super::staffing::Staff;
+use super::stages::{self, JOINS_PER_NODE};
+use super::streams::{self, Mode, Sampler};
 use crate::engine::Work;
-use crate::error::Error;
-use crate::quadtree::{Full, Id, LEAF_LEVEL, Quad};
+use crate::quadtree::{Id, Joins, LEAF_LEVEL, Wanted};
 
 /// The level whose nodes the kernel steps directly: 64×64 cells, for up to 16 generations.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 /// The work of a node, and of one at the base without its windows.
 const NODE_WORK: Work = 200;
 const BASE_WORK: Work = 100;
-const POLL_EVERY: Work = 1_000_000;
-/// Enough for a core to have as many cache misses in flight as it can.
-const LARGEST_BATCH: usize = 48;
-/// A collection must keep what the open batches have made, so they are smaller in little memory.
-const MEMORY_PER_NODE_OF_BATCH: usize = 1 << 18;
+/// A thread that waits spins this many times, then gives up its core this many times, and then sleeps.
+const SPINS: u32 = 256;
+const YIELDS: u32 = 2048;
+const NAP: Duration = Duration::from_micros(200);
 
-/// Why a step was not finished.
-pub enum Stop {
-    /// There is no room. If these nodes are kept, a retry will lose nothing.
-    Full(Vec<Id>),
-    OverBudget,
-    Control(Error),
+/// What every thread is to do.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub step: Step,
+    pub staff: Staff,
+    pub streams: Mode,
 }
 
-/// The recursion must unwind: there is no room, unless `stop` gives another reason.
-struct Halt;
+/// Squares of one level. Each is one node, or the union of two layers.
+struct Squares {
+    first: Places,
+    /// `None` if all would be empty.
+    second: Option<Places>,
+}
 
-impl From<Full> for Halt {
-    fn from(_: Full) -> Self {
-        Self
+impl Squares {
+    fn plain(first: Places) -> Self {
+        Self { first, second: None }
     }
 }
 
-/// One attempt at a step.
+/// One thread's part in an attempt at a step.
 pub struct Search<'a, 'c> {
-    life: &'a mut HashLife,
-    step: Step,
-    batch: usize,
-    /// The nodes of every open batch, at each of its stages so far.
-    stack: Vec<Id>,
-    quads: Vec<Quad>,
-    next_poll: Work,
-    give_up: Work,
-    control: &'a mut Control<'c>,
-    stop: Option<Stop>,
-}
-
-/// The 2×2 square at column `x` and row `y` of a grid of nodes that is `side` wide.
-#[inline(always)]
-fn quad_at(grid: &[Id], side: usize, x: usize, y: usize) -> Quad {
-    let at = y * side + x;
-    [grid[at], grid[at + 1], grid[at + side], grid[at + side + 1]]
+    pub desk: Desk<'a, 'c>,
+    plan: Plan,
+    is_alone: bool,
+    room: Vec<Wanted>,
+    sampler: Option<Sampler>,
 }
 
 impl<'a, 'c> Search<'a, 'c> {
-    /// The centre of the root after `step`.
-    pub(super) fn run(
-        life: &'a mut HashLife,
-        step: Step,
-        give_up: Work,
-        control: &'a mut Control<'c>,
-    ) -> Result<Id, Stop> {
-        let stack = vec![life.tree.root];
-        let level = life.tree.level;
-        let batch = (life.tree.store.limit / MEMORY_PER_NODE_OF_BATCH).clamp(1, LARGEST_BATCH);
-        let next_poll = give_up.min(life.work + POLL_EVERY);
-        let mut search = Self { life, step, batch, stack, quads: Vec::new(), next_poll, give_up, control, stop: None };
-        match search.successors(0..1, level) {
-            Ok(found) => Ok(search.stack[found.start]),
-            Err(Halt) => Err(search.stop.unwrap_or(Stop::Full(search.stack))),
-        }
+    pub fn new(desk: Desk<'a, 'c>, plan: Plan) -> Self {
+        let is_alone = desk.crew.members() == 1;
+        let sampler = if let Mode::Sampling(interval) = plan.streams { Some(Sampler::new(interval)) } else { None };
+        Self { desk, plan, is_alone, room: vec![Wanted::NOTHING; JOINS_PER_NODE * plan.staff.batch], sampler }
+    }
+
+    /// The centre of `root` after the step.
+    pub fn lead(&mut self, root: Id, level: u32) -> Result<Id, Halt> {
+        self.desk.stack.push(root);
+        let centre = self.successors(Squares::plain(0..1), level)?;
+        let centre = self.united(centre, level - 1)?;
+        Ok(self.desk.stack[centre.start])
+    }
+
+    /// Takes work from the others until the attempt is over.
+    pub fn help(&mut self) {
+        _ = self.help_until(u32::MAX, |_| false);
     }
 
     /// Whether the step is at least as long as a node of this level determines.
     #[inline(always)]
     fn runs_in_full(&self, level: u32) -> bool {
-        level <= u32::from(self.step.exponent) + 2
+        level <= self.plan.step.exponent + 2
     }
 
     #[inline(always)]
-    fn known(&self, id: Id, level: u32) -> Option<Id> {
-        match self.runs_in_full(level) || id == Id::EMPTY {
-            true => Some(self.life.tree.store.future(id)).filter(|&future| future != Id::UNKNOWN),
-            false => self.life.early.get(&(id, self.step)).copied(),
+    fn has_layers(&self, level: u32) -> bool {
+        self.plan.streams == Mode::On && level >= streams::LEAST_LEVEL
+    }
+
+    /// Each square's centre after the step, or after as long as it determines if that is less.
+    fn successors(&mut self, squares: Squares, level: u32) -> Result<Squares, Halt> {
+        let tasks = match squares.second {
+            None if self.runs_in_full(level) => squares.first,
+            _ => self.tasks(squares, level)?,
+        };
+        let unknown = self.unknown(tasks.clone());
+        if !unknown.is_empty() {
+            self.solve_unclaimed(unknown.clone(), level)?;
+            if !self.is_alone {
+                self.wait_for(unknown.clone(), level)?;
+            }
+            self.desk.stack.truncate(unknown.start);
         }
+        let futures = self.futures(tasks);
+        Ok(if self.has_layers(level) { self.layers(futures) } else { Squares::plain(futures) })
+    }
+
+    /// The nodes or notes whose futures are these squares' successors.
+    #[inline(never)]
+    fn tasks(&mut self, squares: Squares, level: u32) -> Result<Places, Halt> {
+        let squares = if self.has_layers(level) { squares } else { Squares::plain(self.united(squares, level)?) };
+        let question = if self.runs_in_full(level) { Question::Future } else { Question::Early(self.plan.step) };
+        self.notes(squares, question)
+    }
+
+    /// A note for each square. A square of one layer needs none to be asked its future, and nor does the empty one.
+    fn notes(&mut self, squares: Squares, question: Question) -> Result<Places, Halt> {
+        let notes = self.desk.push_empty(squares.first.len());
+        let (below, list) = self.desk.stack.split_at_mut(notes.start);
+        let mut joins = Joins::new(self.desk.store, &mut self.room);
+        for (place, &first) in below[squares.first].iter().enumerate() {
+            let second = squares.second.as_ref().map_or(Id::EMPTY, |second| below[second.start + place]);
+            if second == Id::EMPTY && (first == Id::EMPTY || matches!(question, Question::Future)) {
+                list[place] = first;
+            } else {
+                joins.ask(question.about([first, second]), place);
+            }
+        }
+        joins.answer(&mut self.desk.writer, list)?;
+        Ok(notes)
+    }
+
+    /// The squares that these nodes or notes stand for.
+    #[inline(never)]
+    fn layers(&mut self, ids: Places) -> Squares {
+        let store = self.desk.store;
+        let first = self.desk.push_empty(ids.len());
+        let second = self.desk.push_empty(ids.len());
+        let stack = &mut self.desk.stack;
+        for (i, place) in ids.enumerate() {
+            let id = stack[place];
+            [stack[first.start + i], stack[second.start + i]] =
+                store.note(id).map_or([id, Id::EMPTY], |note| note.squares);
+        }
+        let is_used = stack[second.clone()].iter().any(|&id| id != Id::EMPTY);
+        Squares { first, second: is_used.then_some(second) }
+    }
+
+    /// Each square as one node.
+    fn united(&mut self, squares: Squares, level: u32) -> Result<Places, Halt> {
+        let Some(second) = squares.second else { return Ok(squares.first) };
+        let unions = self.desk.push_empty(second.len());
+        for ((first, second), union) in squares.first.zip(second).zip(unions.clone()) {
+            let layers = [self.desk.stack[first], self.desk.stack[second]];
+            self.desk.stack[union] = streams::union(&mut self.desk, layers, level)?;
+        }
+        Ok(unions)
+    }
+
+    /// Pushes the tasks whose futures are not yet known.
+    #[inline(always)]
+    fn unknown(&mut self, tasks: Places) -> Places {
+        let top = self.desk.push_empty(tasks.len()).start;
+        let (below, list) = self.desk.stack.split_at_mut(top);
+        let mut count = 0;
+        for &id in &below[tasks] {
+            list[count] = id;
+            count += usize::from(!self.desk.store.future(id).is_stored());
+        }
+        self.desk.stack.truncate(top + count);
+        top..top + count
     }
 
     #[inline(always)]
-    fn remember(&mut self, id: Id, level: u32, successor: Id) -> Result<(), Halt> {
-        if self.runs_in_full(level) {
-            self.life.tree.store.set_future(id, successor);
-        } else if self.life.early.len() < self.life.early_limit && self.life.early.try_reserve(1).is_ok() {
-            self.life.early.insert((id, self.step), successor);
-        } else {
-            self.life.early_limit = self.life.early.len();
-            return Err(Halt);
+    fn futures(&mut self, tasks: Places) -> Places {
+        let futures = self.desk.push_empty(tasks.len());
+        let (below, list) = self.desk.stack.split_at_mut(futures.start);
+        for (future, &id) in list.iter_mut().zip(&below[tasks]) {
+            *future = self.desk.store.future(id);
+            debug_assert!(future.is_stored(), "a task that is solved has a future");
+        }
+        futures
+    }
+
+    /// Solves those of these tasks that no thread has claimed.
+    fn solve_unclaimed(&mut self, mut tasks: Places, level: u32) -> Result<(), Halt> {
+        while !tasks.is_empty() {
+            let batch =
+                if self.is_alone { self.claim_alone(&mut tasks) } else { self.claim_and_share(&mut tasks, level) };
+            if !batch.is_empty() {
+                self.desk.claimed.push(batch.clone());
+                self.solve(batch.clone(), level)?;
+                self.desk.claimed.pop();
+            }
+            self.desk.stack.truncate(batch.start);
         }
         Ok(())
     }
 
-    /// Pushes, for each of these nodes on the stack, its centre after the step, or after as long as
-    /// the node determines if that is less. Returns where they are.
-    fn successors(&mut self, nodes: Range<usize>, level: u32) -> Result<Range<usize>, Halt> {
-        let top = self.stack.len();
-        for i in nodes.clone() {
-            if self.known(self.stack[i], level).is_none() {
-                self.stack.push(self.stack[i]);
-            }
+    /// Pushes a batch from the front of `tasks`.
+    #[inline(always)]
+    fn claim_alone(&mut self, tasks: &mut Places) -> Places {
+        let top = self.desk.push_empty(tasks.len().min(self.plan.staff.batch)).start;
+        let (below, batch) = self.desk.stack.split_at_mut(top);
+        let mut count = 0;
+        while count < batch.len()
+            && let Some(task) = tasks.next()
+        {
+            batch[count] = below[task];
+            count += usize::from(self.desk.store.node(below[task]).future.claim_alone());
         }
-        // Each is solved once, however often it appears.
-        self.stack[top..].sort_unstable();
-        let mut end = top;
-        for i in top..self.stack.len() {
-            self.stack[end] = self.stack[i];
-            end += usize::from(end == top || self.stack[end - 1] != self.stack[end]);
-        }
-        let solved = (top..end).step_by(self.batch).try_for_each(|first| {
-            self.stack.truncate(end);
-            self.solve(first..end.min(first + self.batch), level)
-        });
-        if solved.is_ok() {
-            self.stack.truncate(top);
-        }
-        // After a halt too, so that a collection keeps what has been found.
-        for i in nodes {
-            let Some(successor) = self.known(self.stack[i], level) else {
-                assert!(solved.is_err(), "a node that is solved has a successor");
-                continue;
-            };
-            self.life.tree.store.prefetch(successor);
-            self.stack.push(successor);
-        }
-        solved.map(|()| top..self.stack.len())
+        self.desk.stack.truncate(top + count);
+        top..top + count
     }
 
-    /// Works out and remembers the successors of a batch of distinct nodes.
-    fn solve(&mut self, batch: Range<usize>, level: u32) -> Result<(), Halt> {
-        let store = &self.life.tree.store;
-        self.stack[batch.clone()].iter().flat_map(|&id| store.children(id)).for_each(|child| store.prefetch(child));
-        if level == BASE_LEVEL {
-            return self.base_cases(batch);
+    /// The same among threads. If one is hungry, the batch is from the front half, and it is told of the rest.
+    #[inline(never)]
+    fn claim_and_share(&mut self, tasks: &mut Places, level: u32) -> Places {
+        let desk = &mut self.desk;
+        let is_worth_sharing = tasks.len() >= self.plan.staff.least_shared;
+        let helper = if is_worth_sharing { desk.crew.engage(level) } else { None };
+        let end = if helper.is_some() { tasks.start + tasks.len() / 2 } else { tasks.end };
+        let top = desk.stack.len();
+        while tasks.start < end && desk.stack.len() - top < self.plan.staff.batch {
+            let id = desk.stack[tasks.start];
+            tasks.start += 1;
+            if desk.store.node(id).future.claim() {
+                desk.stack.push(id);
+            }
         }
-        self.spend(NODE_WORK * batch.len() as u64)?;
-        // Nine overlapping squares, taken halfway; four made of their centres, taken to the end.
+        if let Some(helper) = helper {
+            desk.crew.post(helper, level, &desk.stack[end..tasks.end]);
+        }
+        top..desk.stack.len()
+    }
+
+    #[inline(never)]
+    fn wait_for(&mut self, mut tasks: Places, level: u32) -> Result<(), Halt> {
+        let mut are_solved = |desk: &Desk| {
+            while !tasks.is_empty() && desk.store.future(desk.stack[tasks.start]).is_stored() {
+                tasks.start += 1;
+            }
+            tasks.is_empty()
+        };
+        if are_solved(&self.desk) { Ok(()) } else { self.help_until(level, are_solved) }
+    }
+
+    /// Solves what other threads post below a level.
+    fn help_until(&mut self, below: u32, mut is_done: impl FnMut(&Desk) -> bool) -> Result<(), Halt> {
+        let Desk { crew, member, .. } = self.desk;
+        let top = self.desk.stack.len();
+        let mut waits = 0u32;
+        while !is_done(&self.desk) {
+            if let Some(level) = crew.collect(member, &mut self.desk.stack) {
+                // Mail may have been meant for an earlier wait.
+                if level < below {
+                    self.solve_unclaimed(top..self.desk.stack.len(), level)?;
+                }
+                self.desk.stack.truncate(top);
+                waits = 0;
+                continue;
+            }
+            match waits {
+                0 => crew.ask_for_work(member, below),
+                1..SPINS => std::hint::spin_loop(),
+                SPINS..YIELDS => std::thread::yield_now(),
+                YIELDS.. => std::thread::sleep(NAP),
+            }
+            if crew.is_over() || waits >= YIELDS {
+                self.desk.poll()?;
+            }
+            waits = waits.saturating_add(1);
+        }
+        crew.withdraw(member);
+        Ok(())
+    }
+
+    /// Works out and remembers the futures of a batch of claimed tasks.
+    fn solve(&mut self, mut batch: Places, level: u32) -> Result<(), Halt> {
+        let runs_in_full = self.runs_in_full(level);
+        if runs_in_full && self.has_layers(level) {
+            batch = self.move_streams(batch, level)?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+        }
+        let has_notes = !runs_in_full || self.has_layers(level);
+        let squares = if has_notes { self.layers(batch.clone()) } else { Squares::plain(batch.clone()) };
+        let centres = if level == BASE_LEVEL { self.base_cases(squares.first)? } else { self.recurse(squares, level)? };
+        for (&task, &centre) in self.desk.stack[batch].iter().zip(&self.desk.stack[centres]) {
+            self.desk.store.node(task).future.set(centre);
+        }
+        Ok(())
+    }
+
+    /// Counts the work of these nodes, without that of the smaller ones that they need.
+    #[inline(always)]
+    fn spend_on(&mut self, nodes: Places, level: u32, work: Work) -> Result<(), Halt> {
+        self.desk.breadth.nodes += nodes.len() as u64;
+        self.desk.breadth.batches += 1;
+        self.desk.spend(work)?;
+        self.sampler.as_mut().map_or(Ok(()), |sampler| sampler.see(&mut self.desk, nodes, level))
+    }
+
+    #[inline(always)]
+    fn recurse(&mut self, squares: Squares, level: u32) -> Result<Places, Halt> {
+        let nodes = squares.first.len() + squares.second.as_ref().map_or(0, Places::len);
+        self.spend_on(squares.first.clone(), level, NODE_WORK * nodes as Work)?;
         let halfway = if self.runs_in_full(level) {
-            let nine = self.nine_squares(batch.clone())?;
+            let nine = self.stage(squares, stages::nine_squares)?;
             self.successors(nine, level - 1)?
         } else {
-            self.nine_centres(batch.clone())?
+            self.stage(squares, |desk, room, nodes| stages::nine_centres(desk, room, nodes, level - 2 == LEAF_LEVEL))?
         };
-        let four = self.join(halfway, 9, |nine, quads| {
-            quads.extend([
-                quad_at(nine, 3, 0, 0),
-                quad_at(nine, 3, 1, 0),
-                quad_at(nine, 3, 0, 1),
-                quad_at(nine, 3, 1, 1),
-            ]);
-        })?;
+        let four = self.stage(halfway, stages::four_squares)?;
         let quarters = self.successors(four, level - 1)?;
-        let centres = self.join(quarters, 4, |four, quads| quads.push(quad_at(four, 2, 0, 0)))?;
-        batch.zip(centres).try_for_each(|(node, centre)| self.remember(self.stack[node], level, self.stack[centre]))
+        let centres = self.stage(quarters, stages::one_square)?;
+        if centres.second.is_some() { self.notes(centres, Question::Future) } else { Ok(centres.first) }
     }
 
-    /// Pushes the joins of the quads that `pick` takes from each group of nodes.
+    /// Takes each layer through a stage.
     #[inline(always)]
-    fn join(
+    fn stage(
         &mut self,
-        nodes: Range<usize>,
-        group: usize,
-        pick: impl Fn(&[Id], &mut Vec<Quad>),
-    ) -> Result<Range<usize>, Halt> {
-        let top = self.stack.len();
-        self.quads.clear();
-        self.stack[nodes].chunks_exact(group).for_each(|group| pick(group, &mut self.quads));
-        self.life.tree.store.try_join_all(&self.quads, &mut self.stack)?;
-        Ok(top..self.stack.len())
+        squares: Squares,
+        stage: impl Fn(&mut Desk, &mut [Wanted], Places) -> Result<Places, Halt>,
+    ) -> Result<Squares, Halt> {
+        let first = stage(&mut self.desk, &mut self.room, squares.first)?;
+        let second = squares.second.map(|second| stage(&mut self.desk, &mut self.room, second)).transpose()?;
+        Ok(Squares { first, second })
     }
 
-    /// A node's sixteen grandchildren, in reading order.
-    #[inline(always)]
-    fn grandchildren(&self, id: Id) -> [Id; 16] {
-        let store = &self.life.tree.store;
-        let [a, b, c, d] = store.children(id);
-        let [a, b, c, d] = [store.children(a), store.children(b), store.children(c), store.children(d)];
-        [a[0], a[1], b[0], b[1], a[2], a[3], b[2], b[3], c[0], c[1], d[0], d[1], c[2], c[3], d[2], d[3]]
-    }
-
-    /// Pushes each node's nine squares of half its side. Those in the corners are its own children.
+    /// Finds the futures of the tasks that hold only streams, and pushes the others.
     #[inline(never)]
-    fn nine_squares(&mut self, batch: Range<usize>) -> Result<Range<usize>, Halt> {
-        self.quads.clear();
-        for i in batch.clone() {
-            let grid = self.grandchildren(self.stack[i]);
-            let at = |x, y| quad_at(&grid, 4, x, y);
-            self.quads.extend([at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)]);
-        }
-        let between = self.stack.len();
-        self.life.tree.store.try_join_all(&self.quads, &mut self.stack)?;
-        let top = self.stack.len();
-        for (i, first) in batch.zip((between..).step_by(5)) {
-            let [nw, ne, sw, se] = self.life.tree.store.children(self.stack[i]);
-            let five = &self.stack[first..first + 5];
-            self.stack.extend([nw, five[0], ne, five[1], five[2], five[3], sw, five[4], se]);
-        }
-        Ok(top..self.stack.len())
-    }
-
-    /// Pushes the centres of each node's nine squares, as they are now: when the step is shorter
-    /// than a node determines, no time passes in the first half.
-    #[inline(never)]
-    fn nine_centres(&mut self, batch: Range<usize>) -> Result<Range<usize>, Halt> {
-        let top = self.stack.len();
-        for i in batch.clone() {
-            self.grandchildren(self.stack[i]).into_iter().for_each(|id| self.life.tree.store.prefetch(id));
-        }
-        for i in batch {
-            let grid = self.grandchildren(self.stack[i]);
-            for square in 0..9 {
-                self.stack.push(self.life.tree.store.try_centre(quad_at(&grid, 4, square % 3, square / 3))?);
+    fn move_streams(&mut self, batch: Places, level: u32) -> Result<Places, Halt> {
+        let desk = &mut self.desk;
+        let top = desk.stack.len();
+        for place in batch {
+            let task = desk.stack[place];
+            let layers = desk.store.note(task).map_or([task, Id::EMPTY], |note| note.squares);
+            match streams::future(desk, layers, level)? {
+                Some(future) => desk.store.node(task).future.set(future),
+                None => desk.stack.push(task),
             }
         }
-        Ok(top..self.stack.len())
+        Ok(top..desk.stack.len())
     }
 
     /// Not inlined, so that its vectors take no room in the frames of the recursion.
     #[inline(never)]
-    fn base_cases(&mut self, batch: Range<usize>) -> Result<(), Halt> {
-        let store = &self.life.tree.store;
-        self.quads.clear();
-        self.quads.extend(self.stack[batch.clone()].iter().map(|&id| store.children(id)));
-        let generations = 1 << u32::from(self.step.exponent).min(BASE_LEVEL - 2);
-        let work = self.life.base.solve(store, &self.quads, generations, self.step.odd);
-        for (i, node) in batch.clone().enumerate() {
-            let centre = self.life.tree.store.try_add_leaf(&self.life.base.centres[i])?;
-            self.remember(self.stack[node], BASE_LEVEL, centre)?;
-        }
-        self.spend(work + BASE_WORK * batch.len() as u64)
-    }
-
-    #[inline(always)]
-    fn spend(&mut self, work: Work) -> Result<(), Halt> {
-        self.life.work += work;
-        if self.life.work < self.next_poll { Ok(()) } else { self.poll() }
-    }
-
-    #[cold]
-    fn poll(&mut self) -> Result<(), Halt> {
-        self.next_poll = self.give_up.min(self.life.work + POLL_EVERY);
-        // The budget comes first, so that a run which is stopped at every poll still learns of it.
-        if self.life.work >= self.give_up {
-            self.stop = Some(Stop::OverBudget);
-        } else if let Err(error) = self.control.poll() {
-            self.stop = Some(Stop::Control(error));
-        }
-        if self.stop.is_some() { Err(Halt) } else { Ok(()) }
+    fn base_cases(&mut self, nodes: Places) -> Result<Places, Halt> {
+        let desk = &mut self.desk;
+        let generations = 1 << self.plan.step.exponent.min(BASE_LEVEL - 2);
+        let work = desk.base.solve(desk.store, &desk.stack[nodes.clone()], generations, self.plan.step.odd);
+        self.spend_on(nodes.clone(), BASE_LEVEL, work + BASE_WORK * nodes.len() as Work)?;
+        let desk = &mut self.desk;
+        let top = desk.stack.len();
+        desk.writer.add_leaves(&desk.base.centres, &mut desk.stack)?;
+        Ok(top..desk.stack.len())
     }
 }

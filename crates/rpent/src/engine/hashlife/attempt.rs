@@ -1,0 +1,58 @@
+//! One attempt at a step, on as many threads as it is given.
+
+use std::sync::Mutex;
+
+use super::base::BaseCase;
+use super::crew::{Crew, Stop};
+use super::desk::Desk;
+use super::search::{Plan, Search};
+use super::staffing::Breadth;
+use super::streams::Tally;
+use crate::control::Control;
+use crate::engine::Work;
+use crate::quadtree::{Id, Tree};
+use crate::workers::{Workers, locked};
+
+pub struct Attempt {
+    /// The centre of the root after the step.
+    pub centre: Result<Id, Stop>,
+    /// If a collection keeps these nodes, a retry loses nothing.
+    pub keep: Vec<Id>,
+    pub work: Work,
+    pub tally: Tally,
+    pub breadth: Breadth,
+}
+
+/// There is a base case for each thread, and the first is the caller's.
+pub fn run(
+    tree: &Tree,
+    bases: &mut [BaseCase],
+    plan: Plan,
+    give_up: Work,
+    workers: &mut Workers,
+    control: &mut Control,
+) -> Attempt {
+    let crew = Crew::new(bases.len(), give_up);
+    let (own, others) = bases.split_first_mut().expect("there is a thread");
+    let left = Mutex::new((Vec::new(), Tally::default(), Breadth::default()));
+    let close = |desk: Desk| {
+        let (keep, tally, breadth) = &mut *locked(&left);
+        *tally += desk.tally;
+        breadth.nodes += desk.breadth.nodes;
+        breadth.batches += desk.breadth.batches;
+        keep.extend(desk.close());
+    };
+    let help = |number: usize, base: &mut BaseCase| {
+        let mut search = Search::new(Desk::new(&tree.store, base, &crew, 1 + number, None), plan);
+        search.help();
+        close(search.desk);
+    };
+    let centre = workers.lead(others, help, || {
+        let mut search = Search::new(Desk::new(&tree.store, own, &crew, 0, Some(control)), plan);
+        let centre = search.lead(tree.root, tree.level);
+        close(search.desk);
+        centre
+    });
+    let (keep, tally, breadth) = std::mem::take(&mut *locked(&left));
+    Attempt { centre: centre.map_err(|_| crew.reason()), keep, work: crew.work(), tally, breadth }
+}

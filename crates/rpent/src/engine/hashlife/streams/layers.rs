@@ -1,0 +1,123 @@
+//! Moving a layer, cutting it along lanes, and uniting two.
+//!
+//! Each leaves on the stack what it has made, until its caller has a result that holds those parts.
+
+use foldhash::HashMap;
+
+use super::lanes::{Axis, Band};
+use crate::engine::Work;
+use crate::engine::hashlife::desk::{Desk, Halt};
+use crate::engine::hashlife::question::Question;
+use crate::engine::hashlife::stages::{quad_at, sixteen};
+use crate::quadtree::{Id, LEAF_LEVEL, Leaf, Quad};
+
+/// The work of making one node.
+const NODE_WORK: Work = 80;
+
+/// Joins what `quarter` makes for each column and row.
+#[inline(always)]
+fn join(desk: &mut Desk, mut quarter: impl FnMut(&mut Desk, usize, usize) -> Result<Id, Halt>) -> Result<Id, Halt> {
+    desk.spend_on_streams(NODE_WORK)?;
+    let top = desk.stack.len();
+    let mut quarters = [Id::EMPTY; 4];
+    for (i, id) in quarters.iter_mut().enumerate() {
+        *id = quarter(desk, i % 2, i / 2)?;
+        desk.hold(*id);
+    }
+    let joined = desk.writer.join(quarters)?;
+    desk.stack.truncate(top);
+    Ok(joined)
+}
+
+/// The square that starts at (`x`, `y`) in four of its own level. Both are whole leaves, and less than its side.
+pub fn window(desk: &mut Desk, quad: Quad, level: u32, x: u32, y: u32) -> Result<Id, Halt> {
+    if (x, y) == (0, 0) || quad == [Id::EMPTY; 4] {
+        return Ok(quad[0]);
+    }
+    let grid = sixteen(desk.store, quad);
+    let half = 1 << (level - 1);
+    join(desk, |desk, column, row| {
+        let quad = quad_at(&grid, 4, column + (x / half) as usize, row + (y / half) as usize);
+        window(desk, quad, level - 1, x % half, y % half)
+    })
+}
+
+/// The square that has the live cells of both layers.
+pub fn union(desk: &mut Desk, layers: [Id; 2], level: u32) -> Result<Id, Halt> {
+    if let [Id::EMPTY, only] | [only, Id::EMPTY] = layers {
+        return Ok(only);
+    }
+    let store = desk.store;
+    let note = desk.writer.note(Question::Union.about(layers))?;
+    if store.future(note) == Id::UNKNOWN {
+        let top = desk.stack.len();
+        desk.hold(note);
+        let united = if level == LEAF_LEVEL {
+            unite_leaves(desk, layers)?
+        } else {
+            let quarters = layers.map(|id| store.children(id));
+            join(desk, |desk, x, y| union(desk, quarters.map(|quad| quad[2 * y + x]), level - 1))?
+        };
+        store.node(note).future.set(united);
+        desk.stack.truncate(top);
+    }
+    Ok(store.future(note))
+}
+
+/// Not inlined, so that its leaves take no room in the frames of the recursion.
+#[inline(never)]
+fn unite_leaves(desk: &mut Desk, layers: [Id; 2]) -> Result<Id, Halt> {
+    let [first, second] = layers.map(|id| desk.store.leaf(id).0);
+    Ok(desk.writer.add_leaf(&Leaf(std::array::from_fn(|y| first[y] | second[y])))?)
+}
+
+/// Keeps the cells in some bands, and drops the others.
+pub struct Cut {
+    axis: Axis,
+    bands: Vec<Band>,
+    /// By the square and the lane of its corner.
+    done: HashMap<(Id, i32), Id>,
+}
+
+impl Cut {
+    pub fn new(axis: Axis, bands: Vec<Band>) -> Self {
+        Self { axis, bands, done: HashMap::default() }
+    }
+
+    /// What is kept of a square whose corner is on this lane.
+    pub fn apply(&mut self, desk: &mut Desk, id: Id, level: u32, corner: i32) -> Result<Id, Halt> {
+        let lanes = self.axis.lanes_across(1 << level);
+        let (first, last) = (corner + lanes.start(), corner + lanes.end());
+        if id == Id::EMPTY || self.bands.iter().all(|band| band.last < first || last < band.first) {
+            return Ok(Id::EMPTY);
+        }
+        if let Some(&kept) = self.done.get(&(id, corner)) {
+            return Ok(kept);
+        }
+        let kept = if level == LEAF_LEVEL {
+            desk.writer.add_leaf(&self.of_leaf(desk.store.leaf(id), corner))?
+        } else {
+            let quarters = desk.store.children(id);
+            join(desk, |desk, x, y| {
+                let lane = self.axis.lane((x as i32) << (level - 1), (y as i32) << (level - 1));
+                self.apply(desk, quarters[2 * y + x], level - 1, corner + lane)
+            })?
+        };
+        // Without room for the memo the answer is slower, but the same.
+        if self.done.try_reserve(1).is_ok() {
+            self.done.insert((id, corner), kept);
+        }
+        Ok(kept)
+    }
+
+    fn of_leaf(&self, mut leaf: Leaf, corner: i32) -> Leaf {
+        for (y, row) in (0..).zip(&mut leaf.0) {
+            let is_kept = |&x: &u32| {
+                let lane = corner + self.axis.lane(x as i32, y);
+                self.bands.iter().any(|band| (band.first..=band.last).contains(&lane))
+            };
+            *row = crate::geometry::ones((*row).into()).filter(is_kept).map(|x| 1 << x).sum();
+        }
+        leaf
+    }
+}
