@@ -37,6 +37,11 @@ pub trait Flat: Cells + Send + Sync {
     fn is_at_edge(&self) -> bool {
         false
     }
+
+    /// An engine without cells that knows what this one has learnt of the rule, if that is anything.
+    fn into_idle(self: Box<Self>) -> Option<Box<dyn Flat>> {
+        None
+    }
 }
 
 /// Steps `flat` through `generations`, unless `after_step` stops it sooner.

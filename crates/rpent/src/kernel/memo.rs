@@ -16,7 +16,7 @@ const FIRST_ENTRIES: usize = 256;
 /// It grows this many times whenever it is full, up to about 4 MB.
 const GROWTH: usize = 4;
 const FREE_ENTRIES: usize = 1 << 14;
-/// From there to about 60 MB, it grows only if it has found a third of the windows that it was asked for.
+/// From there to about 60 MB, it grows only if it had met a third of the windows that it was asked for.
 const MOST_ENTRIES: usize = 1 << 18;
 const SLOTS_PER_ENTRY: usize = 4;
 /// A slot has the number of an entry, and above that some bits of its hash, so that most misses read no entry.
@@ -59,8 +59,10 @@ pub struct Memo<const ROWS: usize> {
     /// The entries in the ring, and the most that there may ever be.
     capacity: usize,
     most_entries: usize,
-    /// The entry to write next, and the windows found since it was the first.
+    /// The entry to write next.
     next: usize,
+    /// The windows met again since that was the first. A slot outlives its entry, so these include some
+    /// that only a larger ring would have found.
     hits: usize,
     /// The windows that were stepped before there was a ring.
     stepped_first: usize,
@@ -177,6 +179,7 @@ impl<const ROWS: usize> Memo<ROWS> {
         self.unknown.clear();
         for (i, (window, &hash)) in windows.iter_mut().zip(&self.hashes).enumerate() {
             let entry = self.suggest(hash);
+            self.hits = self.hits.saturating_add(usize::from(entry < self.runs.len()));
             if self.runs.get(entry) == Some(&run) && window.has(&self.entries[entry].before) {
                 window.0[Self::MARGIN..][..ROWS].copy_from_slice(&self.entries[entry].after);
             } else {
@@ -184,7 +187,6 @@ impl<const ROWS: usize> Memo<ROWS> {
                 self.unknown.push(*window);
             }
         }
-        self.hits = self.hits.saturating_add(windows.len() - self.misses.len());
     }
 
     #[inline(always)]

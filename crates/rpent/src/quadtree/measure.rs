@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::{Axis, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree};
 use crate::geometry::Bounds;
-use crate::hash::mix;
+use crate::hash::{GOLDEN, mix};
 
 /// The size of a tree with and without its sharing.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +62,16 @@ impl Tree {
         let mut memo = HashMap::default();
         let placed: f64 = self.total(self.root, &|_| 1.0, &mut memo);
         LeafCount { placed: placed as u64, distinct: memo.len() as u64 }
+    }
+
+    /// A leaf with a live cell, if there is one. `seed` picks the way down to it.
+    pub fn any_leaf(&self, seed: u64) -> Leaf {
+        let leaf = (LEAF_LEVEL..self.level).fold(self.root, |id, level| {
+            let occupied: Vec<Id> = self.store.children(id).into_iter().filter(|&child| child != Id::EMPTY).collect();
+            let choice = (mix(seed, level.into()).wrapping_mul(GOLDEN) >> 32) as usize;
+            choice.checked_rem(occupied.len()).map_or(Id::EMPTY, |choice| occupied[choice])
+        });
+        self.store.leaf(leaf)
     }
 
     /// The lowest level that has at most this many distinct nodes above it, or that of a leaf if they all do.

@@ -27,6 +27,7 @@ pub struct UniverseFacts<'a> {
     pub topology: &'a Topology,
     pub kernel: &'a Kernel,
     pub max_memory: u64,
+    pub generation: &'a BigUint,
     pub remaining: &'a BigUint,
 }
 
@@ -37,6 +38,14 @@ impl Facts for UniverseFacts<'_> {
 
     fn remaining(&self) -> f64 {
         as_f64(self.remaining)
+    }
+
+    fn remainder(&self, divisor: u64) -> u64 {
+        (self.remaining % divisor).to_u64().expect("it is less than the divisor")
+    }
+
+    fn generation(&self) -> f64 {
+        as_f64(self.generation)
     }
 
     fn population(&self) -> f64 {
@@ -90,5 +99,9 @@ impl Facts for UniverseFacts<'_> {
         // On a bounded grid, some tile is likely to be at an edge.
         let stride = if self.topology.is_infinite() { Tiles::LONGEST_STRIDE } else { 1 };
         leaves as f64 * (Tiles::PER_LEAF * Tiles::work_for(self.kernel, stride)) as f64 / f64::from(stride)
+    }
+
+    fn share_awake(&self) -> f64 {
+        Tiles::share_awake(self.state.tree().expect("it is asked only of cells that have no engine"), self.kernel)
     }
 }

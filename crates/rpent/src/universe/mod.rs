@@ -17,7 +17,7 @@ use num_traits::Zero;
 
 use crate::control::Control;
 use crate::engine::hashlife::HashLife;
-use crate::engine::{self, Work};
+use crate::engine::{self, Flat, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Rect, Sink};
 use crate::grid::Cell;
@@ -65,6 +65,8 @@ pub struct Universe {
     is_edited: bool,
     /// HashLife's memo, while another engine has the cells.
     idle_hashlife: Option<HashLife>,
+    /// Likewise the tiles' memo. Without it, each trial of HashLife would set them back.
+    idle_tiles: Option<Box<dyn Flat>>,
     /// All the nominal work that the flat engines have done.
     flat_work: Work,
 }
@@ -102,6 +104,7 @@ impl Universe {
                 .then(|| CycleFinder::new(pattern.setting.topology(), options.engine)),
             is_edited: false,
             idle_hashlife: None,
+            idle_tiles: None,
             flat_work: 0,
         }
     }

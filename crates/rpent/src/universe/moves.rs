@@ -24,12 +24,14 @@ impl Universe {
         let kernel = self.kernel.clone();
         let limit = self.options.max_memory;
         let next = match engine {
-            Engine::Dense => filled(Dense::new(topology, kernel, limit)?, self.state.cells(), control)?,
+            Engine::Dense => filled(Box::new(Dense::new(topology, kernel, limit)?), self.state.cells(), control)?,
             Engine::Tiles => {
                 if let Some(tree) = self.state.tree() {
                     Tiles::check_room_for(tree, limit)?;
                 }
-                filled(Tiles::new(topology.clone(), kernel, limit), self.state.cells(), control)?
+                let idle = self.idle_tiles.take();
+                let tiles = idle.unwrap_or_else(|| Box::new(Tiles::new(topology.clone(), kernel, limit)));
+                filled(tiles, self.state.cells(), control)?
             }
             Engine::HashLife => State::HashLife(match &self.state {
                 State::Loaded(tree) => HashLife::new(tree.try_clone()?, kernel, limit),
@@ -42,14 +44,18 @@ impl Universe {
             }),
             Engine::Auto => unreachable!("the policy names the engine that it wants"),
         };
-        if let State::HashLife(hashlife) = std::mem::replace(&mut self.state, next) {
-            self.idle_hashlife = (hashlife.bytes() <= limit / MEMORY_TO_IDLE_HASHLIFE).then_some(hashlife);
+        match std::mem::replace(&mut self.state, next) {
+            State::HashLife(hashlife) => {
+                self.idle_hashlife = (hashlife.bytes() <= limit / MEMORY_TO_IDLE_HASHLIFE).then_some(hashlife);
+            }
+            State::Flat(flat) if engine == Engine::HashLife => self.idle_tiles = flat.into_idle(),
+            State::Flat(_) | State::Loaded(_) => {}
         }
         Ok(())
     }
 }
 
-fn filled(mut flat: impl Flat + 'static, cells: &dyn Cells, control: &mut Control) -> Result<State> {
+fn filled(mut flat: Box<dyn Flat>, cells: &dyn Cells, control: &mut Control) -> Result<State> {
     let mut patches = 0u64;
     cells.scan(Rect::ALL, &mut |patch| {
         patches += 1;
@@ -58,5 +64,5 @@ fn filled(mut flat: impl Flat + 'static, cells: &dyn Cells, control: &mut Contro
         }
         flat.add_patch(patch)
     })?;
-    Ok(State::Flat(Box::new(flat)))
+    Ok(State::Flat(flat))
 }

@@ -67,6 +67,7 @@ impl Universe {
             topology: self.setting.topology(),
             kernel: &self.kernel,
             max_memory: self.options.max_memory as u64,
+            generation: &self.setting.generation,
             remaining: &call.remaining,
         };
         self.policy.decide(event, &facts)
@@ -91,6 +92,7 @@ impl Universe {
         };
         let Decision::Move(engine) = self.decide(event, call) else { return Err(error) };
         self.idle_hashlife = None;
+        self.idle_tiles = None;
         self.change_engine(engine, call, control).map_err(|second| match second.kind() {
             ErrorKind::Cancelled | ErrorKind::TimedOut => second,
             _ => error,
@@ -117,7 +119,8 @@ impl Universe {
             State::Loaded(_) => unreachable!("the policy chooses an engine before the first step"),
             State::Flat(flat) => {
                 let mut slice = Slice { was_at_edge: flat.is_at_edge(), ..Slice::default() };
-                let stepped = engine::advance(flat.as_mut(), capped(goal), odd, &mut self.workers, |flat, stepped| {
+                let generations = budget.generations.map_or(capped(goal), |most| most.min(capped(goal)));
+                let stepped = engine::advance(flat.as_mut(), generations, odd, &mut self.workers, |flat, stepped| {
                     self.flat_work += stepped.nominal_work;
                     slice.add(stepped, flat.is_at_edge());
                     let is_over = slice.has_arrived || slice.work >= budget.work_for(slice.generations as f64);

@@ -46,7 +46,7 @@ use crate::geometry::{Bounds, Patch, Point, Rect, Sink};
 use crate::kernel::Kernel;
 use crate::kernel::backend::{count_ones, vectorize};
 use crate::kernel::memo::{self, Effort};
-use crate::kernel::window::Window;
+use crate::kernel::window::{Run, Window};
 use crate::options::Engine;
 use crate::quadtree::{LeafCount, Tree};
 use crate::topology::Topology;
@@ -73,6 +73,8 @@ pub struct Tiles {
     stride: Option<u32>,
     /// One for each share of a step. Between steps, the first has all the tiles that are awake.
     visitors: Vec<Visitor>,
+    /// The most memory to take, and the part of it that is for memos.
+    limit: usize,
     memo_bytes: usize,
     /// Tiles that the next step must visit, and that may not exist yet.
     wanted: Vec<TilePosition>,
@@ -103,6 +105,7 @@ impl Tiles {
             kernel,
             stride: None,
             visitors: vec![Visitor::new(memo_bytes / 2)],
+            limit,
             memo_bytes,
             wanted: Vec::new(),
             edited: Vec::new(),
@@ -120,6 +123,17 @@ impl Tiles {
             return Err(Error::out_of_memory());
         }
         Ok(())
+    }
+
+    /// Roughly the share of a tree's tiles that would never sleep. It is never 0.
+    pub fn share_awake(tree: &Tree, kernel: &Kernel) -> f64 {
+        const SAMPLES: u64 = 256;
+        let before: Vec<_> = (0..SAMPLES).map(|seed| Window(tree.any_leaf(seed).0)).collect();
+        let mut after = before.clone();
+        kernel.stepper.advance_windows(&mut after, Run { generations: HALO, odd: false, margin: HALO });
+        let middle = |window| TileCells::middle_of(Fallback::new(), window);
+        let changed = before.iter().zip(&after).filter(|(before, after)| middle(before) != middle(after)).count();
+        (changed + 1) as f64 / (SAMPLES + 1) as f64
     }
 
     pub fn clear(&mut self) {
@@ -323,5 +337,14 @@ impl Flat for Tiles {
 
     fn is_at_edge(&self) -> bool {
         self.field.edge_tiles > 0
+    }
+
+    fn into_idle(mut self: Box<Self>) -> Option<Box<dyn Flat>> {
+        if self.memo_bytes == 0 {
+            return None;
+        }
+        let mut idle = Self::new(self.field.topology, self.kernel, self.limit);
+        std::mem::swap(&mut idle.visitors[0].memo, &mut self.visitors[0].memo);
+        Some(Box::new(idle))
     }
 }

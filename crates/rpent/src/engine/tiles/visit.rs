@@ -39,7 +39,7 @@ pub struct Missing {
 /// What makes the visits of one share, and what they found.
 pub struct Visitor {
     windows: Vec<Window>,
-    memo: Memo<SIDE>,
+    pub memo: Memo<SIDE>,
     /// The tiles to visit in the next step.
     pub woken: TileSet,
     pub missing: Vec<Missing>,

@@ -11,6 +11,7 @@
 //! A *rate* is the work of one generation. A *review* is a pause in which a flat engine's rate is
 //! weighed against the others'. A *trial* is a stay in HashLife, which lasts while it is within budget.
 
+mod forecast;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -18,6 +19,7 @@ mod trial;
 use crate::engine::{Budget, Work};
 use crate::options::Engine;
 use crate::quadtree::LeafCount;
+use forecast::Forecast;
 use trial::Trial;
 
 /// The work that a flat engine does between two reports, and so between two polls.
@@ -29,6 +31,11 @@ const FIRST_REVIEW: Work = 300_000;
 const SETTLING_WORK_PER_LEAF: Work = 500;
 /// Each review waits until the work so far has grown this many times, so failed trials stay a small share.
 const REVIEW_BACKOFF: Work = 3;
+/// On the plane, a review also waits until the generations that remain are a multiple of this. Otherwise a trial
+/// would start with a short jump for each low bit, and each costs as much as tens of generations on the tiles.
+const ROUND_GENERATIONS: u64 = 128;
+/// A flat engine's rate is that of about this share of its work, the latest.
+const RECENT_SHARE_OF_WORK: f64 = 0.125;
 /// The generations before a dense board's first review, whose count of what is occupied costs tens of them.
 const DENSE_GENERATIONS_TO_REVIEW: f64 = 2048.0;
 
@@ -50,6 +57,8 @@ const GENERATIONS_PER_CELL: f64 = 4.0;
 /// Built patterns have fewer live cells than this in a leaf, and usually suit HashLife. A fresh soup
 /// has more, and never does.
 const SPARSE_CELLS_PER_LEAF: f64 = 200.0;
+/// A built pattern of this many leaves takes milliseconds to expand, so its trial comes first.
+const GIANT_LEAVES: u64 = 4096;
 
 /// Cells that were too much for the tiles go back to them only once they have shrunk this many times.
 const SHRINKING_TO_RETRY: u64 = 2;
@@ -106,6 +115,9 @@ pub trait Facts {
     fn engine(&self) -> Engine;
     /// The generations left in this call.
     fn remaining(&self) -> f64;
+    /// What is left of those when they are divided by `divisor`.
+    fn remainder(&self, divisor: u64) -> u64;
+    fn generation(&self) -> f64;
     fn population(&self) -> f64;
     fn leaves(&self) -> LeafCount;
     /// Whether the rule and the grid allow an engine.
@@ -123,6 +135,8 @@ pub trait Facts {
     fn tiles_fit(&self, leaves: u64) -> bool;
     /// Their rate on those cells, if all were awake.
     fn tiles_rate(&self, leaves: u64) -> f64;
+    /// The share that would be awake, going by a sample of a tree's leaves.
+    fn share_awake(&self) -> f64;
 }
 
 /// What has been learnt about one universe's costs. It holds from one call to the next.
@@ -148,17 +162,31 @@ struct FlatRecord {
     next_review: Work,
     /// The pattern looked built, and has not yet had its first trial.
     is_promising: bool,
+    forecast: Forecast,
 }
 
 impl FlatRecord {
-    const NEW: Self = Self { work: 0, rate: 0.0, next_review: FIRST_REVIEW, is_promising: false };
+    fn new() -> Self {
+        Self { work: 0, rate: 0.0, next_review: FIRST_REVIEW, is_promising: false, forecast: Forecast::default() }
+    }
+
+    /// A small pattern's rate swings as it changes shape, so a slice counts only as far as it is long.
+    fn count(&mut self, work: Work, rate: f64) {
+        self.work += work;
+        let weight = (work as f64 / (RECENT_SHARE_OF_WORK * self.work as f64)).min(1.0);
+        self.rate += weight * (rate - self.rate);
+    }
+
+    fn is_review_due(&self) -> bool {
+        self.work >= self.next_review
+    }
 }
 
 impl Policy {
     pub fn new(forced: Engine) -> Self {
         Self {
             forced,
-            flat: FlatRecord::NEW,
+            flat: FlatRecord::new(),
             trial: Trial::default(),
             has_fallen_back: false,
             too_many_for_tiles: None,
@@ -214,7 +242,8 @@ impl Policy {
         (facts.engine() == Engine::Auto).then(|| Decision::Move(self.first_engine(facts)))
     }
 
-    /// A flat engine, unless the tree would grow too much or too large in being expanded for the tiles.
+    /// A flat engine, unless the tree would grow too much or too large in being expanded for the tiles, or is a
+    /// giant machine.
     fn first_engine(&mut self, facts: &impl Facts) -> Engine {
         let leaves = facts.leaves();
         self.flat.is_promising = facts.population() < SPARSE_CELLS_PER_LEAF * leaves.placed as f64;
@@ -227,13 +256,18 @@ impl Policy {
             self.trial = Trial::without_review(leaves, tiles_rate);
             return Engine::HashLife;
         }
+        let is_giant = self.flat.is_promising && leaves.placed >= GIANT_LEAVES;
+        if is_giant && facts.narrowest_side().is_none() && facts.can_run(Engine::HashLife) && facts.remaining() > 0.0 {
+            self.trial = Trial::of_giant(leaves, facts.share_awake() * tiles_rate, facts.remaining());
+            self.flat.is_promising = false;
+            return Engine::HashLife;
+        }
         flat.unwrap_or(Engine::Tiles)
     }
 
     fn after_slice(&mut self, work: Work, rate: f64, facts: &impl Facts) -> Option<Decision> {
-        self.flat.work += work;
-        self.flat.rate = rate;
-        if self.flat.work < self.flat.next_review {
+        self.flat.count(work, rate);
+        if !self.flat.is_review_due() || generations_to_round(facts) > 0 {
             return None;
         }
         self.flat.next_review = self.flat.work.saturating_mul(REVIEW_BACKOFF).max(FIRST_REVIEW);
@@ -257,6 +291,7 @@ impl Policy {
     }
 
     fn offer_trial(&mut self, occupied: u64, facts: &impl Facts) -> Option<Engine> {
+        self.flat.forecast.update(facts.generation(), occupied);
         let generations_ahead = match hashlife_clearance(facts)? {
             Clearance::Endless => facts.remaining(),
             Clearance::Cells(clearance) => facts.remaining().min(GENERATIONS_PER_CELL * clearance as f64),
@@ -326,8 +361,7 @@ impl Policy {
             return Decision::Rest;
         }
         if facts.engine() != Engine::HashLife {
-            let until_review = self.flat.next_review.saturating_sub(self.flat.work);
-            return Decision::Step(Budget::of(until_review.clamp(1, SLICE) as f64));
+            return Decision::Step(self.slice(facts));
         }
         let budget = if self.has_fallen_back { Budget::of(f64::INFINITY) } else { self.trial.budget() };
         match hashlife_clearance(facts) {
@@ -338,9 +372,19 @@ impl Policy {
             },
             None => {
                 // Once past the edge, the pattern deserves another trial soon.
-                self.flat = FlatRecord::NEW;
+                self.flat = FlatRecord::new();
                 Decision::Move(flat_engine_for(facts.leaves().placed, RATE_ASLEEP, facts).unwrap_or(Engine::Tiles))
             }
+        }
+    }
+
+    /// The budget of a flat engine, which ends at its next review.
+    fn slice(&self, facts: &impl Facts) -> Budget {
+        match generations_to_round(facts) {
+            generations @ 1.. if self.flat.is_review_due() => {
+                Budget { generations: Some(generations), ..Budget::of(SLICE as f64) }
+            }
+            _ => Budget::of(self.flat.next_review.saturating_sub(self.flat.work).clamp(1, SLICE) as f64),
         }
     }
 
@@ -350,6 +394,10 @@ impl Policy {
         let is_due = facts.remaining() > clearance as f64 && self.trial.take_many_jumps();
         if is_due { self.flat_engine_after_trial(facts.leaves().placed, facts) } else { None }
     }
+}
+
+fn generations_to_round(facts: &impl Facts) -> u64 {
+    if facts.narrowest_side().is_none() { facts.remainder(ROUND_GENERATIONS) } else { 0 }
 }
 
 /// How far a pattern may spread before HashLife, which knows no edges, would be wrong about it.

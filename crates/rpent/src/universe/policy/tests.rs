@@ -6,6 +6,7 @@ use super::*;
 #[derive(Clone, Copy)]
 struct Imagined {
     engine: Engine,
+    generation: f64,
     remaining: f64,
     cells_per_leaf: f64,
     leaves: LeafCount,
@@ -24,6 +25,7 @@ struct Imagined {
 
 const SOUP: Imagined = Imagined {
     engine: Engine::Auto,
+    generation: 0.0,
     remaining: 0.0,
     cells_per_leaf: 500.0,
     leaves: LeafCount { placed: 1000, distinct: 1300 },
@@ -47,6 +49,18 @@ impl Facts for Imagined {
 
     fn remaining(&self) -> f64 {
         self.remaining
+    }
+
+    fn remainder(&self, divisor: u64) -> u64 {
+        (self.remaining % divisor as f64) as u64
+    }
+
+    fn generation(&self) -> f64 {
+        self.generation
+    }
+
+    fn share_awake(&self) -> f64 {
+        self.awake
     }
 
     fn population(&self) -> f64 {
@@ -108,7 +122,7 @@ impl Story {
     }
 
     fn becomes(&mut self, pattern: Imagined) -> &mut Self {
-        self.pattern = Imagined { engine: self.pattern.engine, ..pattern };
+        self.pattern = Imagined { engine: self.pattern.engine, generation: self.pattern.generation, ..pattern };
         self
     }
 
@@ -147,6 +161,8 @@ impl Story {
         let rate =
             if is_dense { pattern.dense_rate() } else { pattern.awake * pattern.tiles_rate(pattern.leaves.placed) };
         let generations = (budget.work / rate).ceil().min(pattern.remaining);
+        let generations = budget.generations.map_or(generations, |most| generations.min(most as f64));
+        pattern.generation += generations;
         pattern.remaining -= generations;
         self.flat_work += generations * rate;
         Event::Stepped { work: (generations * rate) as Work, rate }
@@ -163,6 +179,7 @@ impl Story {
         }
         // The memo is full, so later jumps are nearly free.
         self.pattern.hashlife_overhead /= 4.0;
+        self.pattern.generation += generations;
         self.pattern.remaining -= generations;
         self.next_jump *= 2.0;
         Event::Jumped { generations, work }

@@ -3,6 +3,7 @@
 //! A trial starts with an allowance. It earns what the tiles would have spent on each generation that
 //! it advances, and pays for its own work. So it lasts for as long as it is not far behind the tiles.
 
+use super::forecast::growth;
 use super::{FlatRecord, SLICE};
 use crate::engine::{Budget, Work};
 use crate::quadtree::LeafCount;
@@ -19,9 +20,15 @@ const SHARE_OF_WORK_DONE: f64 = 0.25;
 /// With this many times as much work ahead as done, the tiles will never finish. A trial may then lose
 /// as much as they have done.
 const HOPELESS_RATIO: f64 = 1000.0;
-/// A promising pattern's first trial may lose this share of the work ahead, up to about two seconds.
-/// Large machines need that long to fill the memo.
-const PROMISING_SHARE: f64 = 1.0 / 5.0;
+/// A pattern that grows as this power of its age or faster is not about to settle, and HashLife's lead on it would
+/// grow too. Its trials may lose these shares instead.
+const GROWING_POWER: f64 = 0.75;
+const GROWING_SHARE_OF_WORK_AHEAD: f64 = 1.0 / 32.0;
+const GROWING_SHARE_OF_WORK_DONE: f64 = 4.0;
+/// A promising pattern's first trial may lose this share of the work ahead, up to a millisecond for each leaf and
+/// about two seconds in all. Large machines need that long to fill the memo.
+const PROMISING_SHARE: f64 = 1.0 / 7.0;
+const PROMISING_ALLOWANCE_PER_LEAF: f64 = 1e6;
 const PROMISING_ALLOWANCE: f64 = 2e9;
 
 /// In a dear rule the tiles have a memo. Until they have done this much work it knows little, and they are
@@ -68,13 +75,23 @@ enum Basis {
     Guess,
     /// The rate was measured, on cells that are on their way to the tree.
     Tiles,
-    /// The rate was measured on cells that have since grown to this many leaves, and was this much for each.
-    Leaves { count: u64, rate_per_leaf: f64 },
+    /// The cells have since grown to this many leaves, on which the tiles would have this rate.
+    Leaves { count: u64, rate: f64 },
+}
+
+impl Basis {
+    fn of(leaves: LeafCount, rate: f64) -> Self {
+        Self::Leaves { count: leaves.placed, rate }
+    }
 }
 
 /// Whether a tree shares so much that it should not be expanded without a trial.
 pub fn is_repetitive(leaves: LeafCount) -> bool {
     leaves.placed / REPETITIVE_SHARING > leaves.distinct.max(FEW_DISTINCT)
+}
+
+fn promising_allowance(leaves: u64, work_ahead: f64) -> f64 {
+    (PROMISING_SHARE * work_ahead).min(PROMISING_ALLOWANCE_PER_LEAF * leaves as f64).min(PROMISING_ALLOWANCE)
 }
 
 impl Trial {
@@ -90,8 +107,12 @@ impl Trial {
         let ahead = tiles_rate.max(1.0) * generations_ahead;
         let most = if ahead > HOPELESS_RATIO * done { done } else { SHARE_OF_WORK_DONE * done };
         let mut allowance = (SHARE_OF_WORK_AHEAD * ahead).min(most);
+        if flat.forecast.power >= GROWING_POWER {
+            let ahead = flat.forecast.work(tiles_rate, generations_ahead);
+            allowance = allowance.max((GROWING_SHARE_OF_WORK_AHEAD * ahead).min(GROWING_SHARE_OF_WORK_DONE * done));
+        }
         if flat.is_promising {
-            allowance = allowance.max((PROMISING_SHARE * ahead).min(PROMISING_ALLOWANCE));
+            allowance = allowance.max(promising_allowance(leaves, ahead));
         }
         let is_worthwhile = allowance > LEAST_ALLOWANCE_IN_MOVES * MOVE_WORK * leaves as f64;
         is_worthwhile.then(|| Self { allowance, tiles_rate, basis: Basis::Tiles, ..Self::default() })
@@ -104,11 +125,17 @@ impl Trial {
         trial
     }
 
+    /// For a large and promising tree that the tiles have not had. It may also spend what expanding it would cost.
+    pub fn of_giant(leaves: LeafCount, tiles_rate: f64, generations_ahead: f64) -> Self {
+        let allowance =
+            promising_allowance(leaves.placed, tiles_rate * generations_ahead) + MOVE_WORK * leaves.placed as f64;
+        Self { allowance, tiles_rate, basis: Basis::of(leaves, tiles_rate), ..Self::default() }
+    }
+
     /// Notes that the cells are now in the tree.
     pub fn begin(&mut self, leaves: impl FnOnce() -> LeafCount) {
         if matches!(self.basis, Basis::Tiles) {
-            let count = leaves().placed.max(1);
-            self.basis = Basis::Leaves { count, rate_per_leaf: self.tiles_rate / count as f64 };
+            self.basis = Basis::of(leaves(), self.tiles_rate);
         }
     }
 
@@ -128,11 +155,11 @@ impl Trial {
     /// Lets a trial that is over budget go on, and says whether it did: if the pattern has grown, so
     /// that the tiles would now be slower, or if leaving would cost more than it has spent.
     pub fn extend_for(&mut self, leaves: LeafCount) -> bool {
-        if let Basis::Leaves { count, rate_per_leaf } = self.basis {
-            let growth = leaves.placed as f64 / count as f64;
+        if let Basis::Leaves { count, rate } = self.basis {
+            let growth = growth(count, leaves.placed);
             if growth > NOTABLE_GROWTH {
-                self.tiles_rate = rate_per_leaf * leaves.placed as f64 * growth.min(MOST_EXPECTED_GROWTH);
-                self.basis = Basis::Leaves { count: leaves.placed, rate_per_leaf };
+                self.tiles_rate = rate * growth * growth.min(MOST_EXPECTED_GROWTH);
+                self.basis = Basis::of(leaves, rate * growth);
                 return true;
             }
         }
