@@ -3,6 +3,7 @@
 import argparse
 import base64
 import json
+import os
 import random
 import sys
 from collections.abc import Callable
@@ -25,6 +26,7 @@ from contenders import (
     lifelib_in_rule,
     packaged,
     pattern,
+    plain,
     rpent,
     soup,
 )
@@ -55,11 +57,24 @@ OTHERS = [
     ("wedge-grow", 24),
     ("ark1", 16),
 ]
+# Giant constructions, which Golly does not ship. They are in gol_engines' repository, and the user says where.
+GIANTS = [
+    ("10hd-demonoid-c12700", 17),
+    ("gemini-gun-p74820116", 14),
+    ("camelship-p3948264", 20),
+    ("shieldbug", 9),
+    ("phi", 26),
+    ("stable-telegraph", 20),
+]
 
 
 def shown(result: Result, clock: str = "cpu") -> str:
     seconds = getattr(result, clock)
     return f"{seconds:.3g}" if result.finished else f"over {seconds:.2g}"
+
+
+def with_memory(result: Result) -> str:
+    return f"{shown(result)} / {result.megabytes:.0f}" if result.finished else shown(result)
 
 
 def forced(file: Path, generations: int) -> dict[str, Command]:
@@ -159,8 +174,8 @@ def chaos(rounds: int) -> None:
         rows.append(
             [
                 f"{name} × {generations}" + (", no hashing" if engine == "tiles" else ""),
-                f"{shown(ours)} / {ours.megabytes:.0f}",
-                f"{shown(results['lifelib'])} / {results['lifelib'].megabytes:.0f}",
+                with_memory(ours),
+                with_memory(results["lifelib"]),
                 times(ratios[-1]),
                 times(results["quicklife"].cpu / ours.cpu),
                 against_forced(results),
@@ -171,10 +186,10 @@ def chaos(rounds: int) -> None:
     table("Chaos: whole process, CPU seconds / peak MB", header, rows)
 
 
-def against_every_peer(title: str, work: list[tuple[str, int, int]], rounds: int, chaotic: bool) -> None:
+def against_every_peer(title: str, work: list[tuple[Path, int, int]], rounds: int, chaotic: bool) -> None:
     rows, ratios = [], []
-    for name, exponent, step in work:
-        file, generations = pattern(name), 1 << exponent
+    for file, exponent, step in work:
+        generations = 1 << exponent
         peers = {
             "bgolly": bgolly("HashLife", file, generations, 1 << step),
             "lifelib": lifelib("hashlife", file, generations),
@@ -191,9 +206,9 @@ def against_every_peer(title: str, work: list[tuple[str, int, int]], rounds: int
         ratios.append(results[best].cpu / ours.cpu)
         rows.append(
             [
-                f"{name} × 2^{exponent}",
-                f"{shown(ours)} / {ours.megabytes:.0f}",
-                f"{shown(results['bgolly'])} / {results['bgolly'].megabytes:.0f}",
+                f"{file.stem} × 2^{exponent}",
+                with_memory(ours),
+                with_memory(results["bgolly"]),
                 f"{shown(results[best])} ({best})",
                 times(ratios[-1]),
                 against_forced(results),
@@ -205,11 +220,22 @@ def against_every_peer(title: str, work: list[tuple[str, int, int]], rounds: int
 
 
 def hashing(rounds: int) -> None:
-    against_every_peer("Hashing", HASHING, rounds, chaotic=False)
+    work = [(pattern(name), power, step) for name, power, step in HASHING]
+    against_every_peer("Hashing", work, rounds, chaotic=False)
 
 
 def others(rounds: int) -> None:
-    against_every_peer("Other patterns", [(name, power, power) for name, power in OTHERS], rounds, chaotic=True)
+    work = [(pattern(name), power, power) for name, power in OTHERS]
+    against_every_peer("Other patterns", work, rounds, chaotic=True)
+
+
+def giants(rounds: int) -> None:
+    folder = os.environ.get("GIANTS")
+    if folder is None:
+        print(f"\nThe giants are left out. Set GIANTS to a folder that holds {GIANTS[0][0]}.mc.gz and the others.")
+        return
+    work = [(plain(Path(folder) / f"{name}.mc.gz"), power, power) for name, power in GIANTS]
+    against_every_peer("Giants", work, rounds, chaotic=False)
 
 
 def switching(rounds: int) -> None:
@@ -234,10 +260,21 @@ def threads(rounds: int) -> None:
         on_a_torus(side, generations)
     for name, file, generations in chaos_rows():
         on_the_plane(name, file, generations)
-    for name, exponent, _ in HASHING:
-        on_the_plane(name, pattern(name), 1 << exponent)
     row("census of 20,000 soups", lambda count: command("census", "--soups", 20000, "--seed", 1, threads=count))
     table("Two threads: wall-clock seconds", ["Work", "One", "Two", "Ratio"], rows)
+
+
+def hashlife_threads(rounds: int) -> None:
+    rows, ratios = [], []
+    for name, exponent, _ in HASHING:
+        commands = {
+            str(count): rpent(pattern(name), 1 << exponent, "--engine", "hashlife", threads=count) for count in (1, 2)
+        }
+        one, two = race(commands, rounds, "wall").values()
+        ratios.append(one.wall / two.wall)
+        rows.append([f"{name} × 2^{exponent}", shown(one, "wall"), shown(two, "wall"), times(ratios[-1])])
+    rows.append(["geometric mean", "", "", times(geometric_mean(ratios))])
+    table("HashLife on two threads: wall-clock seconds", ["Pattern", "One", "Two", "Ratio"], rows)
 
 
 def files(rounds: int) -> None:
@@ -313,8 +350,8 @@ def batches(rounds: int) -> None:
 
 
 def main() -> None:
-    stepping = [dense_boards, rules, isotropic, chaos, hashing, others, collection, switching, threads]
-    every = [*stepping, files, scaling, census, picture, batches]
+    stepping = [dense_boards, rules, isotropic, chaos, hashing, others, giants, collection, switching]
+    every = [*stepping, threads, hashlife_threads, files, scaling, census, picture, batches]
     sections = {section.__name__: section for section in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(sections)}")

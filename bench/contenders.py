@@ -86,8 +86,13 @@ def packaged(name: str) -> Path:
 
 
 def pattern(name: str) -> Path:
-    """One of Golly's patterns, in a form that every peer reads: plain macrocell, or RLE as bgolly writes it."""
-    source = packaged(name)
+    """One of Golly's patterns."""
+    return plain(packaged(name))
+
+
+def plain(source: Path) -> Path:
+    """A copy in a form that every peer reads: plain macrocell, or RLE as bgolly writes it."""
+    name = source.name.split(".")[0]
     path = WORK / f"{name}.{'mc' if '.mc' in source.suffixes else 'rle'}"
     if not path.exists() and path.suffix == ".mc":
         data = source.read_bytes()
