@@ -1,6 +1,10 @@
 //! Holds every engine to the reference stepper, at absolute positions.
 
+use std::ops::ControlFlow;
+
 use super::*;
+use crate::engine::tiles::Tiles;
+use crate::engine::{self, Cells, Flat};
 use crate::error::ErrorKind;
 use crate::reference::{CellSet, World};
 use crate::testing::{Dice, GRIDS, RULES, VECTOR_BITS};
@@ -187,6 +191,28 @@ fn tiles_are_the_same_with_a_memo_for_each_share() {
 }
 
 #[test]
+fn tiles_still_know_their_windows_after_a_stay_in_hashlife() {
+    let start = pattern(&Dice::new(18).soup(0..100, 0..100), "B3/S2-i34q");
+    let work = |tiles: &mut dyn Flat| {
+        let added = start.tree.scan(Rect::ALL, &mut |patch| tiles.add_patch(patch));
+        let mut work = 0;
+        let stepped = engine::advance(tiles, 256, false, &mut Workers::new(1), |_, stepped| {
+            work += stepped.work;
+            Ok(ControlFlow::Continue(()))
+        });
+        added.and(stepped).map(|_| work).unwrap()
+    };
+    let kernel = Universe::from_pattern(&start).kernel;
+    let mut tiles = Box::new(Tiles::new(Topology::INFINITE, kernel, usize::MAX));
+    let first = work(tiles.as_mut());
+    let cells = tiles.population();
+    let mut idle = tiles.into_idle().unwrap();
+    assert_eq!(idle.population(), 0u8.into());
+    assert!(work(idle.as_mut()) < first / 2);
+    assert_eq!(idle.population(), cells);
+}
+
+#[test]
 fn edits_wake_what_was_asleep() {
     let mut dice = Dice::new(7);
     for (rule, engine) in [("B3/S23", Engine::Tiles), ("B3/S23:T100,97", Engine::Tiles), ("B3/S23", Engine::HashLife)] {
@@ -218,6 +244,8 @@ fn switches_and_random_steps_change_nothing() {
         let (rule, engines) = match round % 4 {
             0 => ("B3/S23:T90,70", [Engine::Dense, Engine::Tiles]),
             1 => ("B017/S01", [Engine::HashLife, Engine::Tiles]),
+            // In this rule the tiles keep their memo while they are idle.
+            2 => ("B3/S2-i34q", [Engine::HashLife, Engine::Tiles]),
             _ => ("B3/S23", [Engine::HashLife, Engine::Tiles]),
         };
         let start = pattern(&dice.soup(-20..20, -20..20), rule);

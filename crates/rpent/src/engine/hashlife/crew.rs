@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use crate::engine::Work;
 use crate::error::Error;
+use crate::geometry::ones;
 use crate::quadtree::Id;
 use crate::workers::locked;
 
@@ -109,7 +110,7 @@ impl Crew {
     /// A member that can take nodes of this level, and now expects some.
     #[inline]
     pub fn engage(&self, level: u32) -> Option<usize> {
-        let hungry = crate::geometry::ones(self.hungry.0.load(Acquire)).map(|member| member as usize);
+        let hungry = ones(self.hungry.0.load(Acquire)).map(|member| member as usize);
         hungry
             .filter(|&member| level < self.mailboxes[member].0.appetite.load(Relaxed))
             .find(|&member| self.withdraw(member))

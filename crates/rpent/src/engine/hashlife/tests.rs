@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::*;
+use crate::control::CancelHandle;
 use crate::engine::tiles::Tiles;
 use crate::engine::{self, Cells, Flat};
 use crate::geometry::Rect;
 use crate::reference::{CellSet, World};
 use crate::rule::Rule;
-use crate::testing::Dice;
+use crate::testing::{Dice, RULES};
 use crate::topology::Topology;
 
 const LIFE: &str = "B3/S23";
@@ -155,7 +156,7 @@ fn cells_are_the_same_with_streams_on_or_off_and_on_any_threads() {
 #[test]
 fn soups_under_every_kind_of_rule_are_the_same_with_streams_on() {
     let mut dice = Dice::new(32);
-    for rule in crate::testing::RULES {
+    for rule in RULES {
         let cells = dice.soup(0..6, 0..6);
         let mut life = hashlife(&cells, rule, Setup { streams: Some(Mode::On), ..ROOMY });
         life.exponent = Some(8);
@@ -213,7 +214,7 @@ fn a_jump_that_is_stopped_on_many_threads_can_be_taken_again() {
 
     let over_budget = life.jump(&generations, false, Budget::of(2e6), &mut workers, &mut Control::new()).unwrap();
     assert!(over_budget.generations.is_none());
-    let handle = crate::control::CancelHandle::new();
+    let handle = CancelHandle::new();
     let mut control = Control::new().cancel_on(&handle).on_progress(|_| handle.cancel());
     let cancelled = life.jump(&generations, false, Budget::of(f64::INFINITY), &mut workers, &mut control);
     assert_eq!(cancelled.err().unwrap().kind(), ErrorKind::Cancelled);

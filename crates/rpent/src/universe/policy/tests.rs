@@ -155,6 +155,20 @@ impl Story {
         }
     }
 
+    /// Gives the budget of the first jump.
+    fn until_hashlife(&mut self, generations: f64) -> Budget {
+        let mut decision = self.begin(generations);
+        loop {
+            let event = match decision {
+                Decision::Step(budget) if self.engine() == Engine::HashLife => return budget,
+                Decision::Step(budget) => self.slice(budget),
+                Decision::Move(_) | Decision::Try(_) => Event::Moved,
+                Decision::Rest | Decision::GiveUp => panic!("there was no trial"),
+            };
+            decision = self.report(event);
+        }
+    }
+
     fn slice(&mut self, budget: Budget) -> Event {
         let pattern = &mut self.pattern;
         let is_dense = pattern.engine == Engine::Dense;
@@ -230,6 +244,65 @@ fn a_sparse_machine_may_fill_the_memo_at_its_first_trial_and_a_soup_may_not() {
 }
 
 #[test]
+fn a_giant_machine_has_its_trial_before_it_is_expanded() {
+    let giant = Imagined { leaves: LeafCount::unshared(50_000), ..MACHINE };
+    assert_eq!(Story::of(giant).run(1e6).engines, [Engine::HashLife]);
+    assert_eq!(Story::of(giant).run(0.0).engines, [Engine::Tiles]);
+    assert_eq!(Story::of(Imagined { cells_per_leaf: SOUP.cells_per_leaf, ..giant }).run(1e3).engines, [Engine::Tiles]);
+}
+
+#[test]
+fn a_giant_that_is_mostly_asleep_gets_a_shorter_trial() {
+    let lost = |awake: f64| {
+        let leaves = LeafCount::unshared(50_000);
+        let mut story = Story::of(Imagined { leaves, awake, hashlife_overhead: 1e10, ..MACHINE });
+        assert_eq!(story.run(4096.0).engines[..2], [Engine::HashLife, Engine::Tiles]);
+        story.hashlife_work
+    };
+    assert!(4.0 * lost(0.01) < lost(1.0));
+}
+
+#[test]
+fn a_trial_starts_with_a_round_number_of_generations_ahead() {
+    let mut story = Story::of(ASH);
+    story.until_hashlife(1e9 + 77.0);
+    assert_eq!(story.pattern.remainder(ROUND_GENERATIONS), 0);
+}
+
+#[test]
+fn a_pattern_that_is_growing_may_lose_more_in_a_trial() {
+    let allowance = |leaves_before: u64| {
+        let mut flat = FlatRecord { work: 100_000_000, rate: 1e5, ..FlatRecord::new() };
+        flat.forecast.update(1000.0, leaves_before);
+        flat.forecast.update(2000.0, 1000);
+        Trial::if_worthwhile(&flat, 1000, 30_000.0, false).unwrap().budget().work
+    };
+    assert!(allowance(500) > 10.0 * allowance(1000));
+}
+
+#[test]
+fn the_work_ahead_follows_the_growth_so_far() {
+    let ahead = |leaves: u64| {
+        let mut forecast = Forecast::default();
+        forecast.update(100.0, 1_000_000);
+        forecast.update(200.0, leaves);
+        forecast.work(1.0, 200.0).round()
+    };
+    // These are the integrals from 200 to 400 of 1, t / 200 and (t / 200)².
+    assert_eq!([500_000, 1_000_000, 2_000_000, 4_000_000, 64_000_000].map(ahead), [200.0, 200.0, 300.0, 467.0, 467.0]);
+}
+
+#[test]
+fn a_short_slice_hardly_changes_the_rate() {
+    let mut flat = FlatRecord::new();
+    flat.count(1_000_000, 100.0);
+    flat.count(1000, 1000.0);
+    assert!((100.0..110.0).contains(&flat.rate));
+    flat.count(1_000_000, 500.0);
+    assert_eq!(flat.rate, 500.0);
+}
+
+#[test]
 fn a_pattern_that_has_grown_in_hashlife_is_not_sent_back_at_its_old_rate() {
     let over_budget = |placed: u64| {
         let mut story = Story::of(ASH);
@@ -260,16 +333,7 @@ fn hashlife_must_beat_what_the_tiles_will_cost_once_their_memo_is_warm() {
     let small = LeafCount::unshared(20);
     let half_the_cost_of_tiles = Imagined { leaves: small, hashlife_rate: 140.0, hashlife_overhead: 0.0, ..MACHINE };
     let first_rate = |has_memo: bool| {
-        let mut story = Story::of(Imagined { has_memo, ..half_the_cost_of_tiles });
-        let mut decision = story.begin(1e9);
-        loop {
-            let event = match decision {
-                Decision::Step(budget) if story.engine() == Engine::HashLife => return budget.work_per_generation,
-                Decision::Step(budget) => story.slice(budget),
-                _ => Event::Moved,
-            };
-            decision = story.report(event);
-        }
+        Story::of(Imagined { has_memo, ..half_the_cost_of_tiles }).until_hashlife(1e9).work_per_generation
     };
     assert_eq!(first_rate(false), 280.0);
     assert!(first_rate(true) < half_the_cost_of_tiles.hashlife_rate);

@@ -9,6 +9,7 @@ use crate::engine::Work;
 use crate::engine::hashlife::desk::{Desk, Halt};
 use crate::engine::hashlife::question::Question;
 use crate::engine::hashlife::stages::{quad_at, sixteen};
+use crate::geometry::ones;
 use crate::quadtree::{Id, LEAF_LEVEL, Leaf, Quad};
 
 /// The work of making one node.
@@ -116,7 +117,7 @@ impl Cut {
                 let lane = corner + self.axis.lane(x as i32, y);
                 self.bands.iter().any(|band| (band.first..=band.last).contains(&lane))
             };
-            *row = crate::geometry::ones((*row).into()).filter(is_kept).map(|x| 1 << x).sum();
+            *row = ones((*row).into()).filter(is_kept).map(|x| 1 << x).sum();
         }
         leaf
     }
