@@ -21,6 +21,8 @@ const MOST_ENTRIES: usize = 1 << 18;
 const SLOTS_PER_ENTRY: usize = 4;
 /// A slot has the number of an entry, and above that some bits of its hash, so that most misses read no entry.
 const ENTRY_MASK: u32 = MOST_ENTRIES as u32 - 1;
+/// The places in the table that finds a window's twin within one call.
+const TWIN_SLOTS: usize = 1024;
 const ROWS_PER_CACHE_LINE: usize = 16;
 
 pub fn is_worthwhile(kernel: &Kernel) -> bool {
@@ -70,6 +72,10 @@ pub struct Memo<const ROWS: usize> {
     hashes: Vec<u64>,
     misses: Vec<usize>,
     unknown: Vec<Window>,
+    /// Squares that overlap share windows, so one call often has a new window twice. These are the numbers of
+    /// each later one and of its twin among the unknown, and a guess at the latter for each hash.
+    twins: Vec<(usize, usize)>,
+    likely_twin: Vec<u16>,
 }
 
 #[inline(always)]
@@ -139,6 +145,7 @@ impl<const ROWS: usize> Memo<ROWS> {
         if self.capacity == 0 {
             self.entries = memory::allocate(self.most_entries)?;
             self.runs = memory::allocate(self.most_entries)?;
+            self.likely_twin = memory::zeroed(TWIN_SLOTS)?;
         }
         Ok(())
     }
@@ -177,12 +184,19 @@ impl<const ROWS: usize> Memo<ROWS> {
         }
         self.misses.clear();
         self.unknown.clear();
+        self.twins.clear();
         for (i, (window, &hash)) in windows.iter_mut().zip(&self.hashes).enumerate() {
             let entry = self.suggest(hash);
             self.hits = self.hits.saturating_add(usize::from(entry < self.runs.len()));
             if self.runs.get(entry) == Some(&run) && window.has(&self.entries[entry].before) {
                 window.0[Self::MARGIN..][..ROWS].copy_from_slice(&self.entries[entry].after);
+                continue;
+            }
+            let twin = &mut self.likely_twin[hash as usize % TWIN_SLOTS];
+            if self.unknown.get(usize::from(*twin)).is_some_and(|twin| window.has(&twin.0)) {
+                self.twins.push((i, usize::from(*twin)));
             } else {
+                *twin = self.unknown.len() as u16;
                 self.misses.push(i);
                 self.unknown.push(*window);
             }
@@ -191,6 +205,9 @@ impl<const ROWS: usize> Memo<ROWS> {
 
     #[inline(always)]
     fn remember(&mut self, windows: &mut [Window], run: u8) {
+        for &(i, twin) in &self.twins {
+            windows[i] = self.unknown[twin];
+        }
         for miss in 0..self.misses.len() {
             let i = self.misses[miss];
             let mut entry = Entry { before: windows[i].0, after: [0; ROWS] };

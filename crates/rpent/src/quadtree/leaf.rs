@@ -63,10 +63,15 @@ impl StoredLeaf {
     #[inline(always)]
     pub fn cells(&self) -> Leaf {
         let mut leaf = Leaf::EMPTY;
-        for (word, stored) in bytemuck::cast_mut::<_, [u64; WORDS]>(&mut leaf).iter_mut().zip(&self.0) {
+        self.copy_to(&mut leaf);
+        leaf
+    }
+
+    #[inline(always)]
+    pub fn copy_to(&self, leaf: &mut Leaf) {
+        for (word, stored) in bytemuck::cast_mut::<_, [u64; WORDS]>(leaf).iter_mut().zip(&self.0) {
             *word = stored.load(Relaxed);
         }
-        leaf
     }
 
     #[inline(always)]

@@ -41,7 +41,7 @@ impl Id {
 
     /// The place among the leaves or among the nodes.
     #[inline(always)]
-    pub(super) fn number(self) -> usize {
+    pub fn number(self) -> usize {
         (self.0 & !Self::LEAF) as usize
     }
 

@@ -227,6 +227,7 @@ impl HashLife {
         }
         keep.push(self.tree.root);
         let survivors = self.tree.store.collect(&keep, poll)?;
+        self.bases.iter_mut().for_each(BaseCase::forget_leaves);
         self.tree.root = survivors.renamed(self.tree.root).expect("the root was kept");
         self.tree.store.grow(poll)
     }

@@ -8,7 +8,7 @@ pub const JOINS_PER_NODE: usize = 9;
 
 /// The 2×2 square at column `x` and row `y` of a grid of nodes that is `side` wide.
 #[inline(always)]
-pub fn quad_at(grid: &[Id], side: usize, x: usize, y: usize) -> Quad {
+pub fn quad_at<T: Copy>(grid: &[T], side: usize, x: usize, y: usize) -> [T; 4] {
     let at = y * side + x;
     [grid[at], grid[at + 1], grid[at + side], grid[at + side + 1]]
 }
