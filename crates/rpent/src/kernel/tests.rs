@@ -195,6 +195,23 @@ fn windows_are_right_inside_their_margin_whether_stepped_or_remembered() {
 }
 
 #[test]
+fn a_new_window_that_comes_twice_in_one_call_is_stepped_once() {
+    let kernel = kernel("B2-a/S12", u32::MAX);
+    let mut dice = Dice::new(19);
+    let mut random = |count| -> Vec<Window> {
+        (0..count).map(|_| Window(std::array::from_fn(|_| dice.below(1 << 32) as u32))).collect()
+    };
+    let mut memo = Memo::<16>::new(1 << 20);
+    memo.advance(&kernel, &mut random(300), 8, false);
+
+    let mut windows = random(3).repeat(4);
+    let mut expected = windows.clone();
+    kernel.stepper.advance_windows(&mut expected, Run { generations: 8, odd: false, margin: 8 });
+    assert_eq!(memo.advance(&kernel, &mut windows, 8, false).stepped, 3);
+    assert!(windows.iter().zip(&expected).all(|(window, expected)| window.0[8..24] == expected.0[8..24]));
+}
+
+#[test]
 fn a_rule_gets_the_cheapest_circuit_that_it_can() {
     let circuit = |text: &str| Circuit::new(&text.parse::<Rule>().unwrap().against_background());
     assert!(matches!(circuit("B3/S23"), Circuit::Life));

@@ -59,6 +59,8 @@ pub struct HashLife {
     work: Work,
     #[cfg(test)]
     collections: u32,
+    #[cfg(test)]
+    nodes_solved: u64,
 }
 
 /// What came of a call to [`HashLife::jump`].
@@ -84,6 +86,8 @@ impl HashLife {
             work: 0,
             #[cfg(test)]
             collections: 0,
+            #[cfg(test)]
+            nodes_solved: 0,
         }
     }
 
@@ -187,6 +191,10 @@ impl HashLife {
         let budget = give_up.saturating_sub(self.work).min(staff.work).min(self.streams.work_until_review());
         let attempt = attempt::run(&self.tree, &mut self.bases[..staff.threads], plan, budget, workers, control);
         self.work += attempt.work;
+        #[cfg(test)]
+        {
+            self.nodes_solved += attempt.breadth.nodes;
+        }
         self.staffing.learn(staff, attempt.breadth);
         self.review_streams(|streams| streams.count(attempt.work, attempt.tally, attempt.centre.is_ok()));
         attempt

@@ -199,8 +199,11 @@ fn threads_solve_each_node_once() {
         life.load(builder).unwrap();
         life.staffing.is_eager = true;
         life.exponent = Some(FIRST_EXPONENT);
-        advance(&mut life, 512, threads)
+        life.nodes_solved = 0;
+        advance(&mut life, 512, threads);
+        life.nodes_solved
     });
+    assert!(one > 1000);
     assert_eq!([two, eight], [one; 2]);
 }
 

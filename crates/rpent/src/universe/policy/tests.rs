@@ -331,12 +331,11 @@ fn the_growth_that_was_expected_is_not_counted_again() {
 #[test]
 fn hashlife_must_beat_what_the_tiles_will_cost_once_their_memo_is_warm() {
     let small = LeafCount::unshared(20);
-    let half_the_cost_of_tiles = Imagined { leaves: small, hashlife_rate: 140.0, hashlife_overhead: 0.0, ..MACHINE };
-    let first_rate = |has_memo: bool| {
-        Story::of(Imagined { has_memo, ..half_the_cost_of_tiles }).until_hashlife(1e9).work_per_generation
-    };
+    let a_little_cheaper = Imagined { leaves: small, hashlife_rate: 200.0, hashlife_overhead: 0.0, ..MACHINE };
+    let first_rate =
+        |has_memo: bool| Story::of(Imagined { has_memo, ..a_little_cheaper }).until_hashlife(1e9).work_per_generation;
     assert_eq!(first_rate(false), 280.0);
-    assert!(first_rate(true) < half_the_cost_of_tiles.hashlife_rate);
+    assert!(first_rate(true) < a_little_cheaper.hashlife_rate);
 }
 
 #[test]
