@@ -20,7 +20,7 @@ use crate::rule::Transition;
 use crate::topology::Topology;
 
 /// An engine's count of its own effort, in rough nanoseconds of one core. It is never read from a
-/// clock, so the same calls with the same options make the same choices.
+/// clock, so a busy machine makes the same choices as an idle one.
 pub type Work = u64;
 
 /// The work of looking a window up, and of a generation of Life in one.

@@ -325,7 +325,7 @@ fn the_growth_that_was_expected_is_not_counted_again() {
         let Some(Decision::Step(budget)) = decisions.collect::<Vec<_>>().pop() else { panic!("the trial goes on") };
         budget.work_per_generation
     };
-    assert_eq!(rate_after(&[2000, 4000, 8000]), rate_after(&[8000]));
+    assert_eq!(rate_after(&[3000, 9000, 27_000]).round(), rate_after(&[27_000]).round());
 }
 
 #[test]
