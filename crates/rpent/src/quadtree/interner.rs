@@ -23,8 +23,9 @@ const SMALL_QUOTA: usize = 1 << 18;
 /// The entries that are indexed together, so that their cache misses overlap.
 const BATCH: usize = 32;
 const BATCHES_PER_POLL: usize = 4096;
-/// A thread takes this many numbers at a time, or in a small table one part in this of the quota.
-const CHUNK: usize = 256;
+/// A thread takes this many numbers at a time, or fewer in a table that would then have too few chunks.
+const LARGEST_CHUNK: usize = 256;
+const FEWEST_CHUNKS: usize = 256;
 /// The slots that a guess reads. Nineteen keys in twenty are that near their homes.
 const GUESSED_SLOTS: usize = 3;
 
@@ -193,7 +194,7 @@ impl<E: Entry> Interner<E> {
 
     #[cold]
     fn take_chunk(&self) -> std::result::Result<Range<usize>, Full> {
-        let end = |start: usize| self.quota.min(start + (self.quota / CHUNK).clamp(1, CHUNK));
+        let end = |start: usize| self.quota.min(start + (self.quota / FEWEST_CHUNKS).clamp(1, LARGEST_CHUNK));
         let take = |start| (start < self.quota && self.unindexed.is_none()).then(|| end(start));
         self.issued.fetch_update(Relaxed, Relaxed, take).map(|start| start..end(start)).map_err(|_| Full)
     }

@@ -107,6 +107,18 @@ impl Store {
         }
     }
 
+    /// Forgets the surveys that take room, and says whether there were any.
+    pub fn forget_surveys(&mut self) -> bool {
+        let mut had_any = false;
+        for node in self.nodes.used().iter().filter(|node| node.survey.get().is_stored()) {
+            if node.survey.get() != Id::EMPTY {
+                node.survey.set(Id::UNKNOWN);
+                had_any = true;
+            }
+        }
+        had_any
+    }
+
     pub fn join(&mut self, children: Quad) -> Result<Id> {
         self.growing(|writer| writer.join(children))
     }

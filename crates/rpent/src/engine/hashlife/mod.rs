@@ -58,9 +58,7 @@ pub struct HashLife {
     /// The work since the last jump was reported. That of a cancelled jump counts towards the next.
     work: Work,
     #[cfg(test)]
-    collections: u32,
-    #[cfg(test)]
-    nodes_solved: u64,
+    counts: tests::Counts,
 }
 
 /// What came of a call to [`HashLife::jump`].
@@ -85,9 +83,7 @@ impl HashLife {
             exponent: None,
             work: 0,
             #[cfg(test)]
-            collections: 0,
-            #[cfg(test)]
-            nodes_solved: 0,
+            counts: tests::Counts::default(),
         }
     }
 
@@ -157,7 +153,6 @@ impl HashLife {
             tree.expand()
         })?;
         loop {
-            let is_frugal = self.streams.mode != Mode::On && (workers.threads() == 1 || self.staffing.is_cramped);
             let attempt = self.attempt(step, give_up, workers, control);
             match attempt.centre {
                 Ok(root) => {
@@ -165,15 +160,7 @@ impl HashLife {
                     self.tree.level -= 1;
                     return Ok(true);
                 }
-                Err(Stop::Full) => match self.make_room(attempt.keep, control) {
-                    // Streams and threads take room that plain HashLife does not need.
-                    Err(error) if !is_frugal && error.kind() == ErrorKind::OutOfMemory => {
-                        self.staffing.is_cramped = true;
-                        self.review_streams(Reviewer::drop_streams);
-                        self.make_room(Vec::new(), control)?;
-                    }
-                    made => made?,
-                },
+                Err(Stop::Full) => self.make_room(attempt.keep, workers.threads(), control)?,
                 Err(Stop::OverBudget) if self.work < give_up => {}
                 Err(Stop::OverBudget) => return Ok(false),
                 Err(Stop::Control(error)) => return Err(error),
@@ -193,7 +180,8 @@ impl HashLife {
         self.work += attempt.work;
         #[cfg(test)]
         {
-            self.nodes_solved += attempt.breadth.nodes;
+            self.counts.nodes += attempt.breadth.nodes;
+            self.counts.moves += attempt.tally.moves;
         }
         self.staffing.learn(staff, attempt.breadth);
         self.review_streams(|streams| streams.count(attempt.work, attempt.tally, attempt.centre.is_ok()));
@@ -216,14 +204,35 @@ impl HashLife {
     pub fn edit(&mut self, change: impl Fn(&mut Tree) -> Result<()>) -> Result<()> {
         match change(&mut self.tree) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                self.make_room(Vec::new(), &mut Control::new())?;
+                self.make_room(Vec::new(), 1, &mut Control::new())?;
                 change(&mut self.tree)
             }
             done => done,
         }
     }
 
-    fn make_room(&mut self, mut keep: Vec<Id>, control: &mut Control) -> Result<()> {
+    fn make_room(&mut self, keep: Vec<Id>, threads: usize, control: &mut Control) -> Result<()> {
+        match self.grow_or_collect(keep, control) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.economise(threads) => {
+                self.grow_or_collect(Vec::new(), control)
+            }
+            made => made,
+        }
+    }
+
+    /// Streams and threads take room that plain HashLife does not need. Gives up one, or returns false if both are gone.
+    fn economise(&mut self, threads: usize) -> bool {
+        let had_surveys = self.tree.store.forget_surveys();
+        if had_surveys || self.streams.mode == Mode::On {
+            self.review_streams(Reviewer::drop_streams);
+            return true;
+        }
+        let had_threads = threads > 1 && !self.staffing.is_cramped;
+        self.staffing.is_cramped |= had_threads;
+        had_threads
+    }
+
+    fn grow_or_collect(&mut self, mut keep: Vec<Id>, control: &mut Control) -> Result<()> {
         let poll = &mut || control.poll();
         match self.tree.store.grow(poll) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
@@ -231,7 +240,7 @@ impl HashLife {
         }
         #[cfg(test)]
         {
-            self.collections += 1;
+            self.counts.collections += 1;
         }
         keep.push(self.tree.root);
         let survivors = self.tree.store.collect(&keep, poll)?;

@@ -23,7 +23,7 @@ pub enum Question {
 }
 
 impl Question {
-    /// Whether only a search with streams would ask this.
+    /// Whether it is about two layers, and not one square.
     pub fn is_of_layers(note: Note) -> bool {
         note.squares[1] != Id::EMPTY
     }

@@ -32,9 +32,9 @@ const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 /// The work of a node, and of one at the base without its windows.
 const NODE_WORK: Work = 200;
 const BASE_WORK: Work = 100;
-/// A thread that waits spins this many times, then gives up its core this many times, and then sleeps.
-const SPINS: u32 = 256;
-const YIELDS: u32 = 2048;
+/// A thread that waits spins at first. After so many turns it gives up its core at each, and later it sleeps.
+const FIRST_YIELD: u32 = 256;
+const FIRST_NAP: u32 = 2048;
 const NAP: Duration = Duration::from_micros(200);
 
 /// What every thread is to do.
@@ -273,11 +273,11 @@ impl<'a, 'c> Search<'a, 'c> {
             }
             match waits {
                 0 => crew.ask_for_work(member, below),
-                1..SPINS => std::hint::spin_loop(),
-                SPINS..YIELDS => std::thread::yield_now(),
-                YIELDS.. => std::thread::sleep(NAP),
+                1..FIRST_YIELD => std::hint::spin_loop(),
+                FIRST_YIELD..FIRST_NAP => std::thread::yield_now(),
+                FIRST_NAP.. => std::thread::sleep(NAP),
             }
-            if crew.is_over() || waits >= YIELDS {
+            if crew.is_over() || waits >= FIRST_NAP {
                 self.desk.poll()?;
             }
             waits = waits.saturating_add(1);

@@ -7,6 +7,7 @@ use crate::control::CancelHandle;
 use crate::engine::tiles::Tiles;
 use crate::engine::{self, Cells, Flat};
 use crate::geometry::Rect;
+use crate::quadtree::{LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::reference::{CellSet, World};
 use crate::rule::Rule;
 use crate::testing::{Dice, RULES};
@@ -23,6 +24,14 @@ struct Setup {
     streams: Option<Mode>,
     threads: usize,
     memory: usize,
+}
+
+/// What an engine has done so far.
+#[derive(Default)]
+pub struct Counts {
+    pub collections: u32,
+    pub nodes: u64,
+    pub moves: u64,
 }
 
 const ROOMY: Setup = Setup { streams: None, threads: 1, memory: 1 << 30 };
@@ -48,10 +57,18 @@ fn on_tiles(cells: &CellSet, rule: &str, generations: u64) -> CellSet {
     live(&tiles)
 }
 
-fn hashlife(cells: &CellSet, rule: &str, setup: Setup) -> HashLife {
+fn builder(cells: &CellSet) -> Builder {
     let mut builder = Builder::new(usize::MAX);
     cells.iter().for_each(|&(x, y)| builder.add_word(x, y, 1).unwrap());
-    let mut life = HashLife::new(builder.finish().unwrap(), kernel(rule), setup.memory);
+    builder
+}
+
+fn same_cells(a: &HashLife, b: &HashLife) -> bool {
+    a.tree.compact(usize::MAX).unwrap().same_cells(&b.tree.compact(usize::MAX).unwrap())
+}
+
+fn hashlife(cells: &CellSet, rule: &str, setup: Setup) -> HashLife {
+    let mut life = HashLife::new(builder(cells).finish().unwrap(), kernel(rule), setup.memory);
     life.staffing.is_eager = true;
     if let Some(mode) = setup.streams {
         life.streams = Reviewer::fixed(mode);
@@ -61,16 +78,20 @@ fn hashlife(cells: &CellSet, rule: &str, setup: Setup) -> HashLife {
 
 /// Gives the work.
 fn advance(life: &mut HashLife, generations: u64, threads: usize) -> Work {
+    try_to_advance(life, generations.into(), threads).unwrap()
+}
+
+fn try_to_advance(life: &mut HashLife, generations: BigUint, threads: usize) -> Result<Work> {
     let mut workers = Workers::new(threads);
-    let mut remaining = BigUint::from(generations);
+    let mut remaining = generations.clone();
     let mut work = 0;
     while remaining != BigUint::ZERO {
-        let odd = (generations - &remaining).bit(0);
-        let jump = life.jump(&remaining, odd, Budget::of(f64::INFINITY), &mut workers, &mut Control::new()).unwrap();
+        let odd = (&generations - &remaining).bit(0);
+        let jump = life.jump(&remaining, odd, Budget::of(f64::INFINITY), &mut workers, &mut Control::new())?;
         remaining -= jump.generations.unwrap();
         work += jump.work;
     }
-    work
+    Ok(work)
 }
 
 /// Ships in one lane, at random gaps and phases, which reach from (0, 0) back the way that they came.
@@ -137,6 +158,7 @@ fn streams_that_pass_or_collide_at_any_distance_agree_with_the_reference() {
 #[test]
 fn cells_are_the_same_with_streams_on_or_off_and_on_any_threads() {
     let mut dice = Dice::new(31);
+    let mut runs_with_moves = 0;
     for round in 0..40 {
         // These rules all have Life's ships.
         let rule = [LIFE, LIFE, "B36/S23", "B3/S23-q4z"][round % 4];
@@ -149,12 +171,14 @@ fn cells_are_the_same_with_streams_on_or_off_and_on_any_threads() {
             life.exponent = Some(dice.pick(&[6, 10, 12]));
             advance(&mut life, generations, setup.threads);
             assert!(live(&life.tree) == expected, "round {round} with {setup:?}");
+            runs_with_moves += u32::from(life.counts.moves > 0);
         }
     }
+    assert!(runs_with_moves >= 25, "{runs_with_moves}");
 }
 
 #[test]
-fn soups_under_every_kind_of_rule_are_the_same_with_streams_on() {
+fn no_soup_under_any_kind_of_rule_is_mistaken_for_a_stream() {
     let mut dice = Dice::new(32);
     for rule in RULES {
         let cells = dice.soup(0..6, 0..6);
@@ -181,7 +205,7 @@ fn collecting_many_times_a_step_changes_nothing_on_any_threads() {
             assert!(live(&life.tree) == expected, "{setup:?}");
             assert!(life.bytes() <= setup.memory, "{setup:?}");
             assert!(life.streams.mode == streams && !life.staffing.is_cramped, "{setup:?} was given up");
-            assert!(life.collections >= 4, "{} collections with {setup:?}", life.collections);
+            assert!(life.counts.collections >= 4, "{} collections with {setup:?}", life.counts.collections);
         }
     }
 }
@@ -194,14 +218,12 @@ fn threads_solve_each_node_once() {
         // The second run has all the room that it needs, so no attempt is cut short.
         advance(&mut life, 512, 1);
         life.tree.store.forget_futures(|_, id, _| id != Id::EMPTY);
-        let mut builder = Builder::new(usize::MAX);
-        cells.iter().for_each(|&(x, y)| builder.add_word(x, y, 1).unwrap());
-        life.load(builder).unwrap();
+        life.load(builder(&cells)).unwrap();
         life.staffing.is_eager = true;
         life.exponent = Some(FIRST_EXPONENT);
-        life.nodes_solved = 0;
+        life.counts.nodes = 0;
         advance(&mut life, 512, threads);
-        life.nodes_solved
+        life.counts.nodes
     });
     assert!(one > 1000);
     assert_eq!([two, eight], [one; 2]);
@@ -234,14 +256,119 @@ fn streams_come_on_where_they_save_work_and_go_off_after() {
     let [mut plain, mut automatic] =
         [Some(Mode::Off), None].map(|streams| hashlife(&cells, LIFE, Setup { streams, ..ROOMY }));
     let [plain_work, work] = [&mut plain, &mut automatic].map(|life| advance(life, 1 << 15, 1));
-    assert!(automatic.tree.compact(usize::MAX).unwrap().same_cells(&plain.tree.compact(usize::MAX).unwrap()));
+    assert!(same_cells(&automatic, &plain));
+    assert!(automatic.counts.moves > 0);
     assert!(10 * work < plain_work, "{work} against {plain_work}");
 
     let soup = dice.soup(0..400, 0..400);
-    let mut builder = Builder::new(usize::MAX);
-    soup.iter().for_each(|&(x, y)| builder.add_word(x, y, 1).unwrap());
-    automatic.load(builder).unwrap();
+    automatic.load(builder(&soup)).unwrap();
     advance(&mut automatic, 1024, 1);
     assert_ne!(automatic.streams.mode, Mode::On);
     assert!(live(&automatic.tree) == on_tiles(&soup, LIFE, 1024));
+}
+
+#[test]
+fn more_lanes_than_a_survey_holds_are_cut_apart() {
+    let mut dice = Dice::new(37);
+    for (picture, velocity) in [(&GLIDER.0[..], GLIDER.1), (&SPACESHIP.0[..], SPACESHIP.1)] {
+        let mut cells = CellSet::new();
+        for lane in 1..=14 {
+            cells.extend(mapped(stream(&mut dice, picture, velocity, 6), |x, y| (x + 500, y + 17 * lane)));
+            cells.extend(mapped(stream(&mut dice, picture, velocity, 6), |x, y| (500 - x, -y - 17 * lane)));
+        }
+        let mut life = hashlife(&cells, LIFE, Setup { streams: Some(Mode::On), ..ROOMY });
+        life.exponent = Some(11);
+        advance(&mut life, 2048, 1);
+        assert!(life.counts.moves > 0);
+        assert!(live(&life.tree) == on_tiles(&cells, LIFE, 2048), "{velocity:?}");
+    }
+}
+
+#[test]
+fn a_cut_does_not_look_inside_a_wide_band() {
+    const LEVEL: u32 = 24;
+    let glider = mapped(stream(&mut Dice::new(38), &GLIDER.0, (0, 0), 1), |x, y| (x + 14, y + 14));
+    let [on, off] = [Mode::On, Mode::Off].map(|mode| {
+        let mut life = hashlife(&CellSet::new(), LIFE, Setup { streams: Some(mode), ..ROOMY });
+        let store = &mut life.tree.store;
+        // Two fields with a glider in every leaf, which pass each other.
+        let [forward, back] = [glider.clone(), mapped(glider.clone(), |x, y| (31 - x, 31 - y))].map(|cells| {
+            let mut leaf = Leaf([0; LEAF_SIDE]);
+            cells.iter().for_each(|&(x, y)| leaf.0[y as usize] |= 1 << x);
+            (LEAF_LEVEL..LEVEL - 1).fold(store.add_leaf(&leaf).unwrap(), |id, _| store.join([id; 4]).unwrap())
+        });
+        life.tree.root = store.join([Id::EMPTY, forward, back, Id::EMPTY]).unwrap();
+        life.tree.level = LEVEL;
+        life.exponent = Some(LEVEL);
+        let work = advance(&mut life, 1 << LEVEL, 1);
+        assert!(work < 20_000_000, "{work} with {mode:?}");
+        life
+    });
+    assert!(on.counts.moves > 0);
+    assert!(same_cells(&on, &off));
+}
+
+#[test]
+fn streams_can_be_dropped_in_the_middle_of_a_jump() {
+    let mut dice = Dice::new(39);
+    let cells = &passing(&mut dice, &GLIDER.0, GLIDER.1, 40, 20) | &dice.soup(900..960, -700..-640);
+    let expected = on_tiles(&cells, LIFE, 4096);
+    let start = || {
+        let mut life = hashlife(&cells, LIFE, Setup { streams: Some(Mode::On), ..ROOMY });
+        life.exponent = Some(12);
+        life
+    };
+    let whole = advance(&mut start(), 4096, 1);
+    for share in [0.3, 0.6, 0.9] {
+        let mut life = start();
+        let budget = Budget::of(share * whole as f64);
+        let jump = life.jump(&4096u32.into(), false, budget, &mut Workers::new(1), &mut Control::new()).unwrap();
+        assert!(jump.generations.is_none() && life.counts.moves > 0, "{share}");
+        life.review_streams(|streams| *streams = Reviewer::fixed(Mode::Off));
+        advance(&mut life, 4096, 2);
+        assert!(live(&life.tree) == expected, "{share}");
+    }
+}
+
+#[test]
+fn streams_and_threads_are_given_up_before_a_jump_fails_for_memory() {
+    let cells = passing(&mut Dice::new(40), &GLIDER.0, GLIDER.1, 1500, 20);
+    let mut life = hashlife(&cells, LIFE, Setup { streams: Some(Mode::On), threads: 8, memory: 100 << 10 });
+    life.exponent = Some(10);
+    let error = try_to_advance(&mut life, 1024u32.into(), 8).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    assert!(life.streams.mode != Mode::On && life.staffing.is_cramped);
+    assert!(live(&life.tree) == cells);
+}
+
+#[test]
+fn giving_up_streams_frees_their_surveys_and_keeps_the_threads() {
+    let cells = passing(&mut Dice::new(42), &GLIDER.0, GLIDER.1, 100, 20);
+    let mut life = hashlife(&cells, LIFE, Setup { streams: Some(Mode::On), ..ROOMY });
+    let start = life.tree.root;
+    life.exponent = Some(10);
+    advance(&mut life, 1024, 1);
+    let leaves_kept = |life: &HashLife| {
+        let mut store = life.tree.store.try_clone().unwrap();
+        store.collect(&[start], &mut || Ok(())).unwrap();
+        store.leaves()
+    };
+    let with_surveys = leaves_kept(&life);
+    assert!(life.economise(8));
+    assert!(life.streams.mode == Mode::Off && !life.staffing.is_cramped);
+    assert!(leaves_kept(&life) < with_surveys);
+    advance(&mut life, 1024, 8);
+    assert!(live(&life.tree) == on_tiles(&cells, LIFE, 2048));
+}
+
+#[test]
+fn the_deepest_tree_fits_the_stacks_of_other_threads() {
+    let cells = passing(&mut Dice::new(41), &GLIDER.0, GLIDER.1, 1, 20);
+    let [one, eight] = [1, 8].map(|threads| {
+        let mut life = hashlife(&cells, LIFE, ROOMY);
+        life.exponent = Some(996);
+        try_to_advance(&mut life, BigUint::one() << 996, threads).unwrap();
+        life
+    });
+    assert!(same_cells(&one, &eight));
 }

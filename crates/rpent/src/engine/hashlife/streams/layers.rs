@@ -14,6 +14,8 @@ use crate::quadtree::{Id, LEAF_LEVEL, Leaf, Quad};
 
 /// The work of making one node.
 const NODE_WORK: Work = 80;
+/// A cut's memo is outside the memory limit, so it starts again at this many squares.
+const MOST_REMEMBERED: usize = 7000;
 
 /// Joins what `quarter` makes for each column and row.
 #[inline(always)]
@@ -44,15 +46,16 @@ pub fn window(desk: &mut Desk, quad: Quad, level: u32, x: u32, y: u32) -> Result
 }
 
 /// The square that has the live cells of both layers.
+///
+/// Its note stays on the stack. Otherwise a retry would make again all the notes below it, and might never get further.
 pub fn union(desk: &mut Desk, layers: [Id; 2], level: u32) -> Result<Id, Halt> {
     if let [Id::EMPTY, only] | [only, Id::EMPTY] = layers {
         return Ok(only);
     }
     let store = desk.store;
     let note = desk.writer.note(Question::Union.about(layers))?;
+    desk.hold(note);
     if store.future(note) == Id::UNKNOWN {
-        let top = desk.stack.len();
-        desk.hold(note);
         let united = if level == LEAF_LEVEL {
             unite_leaves(desk, layers)?
         } else {
@@ -60,7 +63,6 @@ pub fn union(desk: &mut Desk, layers: [Id; 2], level: u32) -> Result<Id, Halt> {
             join(desk, |desk, x, y| union(desk, quarters.map(|quad| quad[2 * y + x]), level - 1))?
         };
         store.node(note).future.set(united);
-        desk.stack.truncate(top);
     }
     Ok(store.future(note))
 }
@@ -92,6 +94,9 @@ impl Cut {
         if id == Id::EMPTY || self.bands.iter().all(|band| band.last < first || last < band.first) {
             return Ok(Id::EMPTY);
         }
+        if self.bands.iter().any(|band| band.first <= first && last <= band.last) {
+            return Ok(id);
+        }
         if let Some(&kept) = self.done.get(&(id, corner)) {
             return Ok(kept);
         }
@@ -104,10 +109,10 @@ impl Cut {
                 self.apply(desk, quarters[2 * y + x], level - 1, corner + lane)
             })?
         };
-        // Without room for the memo the answer is slower, but the same.
-        if self.done.try_reserve(1).is_ok() {
-            self.done.insert((id, corner), kept);
+        if self.done.len() == MOST_REMEMBERED {
+            self.done.clear();
         }
+        self.done.insert((id, corner), kept);
         Ok(kept)
     }
 
