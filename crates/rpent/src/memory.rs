@@ -1,6 +1,4 @@
-//! Large allocations, which may fail, and two hints to the hardware.
-//!
-//! The hints are `unsafe`, and sound because neither reads or writes memory.
+//! Large allocations, which may fail, and the `unsafe` hints to the system and the hardware that go with them.
 #![allow(unsafe_code)]
 
 use std::hash::Hash;
@@ -112,15 +110,33 @@ fn with_huge_pages<T>(items: Vec<T>) -> Vec<T> {
 /// Huge pages save most of the page faults and TLB misses of a large table.
 #[cfg(target_os = "linux")]
 fn with_huge_pages<T>(mut items: Vec<T>) -> Vec<T> {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = items.as_mut_ptr().cast::<u8>();
-    let skip = start.align_offset(HUGE_PAGE);
-    let len = (items.capacity() * size_of::<T>()).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
-    if len > 0 {
+    if let Some((start, len)) = whole_huge_pages(items.as_mut_ptr(), items.capacity()) {
         // SAFETY: the range lies within the vector's allocation, and this advice changes no contents.
-        unsafe { libc::madvise(start.wrapping_add(skip).cast(), len, libc::MADV_HUGEPAGE) };
+        unsafe { libc::madvise(start, len, libc::MADV_HUGEPAGE) };
     }
     items
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn release<T: Zeroable>(_zeros: &mut [T]) {}
+
+/// Gives back the memory of items that are all zeros, until they are next written.
+#[cfg(target_os = "linux")]
+pub fn release<T: Zeroable>(zeros: &mut [T]) {
+    if let Some((start, len)) = whole_huge_pages(zeros.as_mut_ptr(), zeros.len()) {
+        // SAFETY: the range lies within a slice that nothing else can reach. It then reads as zeros, which are valid.
+        unsafe { libc::madvise(start, len, libc::MADV_DONTNEED) };
+    }
+}
+
+/// The start and the length in bytes of the huge pages that lie within `count` items.
+#[cfg(target_os = "linux")]
+fn whole_huge_pages<T>(first: *mut T, count: usize) -> Option<(*mut libc::c_void, usize)> {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = first.cast::<u8>();
+    let skip = start.align_offset(HUGE_PAGE);
+    let len = (count * size_of::<T>()).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+    (len > 0).then(|| (start.wrapping_add(skip).cast(), len))
 }
 
 /// Starts loading the cache line of `items[index]`, so that independent misses overlap.

@@ -45,6 +45,8 @@ mod memory {
         Ok(Vec::with_capacity(capacity))
     }
 
+    pub fn release<T>(_: &mut [T]) {}
+
     pub fn prefetch<T>(_: &[T], _: usize) {}
 }
 

@@ -86,7 +86,11 @@ impl<E: Entry> Interner<E> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.quota * Self::BYTES_PER_ENTRY
+        self.bytes_of(self.quota)
+    }
+
+    fn bytes_of(&self, quota: usize) -> usize {
+        quota * Self::BYTES_PER_ENTRY
     }
 
     #[inline(always)]
@@ -204,23 +208,53 @@ impl<E: Entry> Interner<E> {
         if !self.is_fuller_than(7) {
             return Ok(());
         }
-        let most = (bytes / Self::BYTES_PER_ENTRY).min(Self::MOST_ENTRIES);
-        // Each growth rebuilds the index, so small tables grow faster.
-        let factor = if self.quota < SMALL_QUOTA { 4 } else { 2 };
-        let quota = self.quota.saturating_mul(factor).max(LEAST_QUOTA).min(most);
-        // Less than an eighth more would not repay the rebuilding.
-        if quota <= self.quota + self.quota / 8 {
-            return Err(Error::out_of_memory());
-        }
+        let quota = self.next_quota(bytes).ok_or_else(Error::out_of_memory)?;
         if quota > self.entries.len() {
-            let mut larger = memory::untouched(quota, most)?;
+            let mut larger = memory::untouched(quota, Self::most_entries(bytes))?;
             larger[..self.used().len()].clone_from_slice(self.used());
             self.entries = larger;
         }
+        self.set_quota(quota);
+        Ok(())
+    }
+
+    /// The same, within a limit that it shares with another table, which gives up spare room if that is what it takes.
+    pub fn grow_beside(&mut self, other: &mut Interner<impl Entry>, limit: usize) -> Result<()> {
+        let can_grow = |other_bytes| self.next_quota(limit.saturating_sub(other_bytes)).is_some();
+        if self.is_fuller_than(7) && !can_grow(other.bytes()) && can_grow(other.bytes_of(other.lean_quota())) {
+            other.shrink();
+        }
+        self.grow(limit.saturating_sub(other.bytes()))
+    }
+
+    fn most_entries(bytes: usize) -> usize {
+        (bytes / Self::BYTES_PER_ENTRY).min(Self::MOST_ENTRIES)
+    }
+
+    fn next_quota(&self, bytes: usize) -> Option<usize> {
+        // Each growth rebuilds the index, so small tables grow faster.
+        let factor = if self.quota < SMALL_QUOTA { 4 } else { 2 };
+        let quota = self.quota.saturating_mul(factor).max(LEAST_QUOTA).min(Self::most_entries(bytes));
+        // Less than an eighth more would not repay the rebuilding.
+        (quota > self.quota + self.quota / 8).then_some(quota)
+    }
+
+    /// A quota without half of the spare room, but not so tight that the table would soon want it back.
+    fn lean_quota(&self) -> usize {
+        let used = self.used().len();
+        used.midpoint(self.quota).max(used + used / 3 + LEAST_QUOTA).min(self.quota)
+    }
+
+    fn shrink(&mut self) {
+        let quota = self.lean_quota();
+        memory::release(&mut self.entries[quota..]);
+        self.set_quota(quota);
+    }
+
+    fn set_quota(&mut self, quota: usize) {
         self.slots = vec![AtomicU32::new(0)];
         self.unindexed = Some(1);
         self.quota = quota;
-        Ok(())
     }
 
     /// Brings the index up to date. If `poll` fails, a later call goes on from there.

@@ -143,8 +143,8 @@ impl Store {
 
     /// Makes room for more of both kinds, or fails.
     pub fn grow(&mut self, poll: &mut dyn FnMut() -> Result<()>) -> Result<()> {
-        self.nodes.grow(self.limit.saturating_sub(self.leaves.bytes()))?;
-        self.leaves.grow(self.limit.saturating_sub(self.nodes.bytes()))?;
+        self.nodes.grow_beside(&mut self.leaves, self.limit)?;
+        self.leaves.grow_beside(&mut self.nodes, self.limit)?;
         self.nodes.reindex(poll)?;
         self.leaves.reindex(poll)
     }

@@ -144,3 +144,23 @@ fn a_store_keeps_to_its_limit_and_a_failed_edit_changes_nothing() {
     assert!(tree.store.bytes() <= LIMIT);
     assert_eq!(cells_in(&tree, Rect::ALL), [(3, 4)].into());
 }
+
+#[test]
+fn leaves_get_room_that_the_nodes_took_and_no_longer_use() {
+    const LIMIT: usize = 16 << 20;
+    let leaf_of = |number: u32| Leaf([number; LEAF_SIDE]);
+    let mut store = Store::new(LIMIT);
+    let first = store.add_leaf(&leaf_of(1)).unwrap();
+    let kept = store.join([first; 4]).unwrap();
+    let mut last = kept;
+    while let Ok(next) = store.join([last, Id::EMPTY, Id::EMPTY, Id::EMPTY]) {
+        last = next;
+    }
+    store.collect(&[kept], &mut || Ok(())).unwrap();
+
+    let leaves: Vec<Id> = (1..).map_while(|number| store.add_leaf(&leaf_of(number)).ok()).collect();
+    assert!(leaves.len() * size_of::<Leaf>() > LIMIT / 2, "{} leaves", leaves.len());
+    assert!(store.bytes() <= LIMIT);
+    assert!((1..).zip(leaves).all(|(number, id)| store.leaf(id).0 == leaf_of(number).0));
+    assert_eq!(store.children(kept), [first; 4]);
+}
