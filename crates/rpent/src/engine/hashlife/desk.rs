@@ -11,8 +11,9 @@ use crate::engine::Work;
 use crate::quadtree::{Full, Id, Store, Writer};
 
 const POLL_EVERY: Work = 100_000;
-/// The control is polled less often, since it may read a clock or call the user.
-const POLLS_PER_CONTROL: u32 = 8;
+/// The control is polled less often, since it may read a clock or call the user. This is the work of the whole
+/// crew, because on a busy machine the calling thread may do little of it.
+const POLL_CONTROL_EVERY: Work = 8 * POLL_EVERY;
 
 /// The recursion must unwind. The crew knows why.
 pub struct Halt;
@@ -46,7 +47,8 @@ pub struct Desk<'a, 'c> {
     pub work: Work,
     reported: Work,
     next_poll: Work,
-    polls: u32,
+    /// The crew's work when the control is next due.
+    next_control_poll: Work,
 }
 
 impl<'a, 'c> Desk<'a, 'c> {
@@ -74,7 +76,7 @@ impl<'a, 'c> Desk<'a, 'c> {
             work: 0,
             reported: 0,
             next_poll,
-            polls: 0,
+            next_control_poll: POLL_CONTROL_EVERY,
         }
     }
 
@@ -111,14 +113,16 @@ impl<'a, 'c> Desk<'a, 'c> {
         let budget = self.crew.report(self.work - self.reported);
         self.reported = self.work;
         self.next_poll = self.work + POLL_EVERY.min(budget);
-        self.polls += 1;
         // The budget comes first, so that a run which is stopped at every poll still learns of it.
         if budget == 0 {
             self.crew.stop(Stop::OverBudget);
-        } else if self.polls.is_multiple_of(POLLS_PER_CONTROL)
-            && let Some(Err(error)) = self.control.as_mut().map(|control| control.poll())
+        } else if let Some(control) = &mut self.control
+            && self.crew.work() >= self.next_control_poll
         {
-            self.crew.stop(Stop::Control(error));
+            self.next_control_poll = self.crew.work() + POLL_CONTROL_EVERY;
+            if let Err(error) = control.poll() {
+                self.crew.stop(Stop::Control(error));
+            }
         }
         if self.crew.is_over() { Err(Halt) } else { Ok(()) }
     }

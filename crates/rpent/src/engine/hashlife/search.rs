@@ -277,7 +277,7 @@ impl<'a, 'c> Search<'a, 'c> {
                 FIRST_YIELD..FIRST_NAP => std::thread::yield_now(),
                 FIRST_NAP.. => std::thread::sleep(NAP),
             }
-            if crew.is_over() || waits >= FIRST_NAP {
+            if crew.is_over() || waits >= FIRST_YIELD {
                 self.desk.poll()?;
             }
             waits = waits.saturating_add(1);

@@ -230,12 +230,15 @@ fn threads_solve_each_node_once() {
 }
 
 #[test]
-fn a_jump_that_is_stopped_on_many_threads_can_be_taken_again() {
+fn a_jump_that_is_stopped_on_many_threads_leaves_the_cells_and_no_claims() {
+    // This soup explodes, so the jump cannot end before it is stopped, however the threads are scheduled.
+    const RULE: &str = "B34/S34";
+    const EXPONENT: u32 = 20;
     let cells = Dice::new(35).soup(0..300, 0..300);
-    let mut life = hashlife(&cells, LIFE, ROOMY);
-    life.exponent = Some(10);
+    let mut life = hashlife(&cells, RULE, ROOMY);
+    life.exponent = Some(EXPONENT);
     let mut workers = Workers::new(8);
-    let generations = BigUint::from(1024u32);
+    let generations = BigUint::one() << EXPONENT;
 
     let over_budget = life.jump(&generations, false, Budget::of(2e6), &mut workers, &mut Control::new()).unwrap();
     assert!(over_budget.generations.is_none());
@@ -245,8 +248,9 @@ fn a_jump_that_is_stopped_on_many_threads_can_be_taken_again() {
     assert_eq!(cancelled.err().unwrap().kind(), ErrorKind::Cancelled);
     assert!(live(&life.tree) == cells);
 
-    advance(&mut life, 1024, 8);
-    assert!(live(&life.tree) == on_tiles(&cells, LIFE, 1024));
+    // A shorter jump needs the nodes that the long one began with.
+    advance(&mut life, 256, 8);
+    assert!(live(&life.tree) == on_tiles(&cells, RULE, 256));
 }
 
 #[test]
