@@ -13,26 +13,10 @@ pub mod tiles;
 pub use cells::Cells;
 pub use flat::{Flat, Stepped, advance};
 
-use crate::kernel::Kernel;
-use crate::kernel::memo::Effort;
+pub use crate::kernel::Work;
 use crate::options::Engine;
 use crate::rule::Transition;
 use crate::topology::Topology;
-
-/// An engine's count of its own effort, in rough nanoseconds of one core. It is never read from a
-/// clock, so a busy machine makes the same choices as an idle one.
-pub type Work = u64;
-
-/// The work of looking a window up, and of a generation of Life in one.
-const LOOK_UP_WORK: Work = 24;
-const WINDOW_GENERATION_WORK: Work = 7;
-
-/// The work of advancing windows by this many generations.
-#[inline]
-fn windows_work(effort: Effort, kernel: &Kernel, generations: usize) -> Work {
-    LOOK_UP_WORK * effort.looked_up as Work
-        + WINDOW_GENERATION_WORK * kernel.cost * (effort.stepped * generations) as Work
-}
 
 /// How much an engine may do before it reports back.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -65,7 +65,7 @@ trait Operand<T, Rows> {
 macro_rules! vector {
     (
         $vector:ident: $lanes:literal lanes in $rows:ty;
-        logic: $and:ident, $or:ident, $xor:ident, $ternary:ident;
+        logic: $and:ident, $or:ident, $xor:ident, $ternary:ident, $test_pairs:ident;
         shifts: $left:ident, $right:ident, $rotate:ident;
         transposes: $low_32:ident, $high_32:ident, $low_64:ident, $high_64:ident;
         bytes: $shuffle:ident, $top_bits:ident, $blend:ident, $equal:ident, $from_mask:ident, $mean:ident;
@@ -176,6 +176,11 @@ macro_rules! vector {
             }
 
             #[inline(always)]
+            fn occupied_pairs(self) -> u32 {
+                unsafe { $test_pairs(self.rows, self.rows) }.into()
+            }
+
+            #[inline(always)]
             fn rotated_down(self) -> Self {
                 self.with(unsafe { $rotate::<{ $lanes - 1 }>(self.rows, self.rows) })
             }
@@ -210,7 +215,7 @@ macro_rules! vector {
 
 vector! {
     Whole: 16 lanes in __m512i;
-    logic: _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_ternarylogic_epi32;
+    logic: _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_ternarylogic_epi32, _mm512_test_epi64_mask;
     shifts: _mm512_sllv_epi32, _mm512_srlv_epi32, _mm512_alignr_epi32;
     transposes: _mm512_unpacklo_epi32, _mm512_unpackhi_epi32, _mm512_unpacklo_epi64, _mm512_unpackhi_epi64;
     bytes: _mm512_shuffle_epi8, _mm512_movepi8_mask, _mm512_mask_blend_epi8,
@@ -219,7 +224,7 @@ vector! {
 
 vector! {
     Half: 8 lanes in __m256i;
-    logic: _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256, _mm256_ternarylogic_epi32;
+    logic: _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256, _mm256_ternarylogic_epi32, _mm256_test_epi64_mask;
     shifts: _mm256_sllv_epi32, _mm256_srlv_epi32, _mm256_alignr_epi32;
     transposes: _mm256_unpacklo_epi32, _mm256_unpackhi_epi32, _mm256_unpacklo_epi64, _mm256_unpackhi_epi64;
     bytes: _mm256_shuffle_epi8, _mm256_movepi8_mask, _mm256_mask_blend_epi8,

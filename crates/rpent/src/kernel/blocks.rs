@@ -18,6 +18,24 @@ pub trait Blocks: Copy {
     fn transpose(vectors: [Self; BLOCK]) -> [Self; BLOCK];
 }
 
+/// Four vectors that have the rows of `band(i)` in lane i.
+#[inline(always)]
+pub fn load_bands<'a, V: Blocks>(simd: V::Simd, band: impl Fn(usize) -> &'a [u32; BLOCK]) -> [V; BLOCK] {
+    let mut vectors = [V::from_blocks(simd, &|block| band(BLOCK * block), 0); BLOCK];
+    for (first, vector) in vectors.iter_mut().enumerate().skip(1) {
+        *vector = V::from_blocks(simd, &|block| band(first + BLOCK * block), 0);
+    }
+    V::transpose(vectors)
+}
+
+/// The reverse of [`load_bands`].
+#[inline(always)]
+pub fn store_bands<V: Blocks>(vectors: [V; BLOCK], mut put: impl FnMut(usize, [u32; BLOCK])) {
+    for (first, vector) in V::transpose(vectors).into_iter().enumerate() {
+        vector.for_each_block(&mut |block, rows| put(first + BLOCK * block, rows), 0);
+    }
+}
+
 impl<S: Simd> Blocks for u32x4<S> {
     type Simd = S;
 

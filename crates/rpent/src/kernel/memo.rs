@@ -1,8 +1,9 @@
 //! Remembers what became of windows, where looking one up is much cheaper than stepping it.
 
-use super::Kernel;
 use super::backend::vectorize;
+use super::ledger::{Account, Ledger};
 use super::window::{Run, SIDE, Window};
+use super::{Kernel, Work};
 use crate::error::Result;
 use crate::hash::hash_words;
 use crate::memory;
@@ -16,7 +17,7 @@ const FIRST_ENTRIES: usize = 256;
 /// It grows this many times whenever it is full, up to about 4 MB.
 const GROWTH: usize = 4;
 const FREE_ENTRIES: usize = 1 << 14;
-/// From there to about 60 MB, it grows only if it had met a third of the windows that it was asked for.
+/// From there to about 60 MB, it grows only if the ledger says so.
 const MOST_ENTRIES: usize = 1 << 18;
 const SLOTS_PER_ENTRY: usize = 4;
 /// A slot has the number of an entry, and above that some bits of its hash, so that most misses read no entry.
@@ -32,13 +33,6 @@ pub fn is_worthwhile(kernel: &Kernel) -> bool {
 /// What an engine with this memory limit should set aside for its memos.
 pub fn bytes_within(kernel: &Kernel, limit: usize) -> usize {
     if is_worthwhile(kernel) { limit / MEMORY_TO_MEMOS } else { 0 }
-}
-
-/// The windows that were looked up, and those that were stepped.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub looked_up: usize,
-    pub stepped: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -63,9 +57,7 @@ pub struct Memo<const ROWS: usize> {
     most_entries: usize,
     /// The entry to write next.
     next: usize,
-    /// The windows met again since that was the first. A slot outlives its entry, so these include some
-    /// that only a larger ring would have found.
-    hits: usize,
+    ledger: Ledger,
     /// The windows that were stepped before there was a ring.
     stepped_first: usize,
     /// For the present call: each window's hash, and the number and the cells of each that was not found.
@@ -96,38 +88,42 @@ impl<const ROWS: usize> Memo<ROWS> {
         self.capacity * Self::ENTRY_BYTES
     }
 
-    /// Advances `windows` from an even or an `odd` generation, and says what that took.
+    /// Advances `windows` from an even or an `odd` generation, and gives the work.
     #[inline]
-    pub fn advance(&mut self, kernel: &Kernel, windows: &mut [Window], generations: usize, odd: bool) -> Effort {
+    pub fn advance(&mut self, kernel: &Kernel, windows: &mut [Window], generations: usize, odd: bool) -> Work {
         let run = Run { generations, odd, margin: Self::MARGIN };
         if self.capacity == 0 {
-            kernel.stepper.advance_windows(windows, run);
             if self.most_entries >= FIRST_ENTRIES {
                 self.stepped_first += windows.len();
                 if self.stepped_first >= FIRST_ENTRIES {
                     self.end_lap();
                 }
             }
-            return Effort { looked_up: 0, stepped: windows.len() };
+            return kernel.advance(windows, run);
+        }
+        if self.ledger.passes(windows.len()) {
+            return kernel.advance(windows, run);
         }
         let run_number = (generations << 1) as u8 | u8::from(odd);
         vectorize!(kernel.backend, _simd => {
-            self.look_up(windows, run_number);
+            let forgotten = self.look_up(windows, run_number);
+            let mut stepping = 0;
             if !self.unknown.is_empty() {
-                kernel.stepper.advance_windows(&mut self.unknown, run);
+                stepping = kernel.advance(&mut self.unknown, run);
                 self.remember(windows, run_number);
             }
-        });
-        Effort { looked_up: windows.len(), stepped: self.misses.len() }
+            let account = Account { looked_up: windows.len() as Work, misses: self.misses.len() as Work, stepping, forgotten };
+            self.ledger.enter(account);
+            account.work()
+        })
     }
 
     /// Grows the ring, or else starts it again. Without the memory to grow, the run is slower but the same.
     #[cold]
     fn end_lap(&mut self) {
         let capacity = FIRST_ENTRIES.max(GROWTH * self.capacity);
-        let has_paid = std::mem::take(&mut self.hits) > self.capacity / 2;
         self.next = 0;
-        if capacity > self.most_entries || (capacity > FREE_ENTRIES && !has_paid) {
+        if capacity > self.most_entries || (capacity > FREE_ENTRIES && !self.ledger.should_grow) {
             return;
         }
         let Ok(slots) = self.reserve().and_then(|()| memory::zeroed(SLOTS_PER_ENTRY * capacity)) else {
@@ -169,8 +165,10 @@ impl<const ROWS: usize> Memo<ROWS> {
     }
 
     /// Advances the windows that are known, and lists the others. Each loop starts the loads of the next.
+    ///
+    /// A slot outlives its entry, so it can count the misses that a larger ring would have found.
     #[inline(always)]
-    fn look_up(&mut self, windows: &mut [Window], run: u8) {
+    fn look_up(&mut self, windows: &mut [Window], run: u8) -> Work {
         self.hashes.clear();
         for window in &*windows {
             let hash = hash(&window.0, run);
@@ -185,9 +183,9 @@ impl<const ROWS: usize> Memo<ROWS> {
         self.misses.clear();
         self.unknown.clear();
         self.twins.clear();
+        let mut forgotten = 0;
         for (i, (window, &hash)) in windows.iter_mut().zip(&self.hashes).enumerate() {
             let entry = self.suggest(hash);
-            self.hits = self.hits.saturating_add(usize::from(entry < self.runs.len()));
             if self.runs.get(entry) == Some(&run) && window.has(&self.entries[entry].before) {
                 window.0[Self::MARGIN..][..ROWS].copy_from_slice(&self.entries[entry].after);
                 continue;
@@ -197,10 +195,12 @@ impl<const ROWS: usize> Memo<ROWS> {
                 self.twins.push((i, usize::from(*twin)));
             } else {
                 *twin = self.unknown.len() as u16;
+                forgotten += Work::from(entry < self.runs.len());
                 self.misses.push(i);
                 self.unknown.push(*window);
             }
         }
+        forgotten
     }
 
     #[inline(always)]

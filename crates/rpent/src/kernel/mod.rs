@@ -9,7 +9,9 @@ pub mod backend;
 mod blocks;
 mod column;
 mod gates;
+mod ledger;
 pub mod memo;
+mod sparse;
 mod stepper;
 #[cfg(test)]
 mod tests;
@@ -23,6 +25,14 @@ pub use stepper::Stepper;
 use crate::circuit::Circuit;
 use crate::rule::Transition;
 use backend::Backend;
+use window::{Run, Window};
+
+/// A count of effort, in rough nanoseconds of one core. It is never read from a clock, so a busy machine makes the
+/// same choices as an idle one.
+pub type Work = u64;
+
+/// The work of a generation of Life in one window.
+const WINDOW_GENERATION_WORK: Work = 7;
 
 /// A rule made ready for one instruction set. Clones share the circuit.
 #[derive(Clone)]
@@ -44,5 +54,16 @@ impl Kernel {
             return Self { backend, transition, stepper, cost };
         }
         Self { backend, transition, stepper: stepper::new(circuit, backend), cost }
+    }
+
+    /// The work of this many generations of a window, if none of its rows is left out.
+    pub fn work_for(&self, generations: usize) -> Work {
+        WINDOW_GENERATION_WORK * self.cost * generations as Work
+    }
+
+    /// Steps windows, and gives the work.
+    #[inline]
+    pub fn advance(&self, windows: &mut [Window], run: Run) -> Work {
+        self.work_for(self.stepper.advance_windows(windows, run))
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use fearless_simd::u32x4;
 
 use super::backend::Backend;
-use super::column;
 use super::gates::{Corrected, Gates, Hexagonal, Life, Lookup, Minterms, Moore, VonNeumann};
 use super::vector::Vector;
 use super::window::{self, Run, Window};
+use super::{column, sparse};
 use crate::circuit::{Circuit, Table};
 
 /// All that an engine asks of a rule. Each call does hundreds of instructions' work, so none is inlined, and
@@ -25,7 +25,8 @@ pub trait Stepper: Send + Sync {
     /// number of rows, and the first and last are not written.
     fn step_column(&self, columns: [&[u64]; 3], output: &mut [u64], odd: bool);
 
-    fn advance_windows(&self, windows: &mut [Window], run: Run);
+    /// Steps windows under a rule that leaves empty space empty. It gives its effort, in generations of a full window.
+    fn advance_windows(&self, windows: &mut [Window], run: Run) -> usize;
 }
 
 pub fn new(circuit: Circuit, backend: Backend) -> Arc<dyn Stepper> {
@@ -110,11 +111,25 @@ impl<V: Vector, G: Gates> Stepper for Compiled<V, G> {
         );
     }
 
-    fn advance_windows(&self, windows: &mut [Window], run: Run) {
+    fn advance_windows(&self, windows: &mut [Window], run: Run) -> usize {
+        let (simd, gates) = (self.simd, &self.gates);
         V::vectorize(
-            self.simd,
+            simd,
             #[inline(always)]
-            || window::advance::<V>(self.simd, &self.gates, windows, run),
-        );
+            || {
+                let mut effort = 0;
+                for group in windows.chunks_mut(if G::SPARSE_PAIRS == 0 { usize::MAX } else { sparse::GROUP }) {
+                    if G::SPARSE_PAIRS > 0
+                        && let Some(pairs) = sparse::advance::<V, G>(simd, gates, group, run)
+                    {
+                        effort += pairs.div_ceil(G::SPARSE_PAIRS);
+                    } else {
+                        window::advance::<V>(simd, gates, group, run);
+                        effort += group.len() * run.generations;
+                    }
+                }
+                effort
+            },
+        )
     }
 }

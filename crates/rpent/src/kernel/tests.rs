@@ -1,5 +1,7 @@
+use std::collections::BTreeSet;
+
 use super::memo::Memo;
-use super::window::{Run, SIDE, Window};
+use super::window::SIDE;
 use super::*;
 use crate::reference::{self, CellSet, Square, World};
 use crate::rule::Rule;
@@ -58,7 +60,7 @@ fn check_on_all_inputs(kernel: &Kernel, lives: impl Fn(Square) -> bool, name: &s
     for group in [windows.len(), 1] {
         let mut stepped = windows.clone();
         let run = Run { generations: 1, odd: false, margin: 4 };
-        stepped.chunks_mut(group).for_each(|windows| kernel.stepper.advance_windows(windows, run));
+        stepped.chunks_mut(group).for_each(|windows| _ = kernel.advance(windows, run));
         for (first, window) in stepped.iter().enumerate() {
             for (place, y) in (0..8).flat_map(|place| (0..2).map(move |y| (place, y))) {
                 let block = (first + 511 * place) % 4096;
@@ -149,9 +151,9 @@ fn random_tables_are_right_on_all_their_inputs() {
 }
 
 /// Steps soups often enough for a memo to start, grow and go round, and holds every result to the reference.
-fn check_windows<const ROWS: usize>(text: &str, dice: &mut Dice) {
+fn check_windows<const ROWS: usize>(text: &str, dice: &mut Dice, soup: fn(&mut Dice) -> CellSet) {
     // One more than the widest vector takes, so that both layouts are used.
-    let soups: Vec<_> = (0..17).map(|_| dice.soup(0..SIDE as i64, 0..SIDE as i64)).collect();
+    let soups: Vec<_> = (0..17).map(|_| soup(dice)).collect();
     let window = |cells: &CellSet| {
         let is_alive = |x: usize, y: usize| cells.contains(&(x as i64, y as i64));
         Window(std::array::from_fn(|y| (0..SIDE).map(|x| u32::from(is_alive(x, y)) << x).sum()))
@@ -172,15 +174,18 @@ fn check_windows<const ROWS: usize>(text: &str, dice: &mut Dice) {
         };
         let expected: Vec<_> = soups.iter().map(advanced).collect();
         for (bits, kernel, memo) in &mut memos {
-            let mut fewest_stepped = usize::MAX;
+            let mut stepped = start.clone();
+            kernel.advance(&mut stepped, Run { generations, odd, margin });
+            assert_eq!(stepped.iter().map(middle).collect::<Vec<_>>(), expected, "{text} at {bits} bits");
+            let mut works = BTreeSet::new();
             for _ in 0..20 {
                 let mut windows = start.clone();
-                fewest_stepped = fewest_stepped.min(memo.advance(kernel, &mut windows, generations, odd).stepped);
+                works.insert(memo.advance(kernel, &mut windows, generations, odd));
                 assert_eq!(windows.iter().map(middle).collect::<Vec<_>>(), expected, "{text} at {bits} bits");
                 let mut others = [(); 32].map(|()| Window([dice.below(1 << 32) as u32; SIDE]));
                 memo.advance(kernel, &mut others, generations, odd);
             }
-            assert!(fewest_stepped < start.len(), "the memo was never used");
+            assert!(works.len() > 1, "the memo was never used");
         }
     }
 }
@@ -188,26 +193,80 @@ fn check_windows<const ROWS: usize>(text: &str, dice: &mut Dice) {
 #[test]
 fn windows_are_right_inside_their_margin_whether_stepped_or_remembered() {
     let mut dice = Dice::new(11);
+    let full = |dice: &mut Dice| dice.soup(0..SIDE as i64, 0..SIDE as i64);
+    let two_bands = |dice: &mut Dice| {
+        let mut band = || {
+            let top = dice.below(SIDE as u64) as i64;
+            let bottom = (top + dice.below(5) as i64).min(SIDE as i64);
+            dice.soup(0..SIDE as i64, top..bottom)
+        };
+        &band() | &band()
+    };
     for text in RULES {
-        check_windows::<24>(text, &mut dice);
-        check_windows::<16>(text, &mut dice);
+        for soup in [full, two_bands] {
+            check_windows::<24>(text, &mut dice, soup);
+            check_windows::<16>(text, &mut dice, soup);
+        }
     }
+}
+
+fn random_windows(dice: &mut Dice, count: usize) -> Vec<Window> {
+    (0..count).map(|_| Window(std::array::from_fn(|_| dice.below(1 << 32) as u32))).collect()
+}
+
+#[test]
+fn in_a_dear_rule_empty_rows_are_no_work() {
+    let mut block = Window::EMPTY;
+    block.0[15..17].fill(0b11 << 15);
+    let run = Run { generations: 4, odd: false, margin: 4 };
+    for (text, bits) in ["B3/S2-i34q", "B2i3/S23-q"].into_iter().flat_map(|text| VECTOR_BITS.map(|bits| (text, bits))) {
+        let kernel = kernel(text, bits);
+        let full = kernel.advance(&mut random_windows(&mut Dice::new(20), 40), run);
+        assert_eq!(full, 40 * kernel.work_for(4));
+        assert!(3 * kernel.advance(&mut [block; 40], run) < full, "{text} at {bits} bits");
+        assert_eq!(kernel.advance(&mut [Window::EMPTY; 40], run), 0);
+    }
+}
+
+#[test]
+fn a_memo_rests_while_nothing_repeats_and_comes_back_when_something_does() {
+    const BATCH: usize = 32;
+    const CALLS: usize = 8000;
+    let kernel = kernel("B2-a/S12", u32::MAX);
+    let without_memo = BATCH as Work * kernel.work_for(4);
+    let mut dice = Dice::new(21);
+    let mut memo = Memo::<24>::new(usize::MAX);
+    let mut is_resting = || memo.advance(&kernel, &mut random_windows(&mut dice, BATCH), 4, false) == without_memo;
+    assert!((0..CALLS).filter(|_| is_resting()).count() > CALLS / 2);
+    assert!(memo.bytes() < 5 << 20);
+
+    let repeated = random_windows(&mut dice, BATCH);
+    let last = (0..CALLS).fold(0, |_, _| memo.advance(&kernel, &mut repeated.clone(), 4, false));
+    assert!(4 * last < without_memo);
+}
+
+#[test]
+fn a_memo_grows_to_hold_a_long_cycle() {
+    let kernel = kernel("B2-a/S12", u32::MAX);
+    let cycle = random_windows(&mut Dice::new(22), 24_000);
+    let mut memo = Memo::<24>::new(usize::MAX);
+    let mut lap = || cycle.clone().chunks_mut(32).map(|batch| memo.advance(&kernel, batch, 4, false)).sum::<Work>();
+    let first = lap();
+    assert!(3 * (0..12).fold(0, |_, _| lap()) < first);
 }
 
 #[test]
 fn a_new_window_that_comes_twice_in_one_call_is_stepped_once() {
     let kernel = kernel("B2-a/S12", u32::MAX);
     let mut dice = Dice::new(19);
-    let mut random = |count| -> Vec<Window> {
-        (0..count).map(|_| Window(std::array::from_fn(|_| dice.below(1 << 32) as u32))).collect()
-    };
+    let mut random = |count| random_windows(&mut dice, count);
     let mut memo = Memo::<16>::new(1 << 20);
     memo.advance(&kernel, &mut random(300), 8, false);
 
     let mut windows = random(3).repeat(4);
     let mut expected = windows.clone();
     kernel.stepper.advance_windows(&mut expected, Run { generations: 8, odd: false, margin: 8 });
-    assert_eq!(memo.advance(&kernel, &mut windows, 8, false).stepped, 3);
+    assert!(memo.advance(&kernel, &mut windows, 8, false) < 5 * kernel.work_for(8));
     assert!(windows.iter().zip(&expected).all(|(window, expected)| window.0[8..24] == expected.0[8..24]));
 }
 

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u8x64, u32x4, u32x8, u32x16};
+use fearless_simd::{u8x16, u8x32, u8x64, u32x4, u32x8, u32x16, u64x2, u64x4, u64x8};
 
 use super::blocks::Blocks;
 
@@ -34,6 +34,9 @@ pub trait Vector:
     /// Takes exactly one row for each lane.
     fn load(simd: Self::Simd, rows: &[u32]) -> Self;
     fn rows(&self) -> &[u32];
+
+    /// A bit for each two rows, from the first, which is set if they have a live cell.
+    fn occupied_pairs(self) -> u32;
 
     /// Each row moves to the next lane, or to the one before. The row at the end goes round.
     fn rotated_down(self) -> Self;
@@ -66,7 +69,7 @@ pub trait Vector:
 }
 
 macro_rules! vector {
-    ($rows:ident, $bytes:ident) => {
+    ($rows:ident, $bytes:ident, $pairs:ident) => {
         impl<S: Simd> Vector for $rows<S> {
             const LANES: usize = Self::LEN;
             type Eight = u32x8<S>;
@@ -94,6 +97,12 @@ macro_rules! vector {
             #[inline(always)]
             fn rows(&self) -> &[u32] {
                 self.as_slice()
+            }
+
+            #[inline(always)]
+            fn occupied_pairs(self) -> u32 {
+                let empty = self.bitcast::<$pairs<S>>().simd_eq(0).to_bitmask() as u32;
+                empty ^ ((1 << $pairs::<S>::LEN) - 1)
             }
 
             #[inline(always)]
@@ -144,9 +153,9 @@ macro_rules! vector {
         }
     };
 }
-vector!(u32x4, u8x16);
-vector!(u32x8, u8x32);
-vector!(u32x16, u8x64);
+vector!(u32x4, u8x16, u64x2);
+vector!(u32x8, u8x32, u64x4);
+vector!(u32x16, u8x64, u64x8);
 
 /// A gate with three inputs, written as an expression: one instruction on AVX-512.
 macro_rules! gate {

@@ -14,12 +14,13 @@
 //! ```
 //!
 //! The first is the faster, since it moves no lanes and leaves out rows that are spoilt or not wanted.
-//! The second takes the windows that are too few to fill a vector.
+//! The second takes the windows that are too few to fill a vector. Where the gates are dear and most rows are
+//! empty, `sparse` is faster than either.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::blocks::BLOCK;
-use super::gates::{Gates, Row, Scratch};
+use super::blocks::{BLOCK, load_bands, store_bands};
+use super::gates::{Gates, Scratch};
 use super::vector::Vector;
 
 pub const SIDE: usize = 32;
@@ -64,12 +65,12 @@ fn advance_in_lanes<V: Vector>(simd: V::Simd, gates: &[impl Gates; 2], windows: 
         let gates = &gates[usize::from(run.odd) ^ (generation % 2)].clone();
         let unused = run.margin - run.generations + generation;
         let rows = &mut rows[unused..SIDE - unused];
-        let mut above = row(gates, rows[0]);
-        let mut upper = row(gates, rows[1]);
+        let mut above = gates.row_of(rows[0]);
+        let mut upper = gates.row_of(rows[1]);
         let mut y = 1;
         while y + 2 < rows.len() {
-            let lower = row(gates, rows[y + 1]);
-            let below = row(gates, rows[y + 2]);
+            let lower = gates.row_of(rows[y + 1]);
+            let below = gates.row_of(rows[y + 2]);
             [rows[y], rows[y + 1]] = gates.next([above, upper, lower, below], scratch);
             above = lower;
             upper = below;
@@ -88,18 +89,13 @@ fn advance_in_bands<V: Vector>(simd: V::Simd, gates: &[impl Gates; 2], window: &
     let scratch = &mut Scratch::new(simd);
     for generation in 0..run.generations {
         let gates = &gates[usize::from(run.odd) ^ (generation % 2)].clone();
-        let [a, b, c, d] = [row(gates, rows[0]), row(gates, rows[1]), row(gates, rows[2]), row(gates, rows[3])];
+        let [a, b, c, d] = [gates.row_of(rows[0]), gates.row_of(rows[1]), gates.row_of(rows[2]), gates.row_of(rows[3])];
         let above = [d[0].rotated_down(), d[1].rotated_down(), d[2].rotated_down()];
         let below = [a[0].rotated_up(), a[1].rotated_up(), a[2].rotated_up()];
         [rows[0], rows[1]] = gates.next([above, a, b, c], scratch);
         [rows[2], rows[3]] = gates.next([b, c, d, below], scratch);
     }
     store_bands(rows, |lane, rows| *window.band_mut(lane) = rows);
-}
-
-#[inline(always)]
-fn row<V: Vector>(gates: &impl Gates, cells: V) -> Row<V> {
-    gates.row(cells << 1, cells, cells >> 1)
 }
 
 impl Window {
@@ -119,23 +115,5 @@ impl Window {
     #[inline(always)]
     fn band_mut(&mut self, band: usize) -> &mut [u32; BAND] {
         &mut self.0.as_chunks_mut().0[band]
-    }
-}
-
-/// Four vectors that have the rows of `band(i)` in lane i.
-#[inline(always)]
-fn load_bands<'a, V: Vector>(simd: V::Simd, band: impl Fn(usize) -> &'a [u32; BAND]) -> [V; BAND] {
-    let mut vectors = [V::zero(simd); BAND];
-    for (first, vector) in vectors.iter_mut().enumerate() {
-        *vector = V::from_blocks(simd, &|block| band(first + BAND * block), 0);
-    }
-    V::transpose(vectors)
-}
-
-/// The reverse of [`load_bands`].
-#[inline(always)]
-fn store_bands<V: Vector>(vectors: [V; BAND], mut put: impl FnMut(usize, [u32; BAND])) {
-    for (first, vector) in V::transpose(vectors).into_iter().enumerate() {
-        vector.for_each_block(&mut |block, rows| put(first + BAND * block, rows), 0);
     }
 }

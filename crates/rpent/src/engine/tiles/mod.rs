@@ -25,7 +25,8 @@
 //! 1. A tile whose window is as it was two steps ago needs no visit, because `previous` is already right.
 //!    So whatever has a period that divides twice the stride sleeps: still lifes and period 2 always do.
 //! 2. Visits do not depend on each other, so a vector steps a tile in each lane.
-//! 3. Where the rule is dear, a window that has been seen before is looked up (`Memo`).
+//! 3. Where the rule is dear, a window that has been seen before is looked up (`Memo`), and the
+//!    empty rows of the others are left out.
 //! 4. Edges of bounded grids are exact for one generation only, so the stride is 1 while a tile is there.
 
 mod edge;
@@ -40,12 +41,12 @@ mod visit;
 use fearless_simd::Fallback;
 use num_bigint::BigUint;
 
-use super::{Cells, Flat, Stepped, Work, windows_work};
+use super::{Cells, Flat, Stepped, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Patch, Point, Rect, Sink};
 use crate::kernel::Kernel;
 use crate::kernel::backend::{count_ones, vectorize};
-use crate::kernel::memo::{self, Effort};
+use crate::kernel::memo;
 use crate::kernel::window::{Run, Window};
 use crate::options::Engine;
 use crate::quadtree::{LeafCount, Tree};
@@ -95,7 +96,7 @@ impl Tiles {
 
     /// The work of a visit, unless the memo knows its window.
     pub fn work_for(kernel: &Kernel, generations: u32) -> Work {
-        VISIT_WORK + windows_work(Effort { looked_up: 0, stepped: 1 }, kernel, generations as usize)
+        VISIT_WORK + kernel.work_for(generations as usize)
     }
 
     pub fn new(topology: Topology, kernel: Kernel, limit: usize) -> Self {

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::field::NO_TILE;
 use super::tile::{Phase, Quarters, SIDE, TileCells, TileQuad, gather};
 use super::tile_set::TileSet;
-use crate::engine::{Work, windows_work};
+use crate::engine::Work;
 use crate::kernel::Kernel;
 use crate::kernel::backend::vectorize;
 use crate::kernel::memo::Memo;
@@ -74,8 +74,7 @@ impl Visitor {
             for (&tile, window) in batch.iter().zip(&mut *windows) {
                 gather(simd, current, quads[tile as usize], from, window);
             }
-            let effort = self.memo.advance(kernel, windows, generations as usize, odd);
-            self.work += windows_work(effort, kernel, generations as usize);
+            self.work += self.memo.advance(kernel, windows, generations as usize, odd);
             for (&tile, window) in batch.iter().zip(&*windows) {
                 let new = TileCells::middle_of(simd, window);
                 let old = &mut next[tile as usize - first];

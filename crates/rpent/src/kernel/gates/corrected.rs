@@ -19,6 +19,7 @@ impl<L: Gates> Corrected<L> {
 
 impl<L: Gates> Gates for Corrected<L> {
     const NEEDS_ADJACENT_BITS: bool = L::NEEDS_ADJACENT_BITS;
+    const SPARSE_PAIRS: usize = 8;
 
     #[inline(always)]
     fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V> {

@@ -27,6 +27,7 @@ impl<const WIDE: bool> Lookup<WIDE> {
 
 impl<const WIDE: bool> Gates for Lookup<WIDE> {
     const NEEDS_ADJACENT_BITS: bool = true;
+    const SPARSE_PAIRS: usize = 11;
 
     #[inline(always)]
     fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V> {

@@ -39,6 +39,8 @@ impl Minterms {
 }
 
 impl Gates for Minterms {
+    const SPARSE_PAIRS: usize = 11;
+
     #[inline(always)]
     fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V> {
         [west, centre, east]

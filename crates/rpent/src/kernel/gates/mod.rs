@@ -38,9 +38,18 @@ impl<V: Vector> Scratch<V> {
 pub trait Gates: Clone + Send + Sync + 'static {
     /// Whether neighbouring cells must be neighbouring bits, so that `west` and `east` are `centre`, shifted.
     const NEEDS_ADJACENT_BITS: bool = false;
+    /// Picking out this many of a window's fifteen pairs of rows, and stepping them, takes as long as stepping all.
+    /// Cheap gates never gain by it.
+    const SPARSE_PAIRS: usize = 0;
 
     /// Takes a row's cells, each with its neighbour on either side.
     fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V>;
+
+    /// The same for a row whose neighbouring cells are neighbouring bits.
+    #[inline(always)]
+    fn row_of<V: Vector>(&self, cells: V) -> Row<V> {
+        self.row(cells << 1, cells, cells >> 1)
+    }
 
     /// The next state of the middle two of four rows.
     fn next<V: Vector>(&self, rows: [Row<V>; 4], scratch: &mut Scratch<V>) -> [V; 2];

@@ -34,7 +34,7 @@ const PROMISING_ALLOWANCE: f64 = 2e9;
 /// In a dear rule the tiles have a memo. Until they have done this much work it knows little, and they are
 /// taken to be this many times slower than they will be.
 const WARM_MEMO_WORK: f64 = 5e6;
-const WARM_MEMO_GAIN: f64 = 1.5;
+const WARM_MEMO_GAIN: f64 = 2.0;
 
 /// Savings are capped at this many times the work spent, so that a pattern which turns chaotic after
 /// a long calm goes back to the tiles.

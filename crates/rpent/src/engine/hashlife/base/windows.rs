@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::engine::{Work, windows_work};
+use crate::engine::Work;
 use crate::kernel::Kernel;
 use crate::kernel::memo::Memo;
 use crate::kernel::window::{SIDE, Window};
@@ -90,8 +90,7 @@ impl Windows {
     #[inline(always)]
     pub fn advance(&mut self, kernel: &Kernel, memo: &mut Memo<HALF>, generations: usize, odd: bool) -> Work {
         let windows = &mut self.list[1..self.used.into()];
-        let effort = memo.advance(kernel, windows, generations, odd);
-        WINDOW_WORK * windows.len() as Work + windows_work(effort, kernel, generations)
+        WINDOW_WORK * windows.len() as Work + memo.advance(kernel, windows, generations, odd)
     }
 
     #[inline(always)]
