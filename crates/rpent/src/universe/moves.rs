@@ -20,19 +20,14 @@ impl Universe {
     /// Hands the cells to another engine. If that fails, they stay where they are.
     pub(super) fn move_to(&mut self, engine: Engine, control: &mut Control) -> Result<()> {
         debug_assert_ne!(engine, self.state.engine());
-        let topology = self.setting.topology();
         let kernel = self.kernel.clone();
         let limit = self.options.max_memory;
         let next = match engine {
-            Engine::Dense => filled(Box::new(Dense::new(topology, kernel, limit)?), self.state.cells(), control)?,
-            Engine::Tiles => {
-                if let Some(tree) = self.state.tree() {
-                    Tiles::check_room_for(tree, limit)?;
-                }
-                let idle = self.idle_tiles.take();
-                let tiles = idle.unwrap_or_else(|| Box::new(Tiles::new(topology.clone(), kernel, limit)));
-                filled(tiles, self.state.cells(), control)?
+            Engine::Dense => {
+                let dense = Dense::new(self.setting.topology(), kernel, limit)?;
+                State::Flat(filled(Box::new(dense), self.state.cells(), control)?)
             }
+            Engine::Tiles => State::Flat(self.copy_to_tiles(control)?),
             Engine::HashLife => State::HashLife(match &self.state {
                 State::Loaded(tree) => HashLife::new(tree.try_clone()?, kernel, limit),
                 State::Flat(_) | State::HashLife(_) => {
@@ -53,9 +48,21 @@ impl Universe {
         }
         Ok(())
     }
+
+    /// Tiles that hold the cells, with the memo of any that held them before.
+    pub(super) fn copy_to_tiles(&mut self, control: &mut Control) -> Result<Box<dyn Flat>> {
+        let limit = self.options.max_memory;
+        if let Some(tree) = self.state.tree() {
+            Tiles::check_room_for(tree, limit)?;
+        }
+        let idle = self.idle_tiles.take();
+        let tiles =
+            idle.unwrap_or_else(|| Box::new(Tiles::new(self.setting.topology().clone(), self.kernel.clone(), limit)));
+        filled(tiles, self.state.cells(), control)
+    }
 }
 
-fn filled(mut flat: Box<dyn Flat>, cells: &dyn Cells, control: &mut Control) -> Result<State> {
+fn filled(mut flat: Box<dyn Flat>, cells: &dyn Cells, control: &mut Control) -> Result<Box<dyn Flat>> {
     let mut patches = 0u64;
     cells.scan(Rect::ALL, &mut |patch| {
         patches += 1;
@@ -64,5 +71,5 @@ fn filled(mut flat: Box<dyn Flat>, cells: &dyn Cells, control: &mut Control) -> 
         }
         flat.add_patch(patch)
     })?;
-    Ok(State::Flat(flat))
+    Ok(flat)
 }

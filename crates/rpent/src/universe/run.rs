@@ -55,6 +55,7 @@ impl Universe {
                 Decision::Step(budget) => self.step(budget, &mut call, control),
                 Decision::Move(engine) => self.change_engine(engine, &call, control),
                 Decision::Try(engine) => self.change_engine(engine, &call, control).or(Ok(Event::CouldNotMove)),
+                Decision::Rehearse(work) => self.rehearse(work, &call, control).or(Ok(Event::CouldNotMove)),
                 Decision::GiveUp => unreachable!("the policy gives up only on a failure"),
             };
             event = outcome.or_else(|error| self.recover(error, &call, control))?;
@@ -143,6 +144,26 @@ impl Universe {
         }
     }
 
+    /// Steps a copy of the cells on the tiles, of which only the memo is kept.
+    fn rehearse(&mut self, work: Work, call: &Call, control: &mut Control) -> Result<Event> {
+        let mut tiles = self.copy_to_tiles(control)?;
+        let mut odd = self.setting.is_odd();
+        let mut half = || -> Result<f64> {
+            let mut slice = Slice::default();
+            engine::advance(tiles.as_mut(), capped(&call.remaining), odd, &mut self.workers, |_, stepped| {
+                slice.add(stepped, false);
+                Ok(if slice.work >= work / 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            })?;
+            odd ^= slice.generations % 2 == 1;
+            Ok(slice.work as f64 / slice.generations as f64)
+        };
+        // The first half fills the memo.
+        half()?;
+        let rate = half()?;
+        self.idle_tiles = tiles.into_idle();
+        Ok(Event::Rehearsed { rate })
+    }
+
     /// Counts generations that were stepped.
     fn pass(&mut self, generations: BigUint, call: &mut Call) {
         if let Some(cycles) = &mut self.cycles {
@@ -199,5 +220,34 @@ impl Slice {
         }
         self.has_arrived = is_at_edge && !self.was_at_edge;
         self.was_at_edge = is_at_edge;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Rect;
+    use crate::options::Options;
+    use crate::pattern::Pattern;
+    use crate::reference::{CellSet, World};
+    use crate::testing::Dice;
+
+    #[test]
+    fn a_rehearsal_measures_the_tiles_and_changes_nothing() {
+        let rule = "B3/S2-i34q";
+        let cells = Dice::new(19).soup(0..60, 0..60);
+        let start = Pattern::from_cells(cells.iter().copied()).unwrap().with_rule(&rule.parse().unwrap()).unwrap();
+        let mut universe = Universe::with_options(&start, Options::new().engine(Engine::HashLife)).unwrap();
+        universe.advance(3u64).unwrap();
+
+        let call = Call { total: 1000u32.into(), remaining: 1000u32.into() };
+        let event = universe.rehearse(100_000, &call, &mut Control::new()).unwrap();
+        assert!(matches!(event, Event::Rehearsed { rate } if rate.is_normal()), "{event:?}");
+        assert_eq!(universe.state.engine(), Engine::HashLife);
+
+        universe.advance(4u64).unwrap();
+        let mut expected = World::new(rule, &cells);
+        expected.advance(7);
+        assert_eq!(universe.cells(Rect::ALL).unwrap().collect::<CellSet>(), expected.cells);
     }
 }

@@ -10,6 +10,7 @@
 //!
 //! A *rate* is the work of one generation. A *review* is a pause in which a flat engine's rate is
 //! weighed against the others'. A *trial* is a stay in HashLife, which lasts while it is within budget.
+//! In a *rehearsal*, the tiles step a copy of the cells during a trial, only to learn their rate.
 
 mod forecast;
 #[cfg(test)]
@@ -86,9 +87,13 @@ pub enum Event {
     OverBudget {
         work: Work,
     },
+    /// The tiles ended a rehearsal at this rate.
+    Rehearsed {
+        rate: f64,
+    },
     /// The cells are in the engine that was asked for.
     Moved,
-    /// A [`Decision::Try`] failed, and the cells are where they were.
+    /// A [`Decision::Try`] or a [`Decision::Rehearse`] failed, and the cells are where they were.
     CouldNotMove,
     OutOfMemory,
     /// A cell is about to go where machine integers cannot follow.
@@ -103,6 +108,8 @@ pub enum Decision {
     Move(Engine),
     /// Change engine if that works.
     Try(Engine),
+    /// Let the tiles do this much work on a copy of the cells.
+    Rehearse(Work),
     /// No generations remain.
     Rest,
     /// The failure just reported ends the run.
@@ -201,8 +208,9 @@ impl Policy {
         let change = match event {
             Event::Called => self.begin_call(facts),
             Event::Stepped { work, rate } => self.after_slice(work, rate, facts),
-            Event::Jumped { generations, work } => {
-                self.trial.charge(generations, work);
+            Event::Jumped { generations, work } => self.after_jump(generations, work, facts),
+            Event::Rehearsed { rate } => {
+                self.trial.correct(rate, facts.leaves());
                 None
             }
             Event::OverBudget { work } => self.after_overspending(work, facts),
@@ -299,6 +307,14 @@ impl Policy {
         self.trial = Trial::if_worthwhile(&self.flat, occupied, generations_ahead, facts.has_memo())?;
         self.flat.is_promising = false;
         Some(Engine::HashLife)
+    }
+
+    fn after_jump(&mut self, generations: f64, work: Work, facts: &impl Facts) -> Option<Decision> {
+        self.trial.charge(generations, work);
+        if self.has_fallen_back || !self.trial.take_doubt(work as f64 / generations, facts.remaining()) {
+            return None;
+        }
+        trial::rehearsal_for(facts.leaves()).map(Decision::Rehearse)
     }
 
     fn after_overspending(&mut self, work: Work, facts: &impl Facts) -> Option<Decision> {

@@ -113,12 +113,24 @@ struct Story {
     flat_work: f64,
     hashlife_work: f64,
     next_jump: f64,
+    /// How many times faster a rehearsal finds the tiles than they were at first.
+    memo_gain: f64,
+    rehearsals: u32,
 }
 
 impl Story {
     fn of(pattern: Imagined) -> Self {
         let policy = Policy::new(Engine::Auto);
-        Self { policy, pattern, engines: Vec::new(), flat_work: 0.0, hashlife_work: 0.0, next_jump: 0.0 }
+        Self {
+            policy,
+            pattern,
+            engines: Vec::new(),
+            flat_work: 0.0,
+            hashlife_work: 0.0,
+            next_jump: 0.0,
+            memo_gain: 1.0,
+            rehearsals: 0,
+        }
     }
 
     fn becomes(&mut self, pattern: Imagined) -> &mut Self {
@@ -149,6 +161,7 @@ impl Story {
                 Decision::Step(budget) if self.pattern.engine == Engine::HashLife => self.jump(budget),
                 Decision::Step(budget) => self.slice(budget),
                 Decision::Move(_) | Decision::Try(_) => Event::Moved,
+                Decision::Rehearse(_) => self.rehearse(),
                 Decision::GiveUp => panic!("nothing failed"),
             };
             decision = self.report(event);
@@ -163,7 +176,7 @@ impl Story {
                 Decision::Step(budget) if self.engine() == Engine::HashLife => return budget,
                 Decision::Step(budget) => self.slice(budget),
                 Decision::Move(_) | Decision::Try(_) => Event::Moved,
-                Decision::Rest | Decision::GiveUp => panic!("there was no trial"),
+                Decision::Rest | Decision::Rehearse(_) | Decision::GiveUp => panic!("there was no trial"),
             };
             decision = self.report(event);
         }
@@ -180,6 +193,13 @@ impl Story {
         pattern.remaining -= generations;
         self.flat_work += generations * rate;
         Event::Stepped { work: (generations * rate) as Work, rate }
+    }
+
+    fn rehearse(&mut self) -> Event {
+        self.rehearsals += 1;
+        // To the policy, a warm memo looks like tiles that sleep.
+        self.pattern.awake = 1.0 / self.memo_gain;
+        Event::Rehearsed { rate: self.pattern.awake * self.pattern.tiles_rate(self.pattern.leaves.placed) }
     }
 
     fn jump(&mut self, budget: Budget) -> Event {
@@ -336,6 +356,22 @@ fn hashlife_must_beat_what_the_tiles_will_cost_once_their_memo_is_warm() {
         |has_memo: bool| Story::of(Imagined { has_memo, ..a_little_cheaper }).until_hashlife(1e9).work_per_generation;
     assert_eq!(first_rate(false), 280.0);
     assert!(first_rate(true) < a_little_cheaper.hashlife_rate);
+}
+
+#[test]
+fn a_rehearsal_settles_a_close_trial_that_counts_on_a_memo() {
+    // The tiles start at a rate of 280, so 140 is expected of them.
+    let small = Imagined { leaves: LeafCount::unshared(20), has_memo: true, hashlife_overhead: 0.0, ..MACHINE };
+    let outcome = |pattern: Imagined, memo_gain: f64| {
+        let mut story = Story { memo_gain, ..Story::of(pattern) };
+        story.run(1e7);
+        (story.rehearsals, story.engines.len() == 2)
+    };
+    let (stayed, left) = (true, false);
+    assert_eq!(outcome(Imagined { hashlife_rate: 130.0, ..small }, 10.0), (1, left));
+    assert_eq!(outcome(Imagined { hashlife_rate: 200.0, ..small }, 1.0), (1, stayed));
+    assert_eq!(outcome(Imagined { hashlife_rate: 50.0, ..small }, 1.0), (0, stayed));
+    assert_eq!(outcome(Imagined { hashlife_rate: 270.0, has_memo: false, ..small }, 1.0), (0, stayed));
 }
 
 #[test]

@@ -35,6 +35,14 @@ const PROMISING_ALLOWANCE: f64 = 2e9;
 /// taken to be this many times slower than they will be.
 const WARM_MEMO_WORK: f64 = 5e6;
 const WARM_MEMO_GAIN: f64 = 2.0;
+/// The true gain varies tenfold, so a rehearsal of this much work measures it. A real turn on the tiles would cost
+/// more: HashLife would come back in another phase of the pattern, of which it knows nothing.
+const REHEARSAL: Work = 3_000_000;
+/// That waits until the trial has spent this many times as much, and needs this many times as much to be ahead,
+const SPENT_IN_REHEARSALS: f64 = 7.0;
+const AHEAD_IN_REHEARSALS: f64 = 10.0;
+/// and is needless while HashLife is this many times as fast as the tiles are taken to be.
+const CLEAR_LEAD: f64 = 1.5;
 
 /// Savings are capped at this many times the work spent, so that a pattern which turns chaotic after
 /// a long calm goes back to the tiles.
@@ -65,6 +73,8 @@ pub struct Trial {
     tiles_rate: f64,
     /// What that rate was for.
     basis: Basis,
+    /// That rate counts on the gain of a memo, which no rehearsal has measured.
+    counts_on_memo: bool,
     jumps: u32,
 }
 
@@ -90,6 +100,15 @@ pub fn is_repetitive(leaves: LeafCount) -> bool {
     leaves.placed / REPETITIVE_SHARING > leaves.distinct.max(FEW_DISTINCT)
 }
 
+/// The work of a rehearsal, unless most of it would go into making the copy.
+pub fn rehearsal_for(leaves: LeafCount) -> Option<Work> {
+    outweighs_moving(REHEARSAL as f64, leaves.placed).then_some(REHEARSAL)
+}
+
+fn outweighs_moving(work: f64, leaves: u64) -> bool {
+    work > LEAST_ALLOWANCE_IN_MOVES * MOVE_WORK * leaves as f64
+}
+
 fn promising_allowance(leaves: u64, work_ahead: f64) -> f64 {
     (PROMISING_SHARE * work_ahead).min(PROMISING_ALLOWANCE_PER_LEAF * leaves as f64).min(PROMISING_ALLOWANCE)
 }
@@ -103,7 +122,8 @@ impl Trial {
         has_memo: bool,
     ) -> Option<Self> {
         let done = flat.work as f64;
-        let tiles_rate = if has_memo && done < WARM_MEMO_WORK { flat.rate / WARM_MEMO_GAIN } else { flat.rate };
+        let counts_on_memo = has_memo && done < WARM_MEMO_WORK;
+        let tiles_rate = if counts_on_memo { flat.rate / WARM_MEMO_GAIN } else { flat.rate };
         let ahead = tiles_rate.max(1.0) * generations_ahead;
         let most = if ahead > HOPELESS_RATIO * done { done } else { SHARE_OF_WORK_DONE * done };
         let mut allowance = (SHARE_OF_WORK_AHEAD * ahead).min(most);
@@ -114,8 +134,13 @@ impl Trial {
         if flat.is_promising {
             allowance = allowance.max(promising_allowance(leaves, ahead));
         }
-        let is_worthwhile = allowance > LEAST_ALLOWANCE_IN_MOVES * MOVE_WORK * leaves as f64;
-        is_worthwhile.then(|| Self { allowance, tiles_rate, basis: Basis::Tiles, ..Self::default() })
+        outweighs_moving(allowance, leaves).then(|| Self {
+            allowance,
+            tiles_rate,
+            basis: Basis::Tiles,
+            counts_on_memo,
+            ..Self::default()
+        })
     }
 
     /// For a tree that the tiles have never had, or could not keep.
@@ -150,6 +175,27 @@ impl Trial {
         self.jumps = self.jumps.saturating_add(1);
         let cap = self.allowance.max(SAVINGS_PER_WORK * self.spent);
         self.allowance = (self.allowance + earned - work as f64).clamp(0.0, cap);
+    }
+
+    /// Whether it is time to measure the tiles' rate, now that HashLife has this one. It says so at most once.
+    pub fn take_doubt(&mut self, hashlife_rate: f64, generations_ahead: f64) -> bool {
+        let is_in_doubt = self.counts_on_memo
+            && self.spent > SPENT_IN_REHEARSALS * REHEARSAL as f64
+            && hashlife_rate * generations_ahead > AHEAD_IN_REHEARSALS * REHEARSAL as f64
+            && hashlife_rate * CLEAR_LEAD > self.tiles_rate;
+        if is_in_doubt {
+            self.counts_on_memo = false;
+        }
+        is_in_doubt
+    }
+
+    /// Takes the tiles' rate from a rehearsal. The allowance was a share of their work, so it shrinks with that.
+    pub fn correct(&mut self, tiles_rate: f64, leaves: LeafCount) {
+        if tiles_rate < self.tiles_rate {
+            self.allowance *= tiles_rate / self.tiles_rate;
+        }
+        self.tiles_rate = tiles_rate;
+        self.basis = Basis::of(leaves, tiles_rate);
     }
 
     /// Lets a trial that is over budget go on, and says whether it did: if the pattern has grown, so
