@@ -13,7 +13,8 @@ use crate::workers::Workers;
 pub struct Stepped {
     pub generations: u64,
     pub work: Work,
-    /// The work if there were no memo, whose size follows the memory limit. A result may depend only on this.
+    /// The work if every row were stepped and there were no memo, whose size follows the memory limit. A result
+    /// may depend only on this.
     pub nominal_work: Work,
 }
 

@@ -1,7 +1,7 @@
 //! Remembers what became of windows, where looking one up is much cheaper than stepping it.
 
 use super::backend::vectorize;
-use super::ledger::{Account, Ledger};
+use super::payoff::{LookUps, Payoff};
 use super::window::{Run, SIDE, Window};
 use super::{Kernel, Work};
 use crate::error::Result;
@@ -17,7 +17,7 @@ const FIRST_ENTRIES: usize = 256;
 /// It grows this many times whenever it is full, up to about 4 MB.
 const GROWTH: usize = 4;
 const FREE_ENTRIES: usize = 1 << 14;
-/// From there to about 60 MB, it grows only if the ledger says so.
+/// From there to about 60 MB, it grows only if that would pay.
 const MOST_ENTRIES: usize = 1 << 18;
 const SLOTS_PER_ENTRY: usize = 4;
 /// A slot has the number of an entry, and above that some bits of its hash, so that most misses read no entry.
@@ -57,7 +57,7 @@ pub struct Memo<const ROWS: usize> {
     most_entries: usize,
     /// The entry to write next.
     next: usize,
-    ledger: Ledger,
+    payoff: Payoff,
     /// The windows that were stepped before there was a ring.
     stepped_first: usize,
     /// For the present call: each window's hash, and the number and the cells of each that was not found.
@@ -101,7 +101,7 @@ impl<const ROWS: usize> Memo<ROWS> {
             }
             return kernel.advance(windows, run);
         }
-        if self.ledger.passes(windows.len()) {
+        if self.payoff.rests_through(windows.len()) {
             return kernel.advance(windows, run);
         }
         let run_number = (generations << 1) as u8 | u8::from(odd);
@@ -112,9 +112,14 @@ impl<const ROWS: usize> Memo<ROWS> {
                 stepping = kernel.advance(&mut self.unknown, run);
                 self.remember(windows, run_number);
             }
-            let account = Account { looked_up: windows.len() as Work, misses: self.misses.len() as Work, stepping, forgotten };
-            self.ledger.enter(account);
-            account.work()
+            let look_ups = LookUps {
+                windows: windows.len() as Work,
+                misses: self.misses.len() as Work,
+                stepping,
+                forgotten: if GROWTH * self.capacity <= self.most_entries { forgotten } else { 0 },
+            };
+            self.payoff.count(look_ups);
+            look_ups.work()
         })
     }
 
@@ -123,7 +128,7 @@ impl<const ROWS: usize> Memo<ROWS> {
     fn end_lap(&mut self) {
         let capacity = FIRST_ENTRIES.max(GROWTH * self.capacity);
         self.next = 0;
-        if capacity > self.most_entries || (capacity > FREE_ENTRIES && !self.ledger.should_grow) {
+        if capacity > self.most_entries || (capacity > FREE_ENTRIES && !self.payoff.should_grow) {
             return;
         }
         let Ok(slots) = self.reserve().and_then(|()| memory::zeroed(SLOTS_PER_ENTRY * capacity)) else {

@@ -9,8 +9,8 @@ pub mod backend;
 mod blocks;
 mod column;
 mod gates;
-mod ledger;
 pub mod memo;
+mod payoff;
 mod sparse;
 mod stepper;
 #[cfg(test)]

@@ -71,6 +71,7 @@ impl List {
 /// Advances up to a [`GROUP`] of windows and counts the pairs that it stepped, or leaves them if they are too full.
 #[inline(always)]
 pub fn advance<V: Vector, G: Gates>(simd: V::Simd, gates: &[G; 2], windows: &mut [Window], run: Run) -> Option<usize> {
+    debug_assert!(run.generations <= run.margin.min(MOST_GENERATIONS));
     let mut list = List { pairs: [0; _], len: 0 };
     list.fill::<V>(simd, windows, PAIRS - 1);
     if list.len > windows.len() * G::SPARSE_PAIRS {

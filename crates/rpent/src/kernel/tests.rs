@@ -256,6 +256,17 @@ fn a_memo_grows_to_hold_a_long_cycle() {
 }
 
 #[test]
+fn a_memo_that_may_not_grow_to_hold_a_cycle_rests() {
+    let kernel = kernel("B2-a/S12", u32::MAX);
+    let cycle = random_windows(&mut Dice::new(22), 24_000);
+    let without_memo = cycle.len() as Work * kernel.work_for(4);
+    let mut memo = Memo::<24>::new(5 << 20);
+    let mut lap = || cycle.clone().chunks_mut(32).map(|batch| memo.advance(&kernel, batch, 4, false)).sum::<Work>();
+    let laps = 20;
+    assert!((0..laps).map(|_| lap()).sum::<Work>() < laps * without_memo * 6 / 5);
+}
+
+#[test]
 fn a_new_window_that_comes_twice_in_one_call_is_stepped_once() {
     let kernel = kernel("B2-a/S12", u32::MAX);
     let mut dice = Dice::new(19);

@@ -55,7 +55,7 @@ impl Universe {
                 Decision::Step(budget) => self.step(budget, &mut call, control),
                 Decision::Move(engine) => self.change_engine(engine, &call, control),
                 Decision::Try(engine) => self.change_engine(engine, &call, control).or(Ok(Event::CouldNotMove)),
-                Decision::Rehearse(work) => self.rehearse(work, &call, control).or(Ok(Event::CouldNotMove)),
+                Decision::Rehearse(work) => Ok(Event::Rehearsed { rate: self.rehearse(work, &call, control).ok() }),
                 Decision::GiveUp => unreachable!("the policy gives up only on a failure"),
             };
             event = outcome.or_else(|error| self.recover(error, &call, control))?;
@@ -144,8 +144,9 @@ impl Universe {
         }
     }
 
-    /// Steps a copy of the cells on the tiles, of which only the memo is kept.
-    fn rehearse(&mut self, work: Work, call: &Call, control: &mut Control) -> Result<Event> {
+    /// Steps a copy of the cells on the tiles, and gives their rate. Only their memo is kept. The policy asks this
+    /// of small patterns alone, so the copy adds little to HashLife's memory.
+    fn rehearse(&mut self, work: Work, call: &Call, control: &mut Control) -> Result<f64> {
         let mut tiles = self.copy_to_tiles(control)?;
         let mut odd = self.setting.is_odd();
         let mut half = || -> Result<f64> {
@@ -157,11 +158,11 @@ impl Universe {
             odd ^= slice.generations % 2 == 1;
             Ok(slice.work as f64 / slice.generations as f64)
         };
-        // The first half fills the memo.
+        // The first half warms the memo.
         half()?;
         let rate = half()?;
         self.idle_tiles = tiles.into_idle();
-        Ok(Event::Rehearsed { rate })
+        Ok(rate)
     }
 
     /// Counts generations that were stepped.
@@ -235,14 +236,16 @@ mod tests {
     #[test]
     fn a_rehearsal_measures_the_tiles_and_changes_nothing() {
         let rule = "B3/S2-i34q";
-        let cells = Dice::new(19).soup(0..60, 0..60);
+        let cells = Dice::new(19).soup(0..200, 0..200);
         let start = Pattern::from_cells(cells.iter().copied()).unwrap().with_rule(&rule.parse().unwrap()).unwrap();
         let mut universe = Universe::with_options(&start, Options::new().engine(Engine::HashLife)).unwrap();
         universe.advance(3u64).unwrap();
 
         let call = Call { total: 1000u32.into(), remaining: 1000u32.into() };
-        let event = universe.rehearse(100_000, &call, &mut Control::new()).unwrap();
-        assert!(matches!(event, Event::Rehearsed { rate } if rate.is_normal()), "{event:?}");
+        let mut rehearse = || universe.rehearse(1_000_000, &call, &mut Control::new()).unwrap();
+        let first = rehearse();
+        // The second finds the same windows in the memo.
+        assert!(rehearse() < first);
         assert_eq!(universe.state.engine(), Engine::HashLife);
 
         universe.advance(4u64).unwrap();

@@ -144,3 +144,25 @@ impl Drop for Desk<'_, '_> {
         futures.filter(|future| future.get() == Id::CLAIMED).for_each(|future| future.set(Id::UNKNOWN));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::kernel::Kernel;
+    use crate::rule::Rule;
+
+    #[test]
+    fn the_work_of_other_threads_makes_the_control_due() {
+        let store = Store::new(1 << 20);
+        let mut base = BaseCase::new(Kernel::new(Rule::default().against_background(), u32::MAX), 0);
+        let crew = Crew::new(2, Work::MAX);
+        let mut control = Control::new().timeout(Duration::ZERO);
+        let mut desk = Desk::new(&store, &mut base, &crew, 0, Some(&mut control));
+        assert!(desk.poll().is_ok());
+        crew.report(POLL_CONTROL_EVERY);
+        assert!(desk.poll().is_err());
+        assert!(matches!(crew.reason(), Stop::Control(_)));
+    }
+}

@@ -94,7 +94,7 @@ impl Tiles {
     /// twice a tile's area.
     pub const PER_LEAF: u64 = 2;
 
-    /// The work of a visit, unless the memo knows its window.
+    /// The work of a visit, unless the memo knows its window or empty rows are left out.
     pub fn work_for(kernel: &Kernel, generations: u32) -> Work {
         VISIT_WORK + kernel.work_for(generations as usize)
     }

@@ -87,13 +87,13 @@ pub enum Event {
     OverBudget {
         work: Work,
     },
-    /// The tiles ended a rehearsal at this rate.
+    /// The tiles ended a rehearsal at this rate, unless it failed.
     Rehearsed {
-        rate: f64,
+        rate: Option<f64>,
     },
     /// The cells are in the engine that was asked for.
     Moved,
-    /// A [`Decision::Try`] or a [`Decision::Rehearse`] failed, and the cells are where they were.
+    /// A [`Decision::Try`] failed, and the cells are where they were.
     CouldNotMove,
     OutOfMemory,
     /// A cell is about to go where machine integers cannot follow.
@@ -210,7 +210,9 @@ impl Policy {
             Event::Stepped { work, rate } => self.after_slice(work, rate, facts),
             Event::Jumped { generations, work } => self.after_jump(generations, work, facts),
             Event::Rehearsed { rate } => {
-                self.trial.correct(rate, facts.leaves());
+                if let Some(rate) = rate {
+                    self.trial.correct(rate, facts.leaves());
+                }
                 None
             }
             Event::OverBudget { work } => self.after_overspending(work, facts),
@@ -311,7 +313,7 @@ impl Policy {
 
     fn after_jump(&mut self, generations: f64, work: Work, facts: &impl Facts) -> Option<Decision> {
         self.trial.charge(generations, work);
-        if self.has_fallen_back || !self.trial.take_doubt(work as f64 / generations, facts.remaining()) {
+        if self.has_fallen_back || !self.trial.take_turn_to_rehearse(work as f64 / generations, facts.remaining()) {
             return None;
         }
         trial::rehearsal_for(facts.leaves()).map(Decision::Rehearse)

@@ -199,7 +199,7 @@ impl Story {
         self.rehearsals += 1;
         // To the policy, a warm memo looks like tiles that sleep.
         self.pattern.awake = 1.0 / self.memo_gain;
-        Event::Rehearsed { rate: self.pattern.awake * self.pattern.tiles_rate(self.pattern.leaves.placed) }
+        Event::Rehearsed { rate: Some(self.pattern.awake * self.pattern.tiles_rate(self.pattern.leaves.placed)) }
     }
 
     fn jump(&mut self, budget: Budget) -> Event {
@@ -369,9 +369,21 @@ fn a_rehearsal_settles_a_close_trial_that_counts_on_a_memo() {
     };
     let (stayed, left) = (true, false);
     assert_eq!(outcome(Imagined { hashlife_rate: 130.0, ..small }, 10.0), (1, left));
-    assert_eq!(outcome(Imagined { hashlife_rate: 200.0, ..small }, 1.0), (1, stayed));
+    assert_eq!(outcome(Imagined { hashlife_rate: 130.0, ..small }, 1.0), (1, stayed));
     assert_eq!(outcome(Imagined { hashlife_rate: 50.0, ..small }, 1.0), (0, stayed));
     assert_eq!(outcome(Imagined { hashlife_rate: 270.0, has_memo: false, ..small }, 1.0), (0, stayed));
+}
+
+#[test]
+fn a_rehearsal_that_fails_leaves_the_budget_alone_and_one_that_works_leaves_room_to_grow() {
+    let small = Imagined { leaves: LeafCount::unshared(20), has_memo: true, ..MACHINE };
+    let mut story = Story::of(small);
+    let budget = story.until_hashlife(1e9);
+    assert_eq!(story.report(Event::Rehearsed { rate: None }), Decision::Step(budget));
+
+    story.becomes(Imagined { leaves: LeafCount::unshared(200), remaining: 1e9, ..small });
+    story.report(Event::Rehearsed { rate: Some(budget.work_per_generation) });
+    assert!(matches!(story.report(Event::OverBudget { work: 1_000_000_000 }), Decision::Step(_)));
 }
 
 #[test]

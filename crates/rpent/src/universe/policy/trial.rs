@@ -38,7 +38,7 @@ const WARM_MEMO_GAIN: f64 = 2.0;
 /// The true gain varies tenfold, so a rehearsal of this much work measures it. A real turn on the tiles would cost
 /// more: HashLife would come back in another phase of the pattern, of which it knows nothing.
 const REHEARSAL: Work = 3_000_000;
-/// That waits until the trial has spent this many times as much, and needs this many times as much to be ahead,
+/// It waits until the trial has spent this many times as much, needs this many times as much work to remain,
 const SPENT_IN_REHEARSALS: f64 = 7.0;
 const AHEAD_IN_REHEARSALS: f64 = 10.0;
 /// and is needless while HashLife is this many times as fast as the tiles are taken to be.
@@ -178,7 +178,7 @@ impl Trial {
     }
 
     /// Whether it is time to measure the tiles' rate, now that HashLife has this one. It says so at most once.
-    pub fn take_doubt(&mut self, hashlife_rate: f64, generations_ahead: f64) -> bool {
+    pub fn take_turn_to_rehearse(&mut self, hashlife_rate: f64, generations_ahead: f64) -> bool {
         let is_in_doubt = self.counts_on_memo
             && self.spent > SPENT_IN_REHEARSALS * REHEARSAL as f64
             && hashlife_rate * generations_ahead > AHEAD_IN_REHEARSALS * REHEARSAL as f64
@@ -189,13 +189,17 @@ impl Trial {
         is_in_doubt
     }
 
-    /// Takes the tiles' rate from a rehearsal. The allowance was a share of their work, so it shrinks with that.
-    pub fn correct(&mut self, tiles_rate: f64, leaves: LeafCount) {
-        if tiles_rate < self.tiles_rate {
-            self.allowance *= tiles_rate / self.tiles_rate;
+    /// Scales down what was expected of the tiles, and the allowance that was a share of it, to fit a rehearsal.
+    /// A slow rehearsal proves nothing, since the memo may need longer to warm up.
+    pub fn correct(&mut self, measured_rate: f64, leaves: LeafCount) {
+        let Basis::Leaves { count, rate } = &mut self.basis else { return };
+        let expected_rate = *rate * growth(*count, leaves.placed);
+        if measured_rate < expected_rate {
+            let share = measured_rate / expected_rate;
+            *rate *= share;
+            self.tiles_rate *= share;
+            self.allowance *= share;
         }
-        self.tiles_rate = tiles_rate;
-        self.basis = Basis::of(leaves, tiles_rate);
     }
 
     /// Lets a trial that is over budget go on, and says whether it did: if the pattern has grown, so
