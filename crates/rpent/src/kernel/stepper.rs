@@ -20,6 +20,9 @@ pub trait Stepper: Send + Sync {
     /// Whether a column's neighbours must be the column itself, shifted by a cell.
     fn needs_adjacent_bits(&self) -> bool;
 
+    /// Roughly how many times longer it takes than its work says, which is the same on every processor.
+    fn slowdown(&self) -> u64;
+
     /// Steps the middle of three columns of vectors from an even or an `odd` generation. A cell's
     /// neighbours are the same bit of the same lane in the eight vectors round it. There must be an even
     /// number of rows, and the first and last are not written.
@@ -99,6 +102,10 @@ impl<V: Vector, G: Gates> Stepper for Compiled<V, G> {
 
     fn needs_adjacent_bits(&self) -> bool {
         G::NEEDS_ADJACENT_BITS
+    }
+
+    fn slowdown(&self) -> u64 {
+        G::SLOWDOWN
     }
 
     fn step_column(&self, columns: [&[u64]; 3], output: &mut [u64], odd: bool) {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::*;
+use crate::engine::dense::Dense;
 use crate::engine::tiles::Tiles;
 use crate::engine::{self, Cells, Flat};
 use crate::error::ErrorKind;
@@ -210,6 +211,14 @@ fn tiles_still_know_their_windows_after_a_stay_in_hashlife() {
     assert_eq!(idle.population(), 0u8.into());
     assert!(work(idle.as_mut()) < first / 2);
     assert_eq!(idle.population(), cells);
+}
+
+#[test]
+fn a_dense_step_is_short_where_a_table_must_be_read_without_shuffles() {
+    let start = pattern(&CellSet::new(), "B2-a/S12:T4096,4096");
+    let universe = Universe::with_options(&start, Options::new().max_vector_bits(64)).unwrap();
+    let mut dense = Dense::new(universe.topology(), universe.kernel.clone(), usize::MAX).unwrap();
+    assert!(dense.step(1000, false, &mut Workers::new(1)).unwrap().generations <= 16);
 }
 
 #[test]

@@ -180,7 +180,8 @@ impl Flat for Dense {
             return Ok(Stepped { generations, work: 1, nominal_work: 1 });
         }
         let board = Shape::new(self.rect.width as usize, self.rect.height as usize, self.wraps);
-        let work = self.generation_work;
+        // A step cannot be interrupted, so its length goes by the time that it really takes.
+        let work = self.generation_work * self.kernel.stepper.slowdown();
         let threads = workers.threads().min(self.most_threads);
         let generations = if let Some(team) = Team::plan(&self.kernel, board, generations, work, odd, threads) {
             team.run(&mut self.words, &mut self.workspaces, workers)?;
@@ -190,7 +191,7 @@ impl Flat for Dense {
             pass.run(&mut self.words, &mut self.workspaces, workers)?;
             pass.generations
         };
-        let work = generations * work;
+        let work = generations * self.generation_work;
         Ok(Stepped { generations, work, nominal_work: work })
     }
 }

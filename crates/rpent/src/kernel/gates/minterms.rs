@@ -40,6 +40,7 @@ impl Minterms {
 
 impl Gates for Minterms {
     const SPARSE_PAIRS: usize = 11;
+    const SLOWDOWN: u64 = 16;
 
     #[inline(always)]
     fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V> {

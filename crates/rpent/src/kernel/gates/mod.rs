@@ -42,6 +42,9 @@ pub trait Gates: Clone + Send + Sync + 'static {
     /// Cheap gates never gain by it.
     const SPARSE_PAIRS: usize = 0;
 
+    /// Roughly how many times slower these gates are than the circuit's cost says.
+    const SLOWDOWN: u64 = 1;
+
     /// Takes a row's cells, each with its neighbour on either side.
     fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V>;
 

@@ -193,7 +193,7 @@ impl Trial {
     /// A slow rehearsal proves nothing, since the memo may need longer to warm up.
     pub fn correct(&mut self, measured_rate: f64, leaves: LeafCount) {
         let Basis::Leaves { count, rate } = &mut self.basis else { return };
-        let expected_rate = *rate * growth(*count, leaves.placed);
+        let expected_rate = *rate * growth(*count, leaves.placed).max(1.0);
         if measured_rate < expected_rate {
             let share = measured_rate / expected_rate;
             *rate *= share;
