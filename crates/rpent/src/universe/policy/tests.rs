@@ -367,7 +367,8 @@ fn a_rehearsal_settles_a_close_trial_that_counts_on_a_memo() {
         story.run(1e7);
         (story.rehearsals, story.engines.len() == 2)
     };
-    let (stayed, left) = (true, false);
+    let stayed = true;
+    let left = false;
     assert_eq!(outcome(Imagined { hashlife_rate: 130.0, ..small }, 10.0), (1, left));
     assert_eq!(outcome(Imagined { hashlife_rate: 130.0, ..small }, 1.0), (1, stayed));
     assert_eq!(outcome(Imagined { hashlife_rate: 50.0, ..small }, 1.0), (0, stayed));
