@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, SupportsIndex, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _identity, _native
+from . import _engine, _identity, _native
 from ._cells import as_array, flat_bytes, natural
 from ._turns import Turns
 
@@ -57,9 +57,9 @@ class Universe:
     """A pattern on the infinite plane or a bounded grid, or a board.
 
     `source` is a path, a built-in name, the text or bytes of a file in any format, an array of 0
-    and 1, or another universe, whose rule, edges and generation are kept. An array is a board with
-    dead edges unless `edges` says otherwise. With no source the universe is empty. `max_memory` is
-    in bytes.
+    and 1, or another universe, whose rule, edges and generation are kept, but not its engine or limits.
+    An array is a board with dead edges unless `edges` says otherwise. With no source the universe is
+    empty. `max_memory` is in bytes. The engine "gpu" needs a package that was built with it.
 
     x grows rightwards and y downwards. Indexing is in NumPy's order, `universe[y, x]`, but by
     coordinates: a negative index is a place, and does not count from the end.
@@ -74,10 +74,11 @@ class Universe:
         *,
         rule: str | None = None,
         edges: Literal["dead", "wrap", "infinite"] | None = None,
-        engine: Literal["auto", "dense", "tiles", "hashlife"] = "auto",
+        engine: Literal["auto", "dense", "tiles", "hashlife", "gpu"] = "auto",
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> None:
+        _warn(_engine.start(engine))
         self._turns = Turns()
         self._settings: dict[str, Any] = {
             "rule": rule,
@@ -129,7 +130,8 @@ class Universe:
     def advance(self, generations: SupportsIndex = 1, *, timeout: float | None = None) -> Universe:
         """Advances in place by any number of generations, and returns this universe.
 
-        After a KeyboardInterrupt, TimeoutError or MemoryError it is still valid, at its `generation`.
+        After a KeyboardInterrupt, TimeoutError or MemoryError it is still valid, at its `generation`. So it is after
+        the RuntimeError of a GPU that has failed.
         """
         with self._turns.take(timeout) as time_left:
             self._native.advance(natural(generations, "generations"), time_left)
@@ -252,6 +254,9 @@ class Universe:
 
     __copy__ = copy
 
+    def __deepcopy__(self, memo: dict[int, object]) -> Universe:
+        return self.copy()
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Universe):
             return NotImplemented
@@ -265,6 +270,9 @@ class Universe:
         with self._turns.take():
             is_board = self._native.is_board()
             settings = self._settings if is_board else {**self._settings, "rule": None, "edges": None}
+            # A pickle must open on a machine without a GPU.
+            if settings["engine"] == "gpu":
+                settings = {**settings, "engine": "auto"}
             return _PICKLE_VERSION, self._native.checkpoint(), settings, self.generation
 
     def __setstate__(self, state: tuple[int, bytes, dict[str, Any], int]) -> None:

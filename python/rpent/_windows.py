@@ -37,8 +37,8 @@ def holds_universe(array: object, dimensions: int) -> bool:
 class Windows:
     """Copies of universes, each seen through the rectangle that it first covered. It stands in for a batch."""
 
-    def __init__(self, array: object, dimensions: int, rule: str, edges: Edges, threads: int | None):
-        self._universes = [_copy(board, rule, edges, threads) for board in _boards(array, dimensions)]
+    def __init__(self, array: object, dimensions: int, rule: str, edges: Edges, engine: str, threads: int | None):
+        self._universes = [_copy(board, rule, edges, engine, threads) for board in _boards(array, dimensions)]
         self._regions = [universe._extent() for universe in self._universes]
 
     def advance(self, generations: int) -> None:
@@ -60,16 +60,17 @@ class Windows:
         if has_left:
             warnings.warn("live cells have left the array's rectangle; Universe.advance keeps them all", stacklevel=3)
 
-    def record_populations(self, out: NDArray[np.int64], states: int, every: int) -> None:
-        for state in self._states(states, every):
-            out.reshape(states, -1)[state] = [universe.population for universe in self._universes]
+    def record_populations(self, out: NDArray[np.uint64], every: int) -> None:
+        rows = out.reshape(-1, len(self._universes))
+        for state in self._states(len(rows), every):
+            rows[state] = [universe.population for universe in self._universes]
 
 
-def _copy(board: Any, rule: str, edges: Edges, threads: int | None) -> Universe:
+def _copy(board: Any, rule: str, edges: Edges, engine: Any, threads: int | None) -> Universe:
     if not isinstance(board, Universe):
         own_edges: Any = None if ":" in rule else edges  # A grid in the rule overrides `edges`.
-        return Universe(board, rule=rule, edges=own_edges, threads=threads)
+        return Universe(board, rule=rule, edges=own_edges, engine=engine, threads=threads)
     if edges is DEAD:
-        return Universe(board, rule=None if rule is LIFE else rule, threads=threads)
+        return Universe(board, rule=None if rule is LIFE else rule, engine=engine, threads=threads)
     # Edges given on purpose go round the cells that the array shows.
-    return _copy(board.to_numpy(), board.rule.partition(":")[0] if rule is LIFE else rule, edges, threads)
+    return _copy(board.to_numpy(), board.rule.partition(":")[0] if rule is LIFE else rule, edges, engine, threads)

@@ -126,3 +126,9 @@ def test_arrays_that_are_converted_in_parts(shape):
     floats[..., -1, -1] = 2
     with pytest.raises(ValueError, match=f"{shape[-2] - 1}, {shape[-1] - 1}"):
         rpent.step(floats)
+
+
+def test_arrays_take_only_the_engines_that_run_batches():
+    assert rpent.step([[1, 1, 1]], engine="dense").tolist() == [[0, 1, 0]]
+    with pytest.raises(ValueError, match="'auto', 'dense' or 'gpu'"):
+        rpent.step([[1, 1, 1]], engine="hashlife")

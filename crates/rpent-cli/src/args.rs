@@ -46,7 +46,7 @@ pub enum EdgeChoice {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Resources")]
 pub struct Limits {
-    /// The algorithm; the result is the same on each
+    /// The algorithm; the result is the same on each. gpu needs a build with `--features gpu`
     #[arg(long, default_value = "auto", value_parser = engine_parser())]
     engine: Engine,
 
@@ -74,6 +74,10 @@ impl Limits {
 
     pub fn forces_tiles(&self) -> bool {
         self.engine == Engine::Tiles
+    }
+
+    pub fn forces_gpu(&self) -> bool {
+        self.engine == Engine::Gpu
     }
 
     pub fn options(&self) -> Options {

@@ -86,7 +86,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error.kind() {
             ErrorKind::Cancelled => Self::new(INTERRUPTED, error),
-            ErrorKind::TimedOut => Self::new(LIMIT_REACHED, error),
+            ErrorKind::TimedOut | ErrorKind::GpuFailed => Self::new(LIMIT_REACHED, error),
             ErrorKind::OutOfMemory => Self::new(LIMIT_REACHED, format!("{error} (--max-memory)")),
             // The reader has gone, as `head` does when it has enough.
             _ if error.io_kind() == Some(io::ErrorKind::BrokenPipe) => {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use rpent::{Control, Edges, Options, Pattern, Reader, Rule, Universe};
+use rpent::{Control, Edges, GpuAdapter, Options, Pattern, Reader, Rule, Universe};
 
 use crate::args::{EdgeChoice, Input, Limits, Space};
 use crate::failure::{BAD_INPUT, Failure, INTERRUPTED, LIMIT_REACHED, Outcome, say, warn_all};
@@ -18,12 +18,14 @@ pub const GRACE: Duration = Duration::from_millis(100);
 pub struct Session {
     pub options: Options,
     pub watchdog: Watchdog,
+    forces_gpu: bool,
 }
 
 impl Session {
     pub fn start(limits: &Limits) -> Self {
         let deadline = limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        Self { options: limits.options(), watchdog: Watchdog { cancel: signals::listen(), deadline } }
+        let watchdog = Watchdog { cancel: signals::listen(), deadline };
+        Self { options: limits.options(), watchdog, forces_gpu: limits.forces_gpu() }
     }
 
     /// The signals and the time limit.
@@ -46,6 +48,10 @@ impl Session {
     }
 
     pub fn load_from(&self, source: Option<&Path>, space: &Space) -> Outcome<Pattern> {
+        // A large input should not be read in vain.
+        if self.forces_gpu {
+            warn_all(GpuAdapter::find()?.warning().as_slice());
+        }
         let reader = Reader::new().options(self.options);
         let reader = space.rule()?.iter().fold(reader, Reader::rule);
         let source = source.filter(|path| path.as_os_str() != "-");

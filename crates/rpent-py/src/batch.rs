@@ -15,15 +15,16 @@ impl Batch {
     fn new(
         py: Python,
         cells: PyReadonlyArray1<u8>,
-        height: usize,
-        width: usize,
+        shape: (usize, usize),
         rule: &str,
         edges: &str,
+        engine: &str,
         threads: Option<usize>,
     ) -> PyResult<Self> {
         let cells = cells.as_slice()?;
+        let (height, width) = shape;
         let edges = bridge::edges(edges)?;
-        let options = bridge::options("auto", threads, None)?;
+        let options = bridge::options(engine, threads, None)?;
         detached(py, None, |_| {
             Ok(Self(rpent::Batch::new(cells, width, height, &rule.parse()?, edges)?.options(options)))
         })
@@ -41,42 +42,22 @@ impl Batch {
         states: usize,
         every: BigUint,
     ) -> PyResult<()> {
-        self.record(py, out.as_slice_mut()?, states, every, rpent::Batch::copy_to)
-    }
-
-    /// Fills `out` with the populations of `states` generations, `every` apart.
-    fn record_populations(
-        &mut self,
-        py: Python,
-        mut out: PyReadwriteArray1<i64>,
-        states: usize,
-        every: BigUint,
-    ) -> PyResult<()> {
-        self.record(py, out.as_slice_mut()?, states, every, |batch, out| {
-            out.iter_mut().zip(batch.populations()).for_each(|(slot, population)| *slot = population as i64);
-            Ok(())
-        })
-    }
-}
-
-impl Batch {
-    fn record<T: Send>(
-        &mut self,
-        py: Python,
-        out: &mut [T],
-        states: usize,
-        every: BigUint,
-        look: impl Fn(&rpent::Batch, &mut [T]) -> rpent::Result<()> + Send + Sync,
-    ) -> PyResult<()> {
+        let out = out.as_slice_mut()?;
         let len = (out.len() / states.max(1)).max(1);
         detached(py, None, |control| {
             for (i, state) in out.chunks_mut(len).enumerate() {
                 if i > 0 {
                     self.0.advance_with(every.clone(), control)?;
                 }
-                look(&self.0, state)?;
+                self.0.copy_to(state)?;
             }
             Ok(())
         })
+    }
+
+    /// Fills `out` with the boards' populations, `every` generations apart.
+    fn record_populations(&mut self, py: Python, mut out: PyReadwriteArray1<u64>, every: BigUint) -> PyResult<()> {
+        let out = out.as_slice_mut()?;
+        detached(py, None, |control| self.0.record_populations(every, out, control))
     }
 }

@@ -4,9 +4,9 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyTimeoutError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
-use rpent::{CancelHandle, Control, Edges, Engine, Error, ErrorKind, Options};
+use rpent::{CancelHandle, Control, Edges, Engine, Error, ErrorKind, GpuAdapter, Options};
 
 /// Taking the GIL is slow when other threads want it, so signals are checked only this often.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -20,6 +20,7 @@ pub fn raise(error: Error) -> PyErr {
         (_, Some(kind)) => io::Error::new(kind, error.to_string()).into(),
         (ErrorKind::OutOfMemory, _) => PyMemoryError::new_err(error.to_string()),
         (ErrorKind::TimedOut, _) => PyTimeoutError::new_err(error.to_string()),
+        (ErrorKind::GpuFailed, _) => PyRuntimeError::new_err(error.to_string()),
         _ => PyValueError::new_err(error.to_string()),
     }
 }
@@ -67,6 +68,12 @@ pub fn options(engine: &str, threads: Option<usize>, max_memory: Option<usize>) 
     let engine: Engine = engine.parse().map_err(raise)?;
     let options = threads.into_iter().fold(Options::new().engine(engine), Options::threads);
     Ok(max_memory.into_iter().fold(options, Options::max_memory))
+}
+
+/// Starts the GPU's driver, and gives any warnings about its adapter.
+#[pyfunction]
+pub fn start_gpu(py: Python) -> PyResult<Vec<String>> {
+    detached(py, None, |_| Ok(GpuAdapter::find()?.warning().into_iter().collect()))
 }
 
 pub fn edges(name: &str) -> PyResult<Edges> {

@@ -10,6 +10,8 @@ mod _native {
     #[pymodule_export]
     use crate::batch::Batch;
     #[pymodule_export]
+    use crate::bridge::start_gpu;
+    #[pymodule_export]
     use crate::census::{count_soups, merge_censuses};
     #[pymodule_export]
     use crate::universe::{Universe, builtins, soup};

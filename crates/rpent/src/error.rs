@@ -23,6 +23,8 @@ pub enum ErrorKind {
     Cancelled,
     /// Reading or writing failed.
     Io,
+    /// The GPU has too little memory, or was lost. The cells are at a known generation.
+    GpuFailed,
 }
 
 /// Where in a text an [`Error`] was found.
@@ -74,6 +76,11 @@ impl Error {
 
     pub(crate) fn out_of_memory() -> Self {
         Self::new(ErrorKind::OutOfMemory, "the memory limit was reached")
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn gpu_failed(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::GpuFailed, message)
     }
 
     pub(crate) fn at_cell(row: usize, column: usize, fault: impl fmt::Display) -> Self {

@@ -24,7 +24,8 @@
 //!
 //! Nothing here prints, exits, or panics on its input.
 //!
-//! The features `files` (paths and atomic saving) and `render` (pictures) are on by default.
+//! The features `files` (paths and atomic saving) and `render` (pictures) are on by default. The feature `gpu`,
+//! which is not, adds [`Engine::Gpu`].
 
 // Each module imports only from the groups above it.
 #[cfg(test)]
@@ -83,6 +84,7 @@ pub mod guide {}
 pub use analysis::{Census, Identity, Object, Sighting, Soup, Source, Symmetry, Watcher, common_name};
 pub use batch::Batch;
 pub use control::{CancelHandle, Control, Progress};
+pub use engine::gpu::GpuAdapter;
 pub use error::{Error, ErrorKind, Place, Result};
 pub use format_name::Format;
 pub use geometry::{Bounds, Rect};

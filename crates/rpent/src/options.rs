@@ -20,11 +20,13 @@ pub enum Engine {
     Tiles,
     /// Remembers results on a quadtree, on the infinite plane.
     HashLife,
+    /// Steps what the dense engine can on a [GPU](crate::GpuAdapter). It needs the feature `gpu`.
+    Gpu,
 }
 
 impl Engine {
     /// Every engine. Later releases may add more.
-    pub const ALL: &'static [Self] = &[Self::Auto, Self::Dense, Self::Tiles, Self::HashLife];
+    pub const ALL: &'static [Self] = &[Self::Auto, Self::Dense, Self::Tiles, Self::HashLife, Self::Gpu];
 
     /// Its name in lower case, which is how it is displayed and parsed.
     pub fn name(self) -> &'static str {
@@ -33,6 +35,7 @@ impl Engine {
             Self::Dense => "dense",
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
+            Self::Gpu => "gpu",
         }
     }
 }

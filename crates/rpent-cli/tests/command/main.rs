@@ -1,6 +1,7 @@
 //! Runs the built command from a shell, as a user would.
 #![cfg(unix)]
 
+mod gpu;
 mod released;
 mod shell;
 mod stopping;

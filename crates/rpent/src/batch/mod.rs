@@ -1,6 +1,9 @@
 //! Many boards of one shape, advanced together.
 
 mod bytes;
+#[cfg(all(test, feature = "gpu"))]
+mod gpu_tests;
+mod on_gpu;
 
 use num_bigint::BigUint;
 
@@ -21,6 +24,7 @@ use crate::universe::Universe;
 use crate::workers::Workers;
 use crate::{grid, memory};
 use bytes::{pack, unpack};
+use on_gpu::GpuSide;
 
 /// A board of more words than this fills the vectors alone.
 const SMALL_BOARD: usize = 1 << 13;
@@ -34,7 +38,7 @@ const ROUND_TO_THREADED_WORK: usize = 8;
 const COPYING_IN_GENERATIONS: u64 = 8;
 
 /// Boards of one shape, at one bit a cell. Small ones are advanced with a board in each lane of a
-/// vector.
+/// vector, or on a [GPU](Engine::Gpu).
 ///
 /// ```
 /// use rpent::{Batch, Edges, Rule};
@@ -54,6 +58,7 @@ pub struct Batch {
     workers: Workers,
     /// Board after board and row after row, each row padded to whole words.
     words: Vec<u64>,
+    gpu: GpuSide,
 }
 
 impl Batch {
@@ -73,14 +78,22 @@ impl Batch {
         let mut words = memory::zeroed(rows * width.div_ceil(64))?;
         vectorize!(kernel.backend, simd => pack(simd, cells, width, &mut words))?;
         let shape = Shape::new(width, height, wrap);
-        Ok(Self { setting, shape, options, kernel, workers: Workers::new(options.threads), words })
+        Ok(Self {
+            setting,
+            shape,
+            options,
+            kernel,
+            workers: Workers::new(options.threads),
+            words,
+            gpu: GpuSide::default(),
+        })
     }
 
-    /// Uses other threads, memory or vectors.
+    /// Uses other threads, memory or vectors, or [`Engine::Gpu`]. Any other forced engine keeps it off the GPU.
     #[must_use]
     pub fn options(self, options: Options) -> Self {
         let kernel = Kernel::new(self.setting.transition(), options.vector_bits);
-        Self { options, kernel, workers: Workers::new(options.threads), ..self }
+        Self { options, kernel, workers: Workers::new(options.threads), gpu: GpuSide::default(), ..self }
     }
 
     fn board_len(&self) -> usize {
@@ -115,22 +128,75 @@ impl Batch {
     /// different generations.
     pub fn advance_with(&mut self, generations: impl Into<BigUint>, control: &mut Control) -> Result<()> {
         let generations = generations.into();
-        let fits_a_lane = self.board_len() <= SMALL_BOARD
-            && engine::can_run(Engine::Dense, &self.kernel.transition, self.setting.topology());
-        if let Ok(generations @ ..=SHORT_RUN) = u64::try_from(&generations)
-            && fits_a_lane
+        if self.run_on_gpu(&generations, 1, &mut [], control)? {
+            return Ok(());
+        }
+        self.advance_without_mirror(&generations, control)
+    }
+
+    /// Fills `populations` with the live cells of each board now, then with those `every` generations later, and so on
+    /// until it is full. The boards are left at the last of those generations. A GPU sends back only the counts.
+    ///
+    /// ```
+    /// use rpent::{Batch, Control, Edges, Rule};
+    ///
+    /// let cells: Vec<u8> = [[0, 0, 0, 1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 1, 0, 0, 0, 1]].concat();
+    /// let mut batch = Batch::new(&cells, 3, 3, &Rule::life(), Edges::Dead)?;
+    /// let mut populations = [0; 6];
+    /// batch.record_populations(1u64, &mut populations, &mut Control::new())?;
+    /// assert_eq!(populations, [3, 3, 3, 1, 3, 0]);
+    /// # Ok::<(), rpent::Error>(())
+    /// ```
+    pub fn record_populations(
+        &mut self,
+        every: impl Into<BigUint>,
+        populations: &mut [u64],
+        control: &mut Control,
+    ) -> Result<()> {
+        let every = every.into();
+        let boards = self.boards();
+        if !populations.len().is_multiple_of(boards) {
+            return Err(Error::invalid(format!("{} populations do not make rows of {boards}", populations.len())));
+        }
+        if populations.is_empty() {
+            return Ok(());
+        }
+        let (first, later) = populations.split_at_mut(boards);
+        self.copy_populations(first);
+        if self.run_on_gpu(&every, later.len() / boards, later, control)? {
+            return Ok(());
+        }
+        later.chunks_mut(boards).try_for_each(|row| {
+            self.advance_without_mirror(&every, control)?;
+            self.copy_populations(row);
+            Ok(())
+        })
+    }
+
+    fn copy_populations(&self, row: &mut [u64]) {
+        row.iter_mut().zip(self.populations()).for_each(|(slot, population)| *slot = population);
+    }
+
+    fn fits_a_lane(&self) -> bool {
+        self.board_len() <= SMALL_BOARD
+            && engine::can_run(Engine::Dense, &self.kernel.transition, self.setting.topology())
+    }
+
+    fn advance_without_mirror(&mut self, generations: &BigUint, control: &mut Control) -> Result<()> {
+        if let Ok(generations @ ..=SHORT_RUN) = u64::try_from(generations)
+            && self.fits_a_lane()
         {
             return self.advance_in_lanes(generations, control);
         }
-        let total = &generations * self.boards();
+        let total = generations * self.boards();
         (0..self.boards()).try_for_each(|board| {
             let translate = |of_board: &Progress, of_all: &mut Progress| {
-                of_all.done = &generations * board + &of_board.done;
+                of_all.done = generations * board + &of_board.done;
                 of_all.total.clone_from(&total);
                 of_all.engine = of_board.engine;
                 of_all.accelerates = false;
             };
-            control.part(translate, |control| self.advance_alone(board, &generations, control))
+            control.part(translate, |control| self.advance_alone(board, generations, control))
         })
     }
 

@@ -1,5 +1,6 @@
 //! What the flat engines have in common, and the one loop that steps them.
 
+use std::any::Any;
 use std::ops::ControlFlow;
 
 use super::{Cells, Work};
@@ -19,7 +20,7 @@ pub struct Stepped {
 }
 
 /// An engine that keeps every cell at its place. Cells that it is given must be on its grid.
-pub trait Flat: Cells + Send + Sync {
+pub trait Flat: Any + Cells + Send + Sync {
     fn engine(&self) -> Engine;
 
     /// Takes live cells that it does not yet have, while it is being filled.

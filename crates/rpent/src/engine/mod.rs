@@ -2,11 +2,13 @@
 //!
 //! Whatever holds cells is read through [`Cells`]. A *flat* engine, dense or tiles, keeps every cell
 //! at its place and goes through every generation; it is edited and stepped through [`Flat`]. HashLife
-//! keeps a tree, and jumps. [`obstacle`] says which engine can run what.
+//! keeps a tree, and jumps. The GPU engine borrows a dense board, and steps a copy on the device.
+//! [`obstacle`] says which engine can run what.
 
 mod cells;
 pub mod dense;
 mod flat;
+pub mod gpu;
 pub mod hashlife;
 pub mod tiles;
 
@@ -46,6 +48,15 @@ pub fn obstacle(engine: Engine, transition: &Transition, topology: &Topology) ->
         Engine::Dense => unless(
             topology.size().is_some() && topology.edges().is_some(),
             "the dense engine runs only finite boards with dead or plainly wrapping edges",
+        ),
+        Engine::Gpu if !cfg!(feature = "gpu") => Some(gpu::NOT_BUILT_IN),
+        Engine::Gpu if topology.is_infinite() => Some(
+            "the gpu engine runs only finite boards; give this pattern dead or wrapping edges, or a grid as in \
+             B3/S23:T512,512",
+        ),
+        Engine::Gpu => unless(
+            can_run(Engine::Dense, transition, topology),
+            "the gpu engine runs only finite boards with dead or plainly wrapping edges",
         ),
         Engine::Tiles => unless(!transition.fills_empty_space(), "the tiles engine cannot run a board under B0"),
         Engine::HashLife => unless(

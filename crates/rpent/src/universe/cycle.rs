@@ -12,6 +12,10 @@ use crate::topology::Topology;
 
 /// The generations between two looks at the cells. A shorter call could not skip what they find.
 const LOOK_EVERY: u64 = 256;
+/// On the GPU a look takes a download, which for a large board costs about a thousand generations.
+const LOOK_EVERY_ON_GPU: u64 = 1 << 14;
+/// A board of more cells than this is large.
+const SMALL_BOARD_ON_GPU: u64 = 1 << 19;
 /// A shorter run is not worth a look. Nor is a shorter call cut to look on time, since the tiles are
 /// fastest when every call has the same length.
 const LONG_RUN: u64 = 1 << 12;
@@ -39,6 +43,7 @@ pub struct CycleFinder {
     /// `None` on a bounded grid.
     territory: Option<Territory>,
     may_stay_in_hashlife: bool,
+    is_large_board: bool,
 }
 
 /// Where cells on the plane have been. Most spread or travel, so they cannot repeat and are not worth a look.
@@ -98,7 +103,14 @@ impl CycleFinder {
             arrivals: Recurrence::new(MARKED_ARRIVALS),
             territory: topology.is_infinite().then_some(Territory::NEW),
             may_stay_in_hashlife: topology.is_infinite() && engine == Engine::Auto,
+            is_large_board: topology
+                .size()
+                .is_some_and(|(width, height)| width.saturating_mul(height) > SMALL_BOARD_ON_GPU),
         }
+    }
+
+    fn look_every(&self, state: &State) -> u64 {
+        if self.is_large_board && state.engine() == Engine::Gpu { LOOK_EVERY_ON_GPU } else { LOOK_EVERY }
     }
 
     /// A multiple of the period, once that is certain.
@@ -114,7 +126,7 @@ impl CycleFinder {
         match self.stage {
             Stage::Suspecting { until_due, .. } => Some(until_due),
             Stage::Searching if state.is_flat() && remaining >= LONG_RUN && self.is_worth_a_look(state) => {
-                self.until_look = self.until_look.clamp(1, LOOK_EVERY);
+                self.until_look = self.until_look.clamp(1, self.look_every(state));
                 Some(self.until_look)
             }
             Stage::Searching | Stage::Proved { .. } => None,
@@ -172,7 +184,7 @@ impl CycleFinder {
         }
         if is_look_due {
             earlier = self.looks.look(fingerprint, &self.now)?.or(earlier);
-            self.until_look = if self.looks.is_marking_again() { 1 } else { LOOK_EVERY };
+            self.until_look = if self.looks.is_marking_again() { 1 } else { self.look_every(moment.state) };
         }
         let period = earlier.map(|then| self.now.wrapping_sub(then));
         if let Some(period) = period.filter(|period| (1..=moment.call_length).contains(period)) {

@@ -3,6 +3,7 @@
 use super::Universe;
 use super::state::State;
 use crate::control::Control;
+use crate::engine::Flat;
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect};
 use crate::grid::{self, Cell};
@@ -30,6 +31,7 @@ impl Universe {
         match &mut self.state {
             State::Loaded(_) => unreachable!("the cells have been given an engine"),
             State::Flat(flat) => flat.set(x, y, alive),
+            State::Gpu(gpu) => gpu.edit().set(x, y, alive),
             State::HashLife(hashlife) => hashlife.edit(|tree| tree.set(x, y, alive)),
         }
     }
@@ -61,6 +63,7 @@ impl Universe {
         match &mut self.state {
             State::Loaded(_) => unreachable!("the cells have been given an engine"),
             State::Flat(flat) => flat.toggle(&patches),
+            State::Gpu(gpu) => gpu.edit().toggle(&patches),
             State::HashLife(hashlife) => hashlife.edit(|tree| tree.toggle(&patches)),
         }
     }

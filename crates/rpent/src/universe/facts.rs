@@ -7,6 +7,8 @@ use super::policy::Facts;
 use super::state::State;
 use crate::engine;
 use crate::engine::dense::Dense;
+use crate::engine::dense::bands::Shape;
+use crate::engine::gpu::{self, GpuCost, Load};
 use crate::engine::tiles::Tiles;
 use crate::kernel::{Kernel, memo};
 use crate::options::Engine;
@@ -27,6 +29,7 @@ pub struct UniverseFacts<'a> {
     pub topology: &'a Topology,
     pub kernel: &'a Kernel,
     pub max_memory: u64,
+    pub threads: usize,
     pub generation: &'a BigUint,
     pub remaining: &'a BigUint,
 }
@@ -88,6 +91,22 @@ impl Facts for UniverseFacts<'_> {
 
     fn dense_rate(&self) -> f64 {
         Dense::work_for(self.topology, self.kernel) as f64
+    }
+
+    fn gpu_cost(&self) -> Option<GpuCost> {
+        if !self.can_run(Engine::Gpu) {
+            return None;
+        }
+        let (width, height) = self.topology.sides();
+        GpuCost::of(Load::new(Shape::new(width as usize, height as usize, false), 1, self.kernel), self.max_memory)
+    }
+
+    fn look_for_gpu(&self) {
+        gpu::look_for_hardware();
+    }
+
+    fn threads(&self) -> usize {
+        self.threads
     }
 
     fn tiles_fit(&self, leaves: u64) -> bool {

@@ -3,6 +3,8 @@
 mod cycle;
 mod edit;
 mod facts;
+#[cfg(all(test, feature = "gpu"))]
+mod gpu_tests;
 mod moves;
 mod policy;
 mod run;

@@ -1,9 +1,13 @@
 //! Handing the cells from one engine to another.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use super::Universe;
 use super::state::State;
 use crate::control::Control;
 use crate::engine::dense::Dense;
+use crate::engine::gpu::{Gpu, Need};
 use crate::engine::hashlife::HashLife;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Cells, Flat};
@@ -23,14 +27,12 @@ impl Universe {
         let kernel = self.kernel.clone();
         let limit = self.options.max_memory;
         let next = match engine {
-            Engine::Dense => {
-                let dense = Dense::new(self.setting.topology(), kernel, limit)?;
-                State::Flat(filled(Box::new(dense), self.state.cells(), control)?)
-            }
+            Engine::Dense => State::Flat(self.take_board(control)?),
+            Engine::Gpu => State::Gpu(Box::new(Gpu::new(*self.take_board(control)?, Need::of(self.options.engine)))),
             Engine::Tiles => State::Flat(self.copy_to_tiles(control)?),
             Engine::HashLife => State::HashLife(match &self.state {
                 State::Loaded(tree) => HashLife::new(tree.try_clone()?, kernel, limit),
-                State::Flat(_) | State::HashLife(_) => {
+                State::Flat(_) | State::Gpu(_) | State::HashLife(_) => {
                     let idle = self.idle_hashlife.take();
                     let mut hashlife = idle.unwrap_or_else(|| HashLife::new(Tree::empty(limit), kernel, limit));
                     hashlife.load(self.state.cells().gather()?)?;
@@ -44,9 +46,22 @@ impl Universe {
                 self.idle_hashlife = (hashlife.bytes() <= limit / MEMORY_TO_IDLE_HASHLIFE).then_some(hashlife);
             }
             State::Flat(flat) if engine == Engine::HashLife => self.idle_tiles = flat.into_idle(),
-            State::Flat(_) | State::Loaded(_) => {}
+            State::Flat(_) | State::Gpu(_) | State::Loaded(_) => {}
         }
         Ok(())
+    }
+
+    /// A dense board that holds the cells. If they are on one already it is taken, and leaves the universe empty.
+    fn take_board(&mut self, control: &mut Control) -> Result<Box<Dense>> {
+        if !matches!(self.state.engine(), Engine::Dense | Engine::Gpu) {
+            let board = Dense::new(self.setting.topology(), self.kernel.clone(), self.options.max_memory)?;
+            return filled(Box::new(board), self.state.cells(), control);
+        }
+        Ok(match std::mem::replace(&mut self.state, State::Loaded(Arc::new(Tree::empty(usize::MAX)))) {
+            State::Gpu(gpu) => Box::new(gpu.into_board()),
+            State::Flat(flat) => (flat as Box<dyn Any>).downcast().expect("it is the dense engine"),
+            State::Loaded(_) | State::HashLife(_) => unreachable!("a tree is not a board"),
+        })
     }
 
     /// Tiles that hold the cells, with the memo of any that held them before.
@@ -62,7 +77,7 @@ impl Universe {
     }
 }
 
-fn filled(mut flat: Box<dyn Flat>, cells: &dyn Cells, control: &mut Control) -> Result<Box<dyn Flat>> {
+fn filled<F: Flat + ?Sized>(mut flat: Box<F>, cells: &dyn Cells, control: &mut Control) -> Result<Box<F>> {
     let mut patches = 0u64;
     cells.scan(Rect::ALL, &mut |patch| {
         patches += 1;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_traits::{ToPrimitive, Zero};
 
 use super::Universe;
 use super::cycle::{CycleFinder, Moment};
@@ -11,6 +11,7 @@ use super::facts::{UniverseFacts, as_f64};
 use super::policy::{Decision, Event};
 use super::state::State;
 use crate::control::Control;
+use crate::engine::gpu::Reached;
 use crate::engine::{self, Budget, Stepped, Work};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Engine;
@@ -68,6 +69,7 @@ impl Universe {
             topology: self.setting.topology(),
             kernel: &self.kernel,
             max_memory: self.options.max_memory as u64,
+            threads: self.workers.threads(),
             generation: &self.setting.generation,
             remaining: &call.remaining,
         };
@@ -87,6 +89,8 @@ impl Universe {
     /// Moves cells that have outgrown one engine to another, or else gives the error back.
     fn recover(&mut self, error: Error, call: &Call, control: &mut Control) -> Result<Event> {
         let event = match error.kind() {
+            ErrorKind::Cancelled | ErrorKind::TimedOut => return Err(error),
+            _ if self.state.engine() == Engine::Gpu => Event::GpuFailed,
             ErrorKind::OutOfMemory => Event::OutOfMemory,
             ErrorKind::TooLarge => Event::OutOfReach,
             _ => return Err(error),
@@ -132,6 +136,16 @@ impl Universe {
                 stepped?;
                 self.look_for_cycle(slice.has_arrived, call);
                 Ok(Event::Stepped { work: slice.work, rate: slice.rate })
+            }
+            State::Gpu(gpu) => {
+                let Reached { generations, work } = gpu.run(capped(goal), odd, self.options.max_memory, control)?;
+                self.pass(generations.into(), call);
+                // A run that was stopped has come to a checkpoint all the same.
+                if !call.remaining.is_zero() {
+                    control.poll()?;
+                }
+                self.look_for_cycle(false, call);
+                Ok(Event::Stepped { work, rate: work as f64 / generations as f64 })
             }
             State::HashLife(hashlife) => {
                 let jump = hashlife.jump(goal, odd, budget, &mut self.workers, control)?;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::engine::gpu::Gpu;
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Cells, Flat};
 use crate::error::Result;
@@ -13,6 +14,7 @@ pub enum State {
     /// No engine has been needed, so the cells are still shared with the pattern that they came from.
     Loaded(Arc<Tree>),
     Flat(Box<dyn Flat>),
+    Gpu(Box<Gpu>),
     HashLife(HashLife),
 }
 
@@ -21,6 +23,7 @@ impl State {
         match self {
             Self::Loaded(_) => Engine::Auto,
             Self::Flat(flat) => flat.engine(),
+            Self::Gpu(_) => Engine::Gpu,
             Self::HashLife(_) => Engine::HashLife,
         }
     }
@@ -29,6 +32,7 @@ impl State {
         match self {
             Self::Loaded(tree) => tree.as_ref(),
             Self::Flat(flat) => flat.as_ref(),
+            Self::Gpu(gpu) => gpu.as_ref(),
             Self::HashLife(hashlife) => &hashlife.tree,
         }
     }
@@ -36,7 +40,7 @@ impl State {
     pub fn tree(&self) -> Option<&Tree> {
         match self {
             Self::Loaded(tree) => Some(tree),
-            Self::Flat(_) => None,
+            Self::Flat(_) | Self::Gpu(_) => None,
             Self::HashLife(hashlife) => Some(&hashlife.tree),
         }
     }
@@ -54,7 +58,7 @@ impl State {
     pub fn snapshot(&self) -> Result<Arc<Tree>> {
         match self {
             Self::Loaded(tree) => Ok(Arc::clone(tree)),
-            Self::Flat(_) | Self::HashLife(_) => self.cells().to_tree().map(Arc::new),
+            Self::Flat(_) | Self::Gpu(_) | Self::HashLife(_) => self.cells().to_tree().map(Arc::new),
         }
     }
 }

@@ -11,20 +11,20 @@ use crate::reference::{CellSet, World};
 use crate::testing::{Dice, GRIDS, RULES, VECTOR_BITS};
 use crate::topology::Edges;
 
-fn pattern(cells: &CellSet, rule: &str) -> Pattern {
+pub fn pattern(cells: &CellSet, rule: &str) -> Pattern {
     Pattern::from_cells(cells.iter().copied()).unwrap().with_rule(&rule.parse().unwrap()).unwrap()
 }
 
-fn live(universe: &Universe) -> CellSet {
+pub fn live(universe: &Universe) -> CellSet {
     universe.cells(Rect::ALL).unwrap().collect()
 }
 
 /// Runs the same cells on the plane or on the grid that `rule` names, and in the reference.
-fn check_cells(cells: &CellSet, rule: &str, engines: &[Engine], steps: &[u64]) {
+pub fn check_cells(cells: &CellSet, rule: &str, engines: &[Engine], steps: &[u64]) {
     check(&pattern(cells, rule), World::new(rule, cells), engines, steps);
 }
 
-fn check_board(start: &Pattern, rule: &str, edges: Edges, engines: &[Engine], steps: &[u64]) {
+pub fn check_board(start: &Pattern, rule: &str, edges: Edges, engines: &[Engine], steps: &[u64]) {
     let start = start.clone().with_edges(edges).unwrap().with_rule(&rule.parse().unwrap()).unwrap();
     let Rect { width, height, .. } = start.grid().unwrap();
     let cells = live(&Universe::from_pattern(&start));
@@ -54,7 +54,7 @@ fn check(start: &Pattern, mut expected: World, engines: &[Engine], steps: &[u64]
     }
 }
 
-fn board(dice: &mut Dice, width: usize, height: usize) -> Pattern {
+pub fn board(dice: &mut Dice, width: usize, height: usize) -> Pattern {
     let rows: Vec<Vec<u8>> = (0..height).map(|_| (0..width).map(|_| dice.below(2) as u8).collect()).collect();
     Pattern::from_rows(rows).unwrap()
 }

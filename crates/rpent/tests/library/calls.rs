@@ -174,5 +174,5 @@ fn every_engine_is_parsed_from_its_name() {
         assert_eq!(engine.to_string().parse::<Engine>().unwrap(), engine);
     }
     let error = "quicklife".parse::<Engine>().unwrap_err();
-    assert_eq!(error.message(), "'quicklife' is not an engine; there are auto, dense, tiles, hashlife");
+    assert_eq!(error.message(), "'quicklife' is not an engine; there are auto, dense, tiles, hashlife, gpu");
 }

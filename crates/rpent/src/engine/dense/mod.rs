@@ -102,6 +102,19 @@ impl Dense {
         })
     }
 
+    pub fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape::new(self.rect.width as usize, self.rect.height as usize, self.wraps)
+    }
+
+    /// The rows, for another stepper. It must keep their length, and their padding dead.
+    pub fn words_mut(&mut self) -> &mut Vec<u64> {
+        &mut self.words
+    }
+
     /// The word and the bit of a cell on the board.
     fn locate(&self, x: i64, y: i64) -> (usize, usize) {
         debug_assert!(self.rect.columns().contains(&x) && self.rect.rows().contains(&y));
@@ -179,7 +192,7 @@ impl Flat for Dense {
         if self.words.is_empty() {
             return Ok(Stepped { generations, work: 1, nominal_work: 1 });
         }
-        let board = Shape::new(self.rect.width as usize, self.rect.height as usize, self.wraps);
+        let board = self.shape();
         // A step cannot be interrupted, so its length goes by the time that it really takes.
         let work = self.generation_work * self.kernel.stepper.slowdown();
         let threads = workers.threads().min(self.most_threads);

@@ -5,7 +5,9 @@
 //!                 review: the other would now do better         review: a trial is worth making
 //!         dense  <------------------------------------>  tiles  ------------------------------->  HashLife
 //!                                                               <-------------------------------
-//!                                                                 over budget, or near an edge
+//!           ^                                              |      over budget, or near an edge
+//!           +------------------>  GPU  <-------------------+
+//!              it would repay, or no longer does
 //! ```
 //!
 //! A *rate* is the work of one generation. A *review* is a pause in which a flat engine's rate is
@@ -13,14 +15,17 @@
 //! In a *rehearsal*, the tiles step a copy of the cells during a trial, only to learn their rate.
 
 mod forecast;
+mod gpu;
 #[cfg(test)]
 mod tests;
 mod trial;
 
+use crate::engine::gpu::GpuCost;
 use crate::engine::{Budget, Work};
 use crate::options::Engine;
 use crate::quadtree::LeafCount;
 use forecast::Forecast;
+use gpu::GpuRecord;
 use trial::Trial;
 
 /// The work that a flat engine does between two reports, and so between two polls.
@@ -98,6 +103,8 @@ pub enum Event {
     OutOfMemory,
     /// A cell is about to go where machine integers cannot follow.
     OutOfReach,
+    /// The GPU could not take or keep the board, which is as it was at the last checkpoint.
+    GpuFailed,
 }
 
 /// What the run loop does next.
@@ -138,6 +145,11 @@ pub trait Facts {
     fn has_memo(&self) -> bool;
     fn dense_fits(&self) -> bool;
     fn dense_rate(&self) -> f64;
+    /// What the board would cost on a real GPU, unless it is known that none can have it.
+    fn gpu_cost(&self) -> Option<GpuCost>;
+    /// Starts the driver, after which that cost is no longer a hope.
+    fn look_for_gpu(&self);
+    fn threads(&self) -> usize;
     /// Whether the tiles have room for the cells of this many leaves.
     fn tiles_fit(&self, leaves: u64) -> bool;
     /// Their rate on those cells, if all were awake.
@@ -151,6 +163,7 @@ pub struct Policy {
     /// The user's choice, which stands unless it is [`Engine::Auto`].
     forced: Engine,
     flat: FlatRecord,
+    gpu: GpuRecord,
     /// The present stay in HashLife, or the last.
     trial: Trial,
     /// An engine has failed in this call, and the cells went to another. Until the call ends there are no
@@ -194,6 +207,7 @@ impl Policy {
         Self {
             forced,
             flat: FlatRecord::new(),
+            gpu: GpuRecord::default(),
             trial: Trial::default(),
             has_fallen_back: false,
             too_many_for_tiles: None,
@@ -229,12 +243,16 @@ impl Policy {
                 let can_leave = facts.engine() == Engine::Tiles && facts.narrowest_side().is_none();
                 Some(self.fall_back(can_leave.then_some(Engine::HashLife)))
             }
+            Event::GpuFailed => {
+                self.gpu.rule_out();
+                Some(Decision::Move(Engine::Dense))
+            }
         };
         change.unwrap_or_else(|| self.carry_on(facts))
     }
 
     fn decide_forced(&self, event: Event, facts: &impl Facts) -> Decision {
-        if matches!(event, Event::OutOfMemory | Event::OutOfReach) {
+        if matches!(event, Event::OutOfMemory | Event::OutOfReach | Event::GpuFailed) {
             Decision::GiveUp
         } else if facts.engine() != self.forced {
             Decision::Move(self.forced)
@@ -249,7 +267,18 @@ impl Policy {
 
     fn begin_call(&mut self, facts: &impl Facts) -> Option<Decision> {
         self.has_fallen_back = false;
-        (facts.engine() == Engine::Auto).then(|| Decision::Move(self.first_engine(facts)))
+        self.gpu.begin_call(facts.remaining());
+        match facts.engine() {
+            Engine::Auto => Some(Decision::Move(self.first_engine(facts))),
+            Engine::Dense | Engine::Gpu if facts.remaining() > 0.0 => self.change_stepper(facts),
+            Engine::Dense | Engine::Gpu | Engine::Tiles | Engine::HashLife => None,
+        }
+    }
+
+    /// The dense engine and the GPU share a board, so it is cheap to ask which should step it, and cheap to move.
+    fn change_stepper(&self, facts: &impl Facts) -> Option<Decision> {
+        let best = self.gpu.or_gpu(Engine::Dense, facts.dense_rate(), facts);
+        (best != facts.engine()).then_some(Decision::Try(best))
     }
 
     /// A flat engine, unless the tree would grow too much or too large in being expanded for the tiles, or is a
@@ -277,8 +306,9 @@ impl Policy {
 
     fn after_slice(&mut self, work: Work, rate: f64, facts: &impl Facts) -> Option<Decision> {
         self.flat.count(work, rate);
+        self.gpu.count(facts.engine(), work, rate);
         if !self.flat.is_review_due() || generations_to_round(facts) > 0 {
-            return None;
+            return if facts.engine() == Engine::Dense { self.change_stepper(facts) } else { None };
         }
         self.flat.next_review = self.flat.work.saturating_mul(REVIEW_BACKOFF).max(FIRST_REVIEW);
         if self.has_fallen_back { None } else { self.review(facts).map(Decision::Try) }
@@ -288,16 +318,21 @@ impl Policy {
     fn review(&mut self, facts: &impl Facts) -> Option<Engine> {
         let occupied = facts.leaves().placed;
         match facts.engine() {
-            Engine::Dense => {
-                let tiles_rate = LEAVES_PER_DENSE_PATCH * facts.tiles_rate(occupied);
-                flat_engine_for(occupied, tiles_rate, facts).filter(|&engine| engine != Engine::Dense)
+            Engine::Dense | Engine::Gpu => {
+                self.better_flat_engine(occupied, LEAVES_PER_DENSE_PATCH * facts.tiles_rate(occupied), facts)
             }
             Engine::Tiles => {
-                let flat = flat_engine_for(occupied, self.flat.rate, facts).filter(|&engine| engine != Engine::Tiles);
-                flat.or_else(|| self.offer_trial(occupied, facts))
+                self.better_flat_engine(occupied, self.flat.rate, facts).or_else(|| self.offer_trial(occupied, facts))
             }
             Engine::HashLife | Engine::Auto => unreachable!("only a flat engine is reviewed"),
         }
+    }
+
+    fn better_flat_engine(&self, occupied: u64, tiles_rate: f64, facts: &impl Facts) -> Option<Engine> {
+        let flat = flat_engine_for(occupied, tiles_rate, facts)?;
+        let rate = if flat == Engine::Dense { facts.dense_rate() } else { tiles_rate };
+        let best = self.gpu.or_gpu(flat, rate, facts);
+        (best != facts.engine()).then_some(best)
     }
 
     fn offer_trial(&mut self, occupied: u64, facts: &impl Facts) -> Option<Engine> {
@@ -341,10 +376,14 @@ impl Policy {
     /// Starts the record of the engine that has just taken the cells.
     fn settle_in(&mut self, facts: &impl Facts) {
         match facts.engine() {
+            // The board may have gone to the GPU from the tiles.
+            Engine::Dense if self.gpu.has_failed() => self.flat.next_review = self.flat.work,
             Engine::Dense => {
                 let wait = DENSE_GENERATIONS_TO_REVIEW * facts.dense_rate();
                 self.flat.next_review = self.flat.work.saturating_add(wait as Work);
             }
+            // Its first checkpoint shows how fast it really is.
+            Engine::Gpu => self.flat.next_review = self.flat.work,
             Engine::HashLife if self.has_fallen_back => {
                 let leaves = facts.leaves();
                 self.too_many_for_tiles = Some(leaves.placed);

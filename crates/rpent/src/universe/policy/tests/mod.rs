@@ -1,6 +1,9 @@
 //! Stories of made-up patterns, in which no cell is stepped.
 
+mod gpu;
+
 use super::*;
+use gpu::ImaginedGpu;
 
 /// A pattern, its grid, and what a generation costs on each engine.
 #[derive(Clone, Copy)]
@@ -21,6 +24,7 @@ struct Imagined {
     /// HashLife's work in a jump: so much for each generation, and so much whatever its length.
     hashlife_rate: f64,
     hashlife_overhead: f64,
+    gpu: Option<&'static ImaginedGpu>,
 }
 
 const SOUP: Imagined = Imagined {
@@ -37,6 +41,7 @@ const SOUP: Imagined = Imagined {
     awake: 1.0,
     hashlife_rate: 1e6,
     hashlife_overhead: 0.0,
+    gpu: None,
 };
 const ASH: Imagined = Imagined { awake: 0.05, hashlife_rate: 0.0, hashlife_overhead: 2e6, ..SOUP };
 const MACHINE: Imagined = Imagined { cells_per_leaf: 20.0, hashlife_rate: 0.0, hashlife_overhead: 1e8, ..SOUP };
@@ -93,6 +98,18 @@ impl Facts for Imagined {
 
     fn dense_rate(&self) -> f64 {
         (self.side.unwrap().pow(2) / 640) as f64
+    }
+
+    fn gpu_cost(&self) -> Option<GpuCost> {
+        self.gpu?.cost()
+    }
+
+    fn look_for_gpu(&self) {
+        self.gpu.unwrap().is_started.set(true);
+    }
+
+    fn threads(&self) -> usize {
+        1
     }
 
     fn tiles_fit(&self, tiles: u64) -> bool {
@@ -184,10 +201,13 @@ impl Story {
 
     fn slice(&mut self, budget: Budget) -> Event {
         let pattern = &mut self.pattern;
-        let is_dense = pattern.engine == Engine::Dense;
-        let rate =
-            if is_dense { pattern.dense_rate() } else { pattern.awake * pattern.tiles_rate(pattern.leaves.placed) };
-        let generations = (budget.work / rate).ceil().min(pattern.remaining);
+        let rate = match pattern.engine {
+            Engine::Dense => pattern.dense_rate(),
+            Engine::Gpu => pattern.gpu.unwrap().true_rate.unwrap(),
+            _ => pattern.awake * pattern.tiles_rate(pattern.leaves.placed),
+        };
+        let work = if pattern.engine == Engine::Gpu { gpu::WORK_TO_CHECKPOINT } else { budget.work };
+        let generations = (work / rate).ceil().min(pattern.remaining);
         let generations = budget.generations.map_or(generations, |most| generations.min(most as f64));
         pattern.generation += generations;
         pattern.remaining -= generations;
