@@ -5,6 +5,7 @@ import base64
 import json
 import os
 import random
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -349,16 +350,22 @@ def batches(rounds: int) -> None:
     table("20,000 NumPy boards of 32×32, one thread: seconds", ["Generations", "rpent", "NumPy", "Ratio"], rows)
 
 
+def gpu(rounds: int) -> None:
+    build = ["cargo", "run", "--quiet", "--release", "--locked", "-p", "rpent-bench", "--features", "gpu"]
+    subprocess.run([*build, "--bin", "gpu", str(rounds)], cwd=HERE, check=True)
+
+
 def main() -> None:
     stepping = [dense_boards, rules, isotropic, chaos, hashing, others, giants, collection, switching]
     every = [*stepping, threads, hashlife_threads, files, scaling, census, picture, batches]
-    sections = {section.__name__: section for section in every}
+    sections = {section.__name__: section for section in [*every, gpu]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(sections)}")
     parser.add_argument("--rounds", type=int, default=5, help="runs of each contender, of which the best counts")
     arguments = parser.parse_args()
-    for name in arguments.sections or sections:
-        sections[name](arguments.rounds)
+    # The GPU's section runs only if it is named, since most machines lack one.
+    for section in [sections[name] for name in arguments.sections] or every:
+        section(arguments.rounds)
 
 
 if __name__ == "__main__":
