@@ -14,9 +14,11 @@ const FIRST_ALLOWANCE: f64 = 1e7;
 const MOST_GROWTH: f64 = 4.0;
 /// The dispatches of a small board take longer to record than to run.
 const MOST_DISPATCHES: u32 = 1024;
-/// A device that other programs share may keep every submission waiting. One then lasts this many times that wait
-/// longer, since making it smaller would not make it quicker.
-const TIME_TO_LATENCY: u32 = 3;
+/// A device that is shared may keep every submission waiting. One then gets this many times that wait in extra work,
+/// since making it smaller would not make it quicker.
+const EXTRA_TO_LATENCY: u32 = 2;
+/// The wait may be for another thread that does the same. Without a bound, each would outgrow the other for ever.
+const MOST_EXTRA: Duration = Duration::from_millis(100);
 
 /// The cell updates that a submission may have. It is learnt by timing them.
 pub struct Pace {
@@ -31,11 +33,12 @@ impl Pace {
     }
 
     fn target(&self) -> Duration {
-        TARGET + TIME_TO_LATENCY * self.latency
+        self.latency + TARGET + MOST_EXTRA.min(EXTRA_TO_LATENCY * self.latency)
     }
 
     fn learn(&mut self, cells: f64, time: Duration, time_empty: impl FnOnce() -> Result<Duration>) -> Result<()> {
-        if time > self.target() {
+        // Others come and go, so an old wait is no excuse for a long submission.
+        if time > TARGET {
             self.latency = time_empty()?;
         }
         let fitting = cells * self.target().div_duration_f64(time).min(MOST_GROWTH);
@@ -117,6 +120,7 @@ fn timed(work: impl FnOnce() -> Result<()>) -> Result<Duration> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::Dice;
 
     #[test]
     fn submissions_come_to_be_short_and_mostly_work_on_any_device() {
@@ -133,6 +137,24 @@ mod tests {
             assert!((0.9..1.1).contains(&share), "{share} at {cells_per_second}");
             assert!(seconds > 3.0 * latency, "{seconds} at {cells_per_second}");
             assert!(seconds < 0.035 + 3.0 * latency, "{seconds} at {cells_per_second}");
+        }
+    }
+
+    #[test]
+    fn submissions_stay_short_when_threads_wait_for_each_other() {
+        let time_of = |pace: &Pace| Duration::from_secs_f64(pace.allowance / 1e12);
+        let mut dice = Dice::new(1);
+        for threads in [2, 3, 8] {
+            // Each has had the device to itself until now.
+            let mut paces: Vec<Pace> = (0..threads).map(|_| Pace { allowance: 3e10, ..Pace::new() }).collect();
+            for thread in (0..threads).cycle().take(100 * threads) {
+                // Times vary a little from one submission to the next.
+                let queue = paces.iter().map(time_of).sum::<Duration>().mul_f64(1.0 + dice.below(10) as f64 / 100.0);
+                let pace = &mut paces[thread];
+                let others = queue - time_of(pace);
+                pace.learn(pace.allowance, queue, || Ok(others)).unwrap();
+                assert!(time_of(pace) < Duration::from_millis(150), "{:?} on {threads} threads", time_of(pace));
+            }
         }
     }
 }
