@@ -27,6 +27,12 @@ const SLACK: u64 = 16;
 /// leaves get one.
 const FEW_LEAVES: u64 = 32;
 
+/// The generations between two looks at a board that is on the GPU.
+pub fn look_every_on_gpu(topology: &Topology) -> u64 {
+    let is_large = topology.size().is_some_and(|(width, height)| width.saturating_mul(height) > SMALL_BOARD_ON_GPU);
+    if is_large { LOOK_EVERY_ON_GPU } else { LOOK_EVERY }
+}
+
 /// What is known of a universe's cycle. It holds from one call to the next, until a cell is edited.
 pub struct CycleFinder {
     /// The generations stepped. It may wrap, since a suspicion is only acted on once it is proved.
@@ -34,7 +40,8 @@ pub struct CycleFinder {
     stage: Stage,
     /// Looks every `LOOK_EVERY` generations, which meet a cycle only after as many laps as it takes to
     /// line up with them. So each round after the first starts by marking `LOOK_EVERY` generations in a
-    /// row: one of those is then met on the first lap, whatever the period.
+    /// row: one of those is then met on the first lap, whatever the period. The GPU's rarer looks
+    /// may take more laps.
     looks: Recurrence<u64>,
     until_look: u64,
     /// On a vast grid the cells are in HashLife between edges, and miss the regular looks. But a
@@ -43,7 +50,7 @@ pub struct CycleFinder {
     /// `None` on a bounded grid.
     territory: Option<Territory>,
     may_stay_in_hashlife: bool,
-    is_large_board: bool,
+    look_every_on_gpu: u64,
 }
 
 /// Where cells on the plane have been. Most spread or travel, so they cannot repeat and are not worth a look.
@@ -103,14 +110,12 @@ impl CycleFinder {
             arrivals: Recurrence::new(MARKED_ARRIVALS),
             territory: topology.is_infinite().then_some(Territory::NEW),
             may_stay_in_hashlife: topology.is_infinite() && engine == Engine::Auto,
-            is_large_board: topology
-                .size()
-                .is_some_and(|(width, height)| width.saturating_mul(height) > SMALL_BOARD_ON_GPU),
+            look_every_on_gpu: look_every_on_gpu(topology),
         }
     }
 
     fn look_every(&self, state: &State) -> u64 {
-        if self.is_large_board && state.engine() == Engine::Gpu { LOOK_EVERY_ON_GPU } else { LOOK_EVERY }
+        if state.engine() == Engine::Gpu { self.look_every_on_gpu } else { LOOK_EVERY }
     }
 
     /// A multiple of the period, once that is certain.

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::cycle;
 use super::policy::Facts;
 use super::state::State;
 use crate::engine;
@@ -99,6 +100,10 @@ impl Facts for UniverseFacts<'_> {
         }
         let (width, height) = self.topology.sides();
         GpuCost::of(Load::new(Shape::new(width as usize, height as usize, false), 1, self.kernel), self.max_memory)
+    }
+
+    fn generations_to_download(&self) -> f64 {
+        cycle::look_every_on_gpu(self.topology) as f64
     }
 
     fn look_for_gpu(&self) {

@@ -89,6 +89,17 @@ fn a_stopped_run_keeps_what_the_device_had_done() {
     assert_is_known(&universe, &start);
 }
 
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn a_small_board_stays_off_a_card_that_would_stop_at_every_look() {
+    let _device = StandIn::card();
+    let start = board(&mut Dice::new(6), 700, 700).with_edges(Edges::Wrap).unwrap();
+    let mut universe = on(Engine::Auto, &start);
+    let mut control = Control::new().on_progress(|progress| assert_ne!(progress.engine, Engine::Gpu));
+    universe.advance_with(20_000u64, &mut control).unwrap();
+    assert_ne!(universe.engine(), Engine::Gpu);
+}
+
 /// Loses the device once it has done some generations of the call.
 fn losing(device: &StandIn) -> Control<'_> {
     Control::new().on_progress(|progress| {

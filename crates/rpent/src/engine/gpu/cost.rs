@@ -11,6 +11,8 @@ const SET_UP: f64 = 2e6;
 /// Any transfer waits this long for the device, and goes at the speed at which the host copies.
 const ROUND_TRIP: f64 = 2e5;
 const BYTES_PER_NANOSECOND: f64 = 4.0;
+/// Before its download, a checkpoint waits for the last dispatch, for the count and for the count's result.
+const ROUND_TRIPS_BEFORE_DOWNLOAD: f64 = 3.0;
 /// However few the cells, a generation takes one workgroup this long.
 pub const LEAST_RATE: f64 = 1500.0;
 /// More of the processor's threads than this only wait for memory, or share a core.
@@ -69,7 +71,8 @@ impl GpuCost {
         }
         let transfer = Self::of_transfer(load.bytes);
         let entry = if is_started { 0.0 } else { START } + SET_UP + transfer;
-        Some(Self { entry, download: transfer, rate: (load.cells / speed).max(LEAST_RATE) })
+        let download = ROUND_TRIPS_BEFORE_DOWNLOAD * ROUND_TRIP + transfer;
+        Some(Self { entry, download, rate: (load.cells / speed).max(LEAST_RATE) })
     }
 
     pub fn of_transfer(bytes: u64) -> f64 {

@@ -9,8 +9,6 @@ use crate::options::Engine;
 /// times those that it has had. A driver is then seldom started for a command that would have been short.
 const SURE_GENERATIONS: f64 = 256.0;
 const GENERATIONS_AHEAD_TO_BEHIND: f64 = 3.0;
-/// However long a call is, the cells are fetched about this often.
-const MOST_GENERATIONS_TO_DOWNLOAD: f64 = 16_384.0;
 /// A shorter run shows the device's latency more than its rate.
 const LEAST_WORK_FOR_A_RATE: Work = 10_000_000;
 
@@ -63,7 +61,7 @@ impl GpuRecord {
 
     fn repays(&self, cost: GpuCost, rate: f64, facts: &impl Facts) -> bool {
         let cost = GpuCost { rate: self.rate.unwrap_or(cost.rate), ..cost };
-        let saving = cost.saving(rate, facts.threads(), self.call_length.min(MOST_GENERATIONS_TO_DOWNLOAD));
+        let saving = cost.saving(rate, facts.threads(), self.call_length.min(facts.generations_to_download()));
         if facts.engine() == Engine::Gpu {
             return saving > 0.0;
         }

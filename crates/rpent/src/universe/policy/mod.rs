@@ -147,7 +147,9 @@ pub trait Facts {
     fn dense_rate(&self) -> f64;
     /// What the board would cost on a real GPU, unless it is known that none can have it.
     fn gpu_cost(&self) -> Option<GpuCost>;
-    /// Starts the driver, after which that cost is no longer a hope.
+    /// However long a call is, the cells are fetched from the GPU about this often.
+    fn generations_to_download(&self) -> f64;
+    /// Starts the driver, after which the GPU's cost is no longer a hope.
     fn look_for_gpu(&self);
     fn threads(&self) -> usize;
     /// Whether the tiles have room for the cells of this many leaves.

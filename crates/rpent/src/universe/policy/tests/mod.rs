@@ -104,6 +104,10 @@ impl Facts for Imagined {
         self.gpu?.cost()
     }
 
+    fn generations_to_download(&self) -> f64 {
+        16_384.0
+    }
+
     fn look_for_gpu(&self) {
         self.gpu.unwrap().is_started.set(true);
     }
