@@ -1,7 +1,7 @@
 //! Holds the real shaders to the reference's rules, a cell at a time.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use super::tiling::Exchange;
 use super::*;
@@ -98,8 +98,15 @@ fn check(dice: &mut Dice, rule: &str, shape: Shape, boards: usize, steps: &[u64]
     mirror
 }
 
-fn is_real_device() -> bool {
-    StandIn::device().unwrap().kind != wgpu::DeviceType::Cpu
+/// The sizes of subgroup that the driver may choose among.
+fn subgroup_sizes() -> RangeInclusive<u32> {
+    let info = driver::best_adapter(Need::Any).unwrap().get_info();
+    info.subgroup_min_size..=info.subgroup_max_size
+}
+
+/// A card may have no shuffles, or choose too small a subgroup for them. Lavapipe must test them.
+fn must_shuffle(device: &Device) -> bool {
+    device.kind == wgpu::DeviceType::Cpu || device.room.lanes.is_some_and(|lanes| lanes <= *subgroup_sizes().start())
 }
 
 fn exchange_of(mirror: &Mirror) -> Exchange {
@@ -113,9 +120,11 @@ fn with_both_kernels(change: impl Fn(&mut Device), mut test: impl FnMut(Room) ->
             change(device);
             device.room.lanes = device.room.lanes.filter(|_| exchange == Exchange::Shuffles);
         });
-        let used = test(StandIn::device().unwrap().room);
-        // A real device may have no shuffles, but lavapipe must test both.
-        assert!(used.contains(&exchange) || is_real_device(), "the kernel with {exchange:?} did not run");
+        let device = StandIn::device().unwrap();
+        let used = test(device.room);
+        if exchange == Exchange::Memory || must_shuffle(&device) {
+            assert!(used.contains(&exchange), "the kernel with {exchange:?} did not run on {}", device.name);
+        }
     }
 }
 
@@ -294,7 +303,7 @@ fn a_subgroup_smaller_than_was_promised_is_noticed() {
     let _device = StandIn::new(|device| device.room.lanes = device.room.lanes.and(Some(32)));
     let mirror = check(&mut Dice::new(8), LIFE, Shape::new(1100, 6, true), 1, &[5]);
     // Lavapipe's have 8 or 16 lanes. A card may keep the promise.
-    assert!(exchange_of(&mirror) == Exchange::Memory || is_real_device());
+    assert!(exchange_of(&mirror) == Exchange::Memory || *subgroup_sizes().end() >= 32);
 }
 
 #[test]
@@ -330,15 +339,17 @@ fn work_that_is_thrown_away_without_a_word_is_noticed() {
 fn a_run_that_is_stopped_within_a_pass_is_at_the_end_of_the_last() {
     let _device = StandIn::new(|device| device.most_groups = 1);
     let mut plain = Plain::random(&mut Dice::new(9), LIFE, Shape::new(1056, 1030, true), 1);
-    for reports in 1..4 {
+    for (reports, least_generations) in [(1, 0), (2, 0), (3, 0), (1, 1)] {
         let mut mirror = uploaded(&plain, LIFE);
         let mut passed = Vec::new();
         let reached = mirror.advance(u64::MAX, false, |generations| {
             passed.push(generations);
-            if passed.len() < reports { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            let is_over = passed.len() >= reports && passed.iter().sum::<u64>() >= least_generations;
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         let generations = reached.unwrap().generations;
         assert_eq!(generations, passed.iter().sum::<u64>());
+        assert!(generations >= least_generations);
         plain.advance(generations);
         assert_mirrors(&mut mirror, &plain, &format!("{passed:?}"));
     }
