@@ -61,7 +61,8 @@ def step(
 
     A `Universe` keeps its own rule and edges unless others are given, and is not changed.
 
-    `engine` is "gpu" to force the GPU, in a package that was built with it, or "dense" to keep off it.
+    `engine` is "gpu" to force the GPU, in a package that was built with it, or "dense" to force the processor.
+    Neither runs a `Universe` on the infinite plane.
     """
     boards = as_array(array)
     if out is not None and not (isinstance(out, np.ndarray) and out.shape == boards.shape and out.flags.writeable):
