@@ -52,7 +52,8 @@ pub fn detached<T: Send>(
             Control::new().cancel_on(&cancel).timeout(timeout.unwrap_or(Duration::MAX)).on_progress(|_| {
                 if checked.elapsed() >= SIGNAL_INTERVAL {
                     checked = Instant::now();
-                    if let Err(raised) = Python::attach(|py| py.check_signals()) {
+                    // A daemon thread may outlive the interpreter.
+                    if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
                         signal = Some(raised);
                         cancel.cancel();
                     }
