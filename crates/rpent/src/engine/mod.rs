@@ -56,7 +56,7 @@ pub fn obstacle(engine: Engine, transition: &Transition, topology: &Topology) ->
         ),
         Engine::Gpu => unless(
             can_run(Engine::Dense, transition, topology),
-            "the gpu engine runs only finite boards with dead or plainly wrapping edges",
+            "the gpu engine runs only finite boards with dead edges, or edges that wrap without a shift or a twist",
         ),
         Engine::Tiles => unless(!transition.fills_empty_space(), "the tiles engine cannot run a board under B0"),
         Engine::HashLife => unless(
