@@ -107,6 +107,11 @@ impl Error {
         self
     }
 
+    /// The caller stopped the work, so no other engine should take it up.
+    pub(crate) fn is_interruption(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut)
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

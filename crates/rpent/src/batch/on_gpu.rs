@@ -1,7 +1,5 @@
 //! A batch on the GPU. As for a universe, the host keeps the truth, and has it again when a call ends.
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
 
 use super::{Batch, SHORT_RUN};
@@ -9,7 +7,7 @@ use crate::control::Control;
 use crate::engine::dense::Dense;
 use crate::engine::gpu::{self, GpuCost, Load, Mirror, Need};
 use crate::engine::{self, Work};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::options::Engine;
 
 /// A longer run than this goes board by board, to skip cycles.
@@ -74,7 +72,7 @@ impl Batch {
         }
         let Some(time_to_beat) = self.time_to_beat(run, mirror.is_some()) else { return Ok(false) };
         let has_run = match self.run_mirror(mirror, run, time_to_beat, populations, control) {
-            Err(error) if !matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut) => false,
+            Err(error) if !error.is_interruption() => false,
             result => result?,
         };
         self.gpu.is_ruled_out = !has_run;
@@ -102,10 +100,8 @@ impl Batch {
                 if work >= WORK_TO_JUDGE && run.work_left(done, work) > time_to_beat {
                     return Ok(false);
                 }
-                let reached = mirror.advance(step * run.every - done, false, |passed| {
-                    control.record(|progress| progress.done += passed * boards as u64);
-                    if control.poll().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-                })?;
+                let report = |passed| gpu::report(passed * boards as u64, control);
+                let reached = mirror.advance(step * run.every - done, false, report)?;
                 control.poll()?;
                 done += reached.generations;
                 work += reached.work;

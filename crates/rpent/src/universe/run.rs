@@ -89,7 +89,7 @@ impl Universe {
     /// Moves cells that have outgrown one engine to another, or else gives the error back.
     fn recover(&mut self, error: Error, call: &Call, control: &mut Control) -> Result<Event> {
         let event = match error.kind() {
-            ErrorKind::Cancelled | ErrorKind::TimedOut => return Err(error),
+            _ if error.is_interruption() => return Err(error),
             _ if self.state.engine() == Engine::Gpu => Event::GpuFailed,
             ErrorKind::OutOfMemory => Event::OutOfMemory,
             ErrorKind::TooLarge => Event::OutOfReach,
@@ -98,10 +98,8 @@ impl Universe {
         let Decision::Move(engine) = self.decide(event, call) else { return Err(error) };
         self.idle_hashlife = None;
         self.idle_tiles = None;
-        self.change_engine(engine, call, control).map_err(|second| match second.kind() {
-            ErrorKind::Cancelled | ErrorKind::TimedOut => second,
-            _ => error,
-        })
+        self.change_engine(engine, call, control)
+            .map_err(|second| if second.is_interruption() { second } else { error })
     }
 
     fn change_engine(&mut self, engine: Engine, call: &Call, control: &mut Control) -> Result<Event> {

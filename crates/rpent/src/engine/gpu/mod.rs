@@ -58,6 +58,13 @@ pub struct Reached {
     pub work: Work,
 }
 
+/// Adds `done` to the progress, and breaks if `control` says stop. The caller polls again once the mirror has stopped,
+/// and so gets the same error.
+pub fn report(done: u64, control: &mut Control) -> ControlFlow<()> {
+    control.record(|progress| progress.done += done);
+    if control.poll().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
 pub struct Gpu {
     board: Dense,
     need: Need,
@@ -95,11 +102,7 @@ impl Gpu {
         if self.population.take().is_none() {
             mirror.upload(self.board.words_mut(), control)?;
         }
-        let reached = mirror.advance(generations, odd, |passed| {
-            control.record(|progress| progress.done += passed);
-            // The run loop polls again after the checkpoint, and so gets the same error.
-            if control.poll().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
+        let reached = mirror.advance(generations, odd, |passed| report(passed, control))?;
         let mut population = [0];
         mirror.count(&mut population)?;
         mirror.download(self.board.words_mut())?;
