@@ -99,7 +99,8 @@ def trajectory(
 
     The other arguments are those of `step`.
     """
-    boards, states = as_array(array), _states(generations, every)
+    boards = as_array(array)
+    states = _states(generations, every)
     batch = _batch_of(array, boards, rule, edges, engine, threads)
     cells = np.empty((states, *boards.shape), np.uint8)
     batch.record_cells(cells.reshape(-1), states, natural(every, "every"))
@@ -120,7 +121,8 @@ def populations(
 
     The other arguments are those of `step`.
     """
-    boards, states = as_array(array), _states(generations, every)
+    boards = as_array(array)
+    states = _states(generations, every)
     batch = _batch_of(array, boards, rule, edges, engine, threads)
     counts = np.zeros((states, *boards.shape[:-2]), np.int64)
     # Boards without cells are not in the batch, and their counts stay 0.

@@ -49,7 +49,11 @@ impl Mirror {
         while done < generations {
             let generations = (generations - done).min(longest.into()) as u32;
             let pass = Pass { parts, from: front, generations, starts_odd: odd ^ (done % 2 == 1) };
-            let report = || between(done - std::mem::replace(&mut reported, done));
+            let report = || {
+                let passed = done - reported;
+                reported = done;
+                between(passed)
+            };
             if pass.run(&mut submission, report)?.is_break() {
                 break;
             }
@@ -120,7 +124,9 @@ impl Pass<'_> {
         for Placed { part, buffers, .. } in self.parts {
             for halo in &part.halos {
                 let neighbour = &self.parts[halo.part].buffers[self.from];
-                let [from, to, len] = [halo.from, halo.to.start, halo.to.len()].map(bytes);
+                let from = bytes(halo.from);
+                let to = bytes(halo.to.start);
+                let len = bytes(halo.to.len());
                 submission.commands().copy_buffer_to_buffer(neighbour, from, &buffers[self.from], to, len);
             }
         }

@@ -23,6 +23,8 @@ pub const WORD_CELLS: u32 = u32::BITS;
 pub const MOST_THREADS: u32 = 256;
 /// The threads of the widest tile: a warp, which reads a row in one go.
 pub const WIDEST: u32 = 32;
+/// To the west and to the east of a tile, as `step.wgsl` has it.
+const MARGIN_WORDS: u32 = 1;
 /// With no margin to spoil, this many generations make loading and storing a small share of a dispatch.
 const GENERATIONS_WITHOUT_MARGINS: u32 = 128;
 /// Besides its own rows, a thread has workgroup memory for its first and last, and for the two that it gets back.
@@ -83,7 +85,7 @@ impl Tiling {
         let words = (shape.width as u32).div_ceil(WORD_CELLS);
         let across = match room.lanes.unwrap_or(WIDEST) {
             _ if words <= WIDEST => Axis { threads: words, tiles: 1 },
-            threads => Axis { threads, tiles: words.div_ceil(threads - 2) },
+            threads => Axis { threads, tiles: words.div_ceil(threads - 2 * MARGIN_WORDS) },
         };
         let exchange = match room.lanes {
             _ if words == 1 => Exchange::None,

@@ -8,9 +8,6 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::memory;
 
-/// A shader's words are half as wide as the host's.
-const HALVES: usize = 2;
-
 impl Mirror {
     pub fn upload(&mut self, words: &[u64], control: &mut Control) -> Result<()> {
         let front = self.front;
@@ -50,9 +47,7 @@ impl Mirror {
         let most_groups = channel.device.most_groups;
         let mut submission = Submission::new(channel, pace);
         for placed in parts.iter() {
-            let boards = placed.part.boards.len();
-            let [first_word, board_words] = [placed.part.offset, placed.part.words.len() / boards].map(|n| n * HALVES);
-            let mut tally = Tally::new(first_word as u32, board_words as u32, boards as u32);
+            let mut tally = Tally::new(&placed.part);
             submission.commands().clear_buffer(&placed.populations, 0, None);
             while tally.first_group < tally.groups() {
                 let groups = (tally.groups() - tally.first_group).min(most_groups);

@@ -7,9 +7,12 @@ use bytemuck::{Pod, Zeroable};
 
 pub use rule::RuleSource;
 
+use super::parts::Part;
 use super::tiling::{Exchange, MOST_THREADS, Tiling, WORD_CELLS};
 
 const RECEIPT: &str = include_str!("receipt.wgsl");
+/// A shader's words are narrower than the host's.
+const WORDS_PER_HOST_WORD: u32 = u64::BITS / WORD_CELLS;
 /// The words that a thread of the counting shader adds up.
 const WORDS_PER_COUNTER: u32 = 64;
 
@@ -36,7 +39,7 @@ impl Job {
         Self {
             width: tiling.shape.width as u32,
             height: tiling.shape.height as u32,
-            stride: 2 * tiling.shape.words_per_row() as u32,
+            stride: WORDS_PER_HOST_WORD * tiling.shape.words_per_row() as u32,
             tiles: tiling.tiles,
             threads_across: tiling.across.threads,
             threads_down: tiling.down.threads,
@@ -61,7 +64,10 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn new(first_word: u32, board_words: u32, boards: u32) -> Self {
+    pub fn new(part: &Part) -> Self {
+        let boards = part.boards.len() as u32;
+        let first_word = WORDS_PER_HOST_WORD * part.offset as u32;
+        let board_words = WORDS_PER_HOST_WORD * part.words.len() as u32 / boards;
         Self { first_word, board_words, boards, board_threads: board_words.div_ceil(WORDS_PER_COUNTER), first_group: 0 }
     }
 
