@@ -32,6 +32,7 @@ from contenders import (
     soup,
 )
 from measure import Command, Result, race, table, times
+from patterns import algebra, gifs, viewport
 
 # Each pattern, its generations, and bgolly's best step, as powers of two.
 HASHING = [
@@ -339,15 +340,27 @@ def picture(rounds: int) -> None:
     table("A 1920×1080 PNG of metapixel-galaxy: CPU seconds", header, [row])
 
 
+def against_numpy(rules: str, generations: int, rounds: int) -> list[str]:
+    commands: dict[str, Command] = {
+        name: [sys.executable, HERE / "batch.py", name, rules, generations] for name in ("rpent", "numpy")
+    }
+    ours, theirs = race(commands, rounds, "inner").values()
+    return [str(generations), shown(ours, "inner"), shown(theirs, "inner"), times(theirs.inner / ours.inner)]
+
+
 def batches(rounds: int) -> None:
-    rows = []
-    for generations in (1, 100):
-        commands: dict[str, Command] = {
-            name: [sys.executable, HERE / "batch.py", name, generations] for name in ("rpent", "numpy")
-        }
-        ours, theirs = race(commands, rounds, "inner").values()
-        rows.append([str(generations), shown(ours, "inner"), shown(theirs, "inner"), times(theirs.inner / ours.inner)])
+    rows = [against_numpy("life", generations, rounds) for generations in (1, 100)]
     table("20,000 NumPy boards of 32×32, one thread: seconds", ["Generations", "rpent", "NumPy", "Ratio"], rows)
+
+
+def mixed_batches(rounds: int) -> None:
+    kinds = {"few": "50 B/S rules", "many": "a random B/S rule each", "tables": "a random MAP rule each"}
+    rows = [
+        [name, *against_numpy(rules, generations, rounds)]
+        for rules, name in kinds.items()
+        for generations in (1, 10, 100)
+    ]
+    table("The same boards with a rule for each: seconds", ["Rules", "Generations", "rpent", "NumPy", "Ratio"], rows)
 
 
 def gpu(rounds: int) -> None:
@@ -357,7 +370,8 @@ def gpu(rounds: int) -> None:
 
 def main() -> None:
     stepping = [dense_boards, rules, isotropic, chaos, hashing, others, giants, collection, switching]
-    every = [*stepping, threads, hashlife_threads, files, scaling, census, picture, batches]
+    every = [*stepping, threads, hashlife_threads, files, scaling, census, picture, algebra, viewport, gifs]
+    every += [batches, mixed_batches]
     sections = {section.__name__: section for section in [*every, gpu]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(sections)}")

@@ -43,7 +43,7 @@ def ceiling() -> Command:
     return [DRIVER, "ceiling", VECTOR_BITS]
 
 
-def lifelib(job: str, *arguments: Path | int) -> Command:
+def lifelib(job: str, *arguments: str | Path | int) -> Command:
     return [PEERS / "lifelib", job, *arguments]
 
 

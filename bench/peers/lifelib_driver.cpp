@@ -3,7 +3,9 @@
 //     lifelib_driver tiles|hashlife|streamlife FILE GENERATIONS
 //     lifelib_driver isotropic-tiles|isotropic-hashlife FILE GENERATIONS RULE
 //     lifelib_driver census SOUPS
+//     lifelib_driver algebra JOB FILE
 
+#include <chrono>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -38,16 +40,49 @@ static void run_tiles(const char* file, uint64_t generations, const char* rule =
     std::cout << "population " << tiles.totalPopulation() << std::endl;
 }
 
-template <class Tree>
-static void run_tree(const char* file, uint64_t generations, const char* rule = "b3s23") {
-    Tree tree(8000);
-    apg::pattern result = apg::pattern(&tree, file).advance(rule, generations);
+static void print_population(apg::pattern& result) {
     // lifelib counts modulo a prime. Two residues give a population below 2^60.
     const uint64_t p = 1073741789, q = 1073741827;
     uint64_t population = result.popcount(p), residue = result.popcount(q);
     while (population % q != residue) population += p;
     std::cout << "population " << population << std::endl;
+}
+
+template <class Tree>
+static void run_tree(const char* file, uint64_t generations, const char* rule = "b3s23") {
+    Tree tree(8000);
+    apg::pattern result = apg::pattern(&tree, file).advance(rule, generations);
+    print_population(result);
     // Freeing the tables is not part of the work.
+    _Exit(0);
+}
+
+// The jobs of bench/src/algebra.rs.
+static void run_algebra(const std::string& job, const char* file) {
+    apg::lifetree<uint32_t, 1> tree(8000);
+    apg::pattern pattern(&tree, file), glider(&tree, "bo$2bo$3o!", "b3s23"), block(&tree, "2o$2o!", "b3s23");
+    apg::pattern square = apg::pattern(&tree, "3o$3o$3o!", "b3s23")(-1, -1);
+    apg::pattern halo = block.convolve(square) - block;
+    apg::pattern other = job == "union" ? pattern(1001, 777) : glider;
+    apg::pattern result(&tree, "", "b3s23");
+    std::vector<apg::pattern> forms;
+    for (int phase = 0; job == "find" && phase < 4; phase++) {
+        for (const char* turn : {"identity", "rcw", "rot180", "rccw"}) forms.push_back(glider[phase](turn, 0, 0));
+    }
+    std::vector<apg::pattern> matches;
+    const auto start = std::chrono::steady_clock::now();
+    if (job == "shift") result = pattern(1001, 777);
+    if (job == "union" || job == "union-small") result = pattern + other;
+    if (job == "match") result = pattern.match(block, halo);
+    if (job == "additions") {
+        result = pattern;
+        for (int i = 0; i < 1000; i++) result += glider(i * 37, i * 11);
+    }
+    for (auto& form : forms) matches.push_back(pattern.match(form, form.convolve(square) - form));
+    std::cout << "seconds " << std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() << "\n";
+    // Moved onto a cell of its own glider, no match hides another.
+    for (size_t i = 0; i < forms.size(); i++) result += matches[i].convolve(forms[i].onecell());
+    print_population(result);
     _Exit(0);
 }
 
@@ -85,6 +120,7 @@ int main(int, char** arguments) {
         run_census(std::stoi(arguments[2]));
         return 0;
     }
+    if (job == "algebra") run_algebra(arguments[2], arguments[3]);
     const char* file = arguments[2];
     const uint64_t generations = std::stoull(arguments[3]);
     if (job == "tiles") run_tiles<Tiles>(file, generations);

@@ -3,6 +3,10 @@
 //!     rpent-bench ceiling VECTOR_BITS
 //!     rpent-bench dense FILE RULE GENERATIONS THREADS VECTOR_BITS ENGINE
 //!     rpent-bench png FILE.png
+//!     rpent-bench algebra JOB FILE
+//!     rpent-bench viewport FILE ENGINE ZOOM CELL VECTOR_BITS
+
+mod algebra;
 
 use std::alloc::System;
 use std::error::Error;
@@ -43,7 +47,18 @@ fn main() -> Result<(), Box<dyn Error>> {
             println!("bytes {}", heap.change().bytes_allocated - heap.change().bytes_deallocated);
             println!("population {}", universe.population());
         }
-
+        ["algebra", job, file] => {
+            let (time, count) = algebra::time(job, Reader::new().load(file)?)?.ok_or("there is no such job")?;
+            println!("seconds {}\npopulation {count}", time.as_secs_f64());
+        }
+        ["viewport", file, engine, zoom, cell, bits] => {
+            let pattern = Reader::new().load(file)?;
+            let pattern = if engine == "dense" { pattern.with_edges(Edges::Wrap)? } else { pattern };
+            let options = Options::new().engine(engine.parse()?).threads(1).max_vector_bits(bits.parse()?);
+            let mut universe = Universe::with_options(&pattern, options)?;
+            let [narrow, wide] = algebra::time_frames(&mut universe, zoom.parse()?, cell.parse()?)?;
+            println!("seconds {}\nwide {}", narrow.as_secs_f64(), wide.as_secs_f64());
+        }
         ["png", file] => {
             let mut reader = png::Decoder::new(BufReader::new(File::open(file)?)).read_info()?;
             let mut pixels = vec![0; reader.output_buffer_size().ok_or("the picture is too large")?];

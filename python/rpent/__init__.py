@@ -7,20 +7,30 @@
 633
 """
 
-from ._arrays import populations, step, trajectory
+from ._arrays import Lifespans, lifespans, populations, step, trajectory
 from ._census import Census, census
+from ._check import Verdict, WrongCell, check
 from ._identity import Identity
 from ._native import VERSION as _VERSION
-from ._universe import Bounds, Universe, patterns, soup
+from ._records import Bounds, Component, Difference, Match
+from ._universe import Universe, patterns, soup
 
 __version__: str = _VERSION
 
 __all__ = [
     "Bounds",
     "Census",
+    "Component",
+    "Difference",
     "Identity",
+    "Lifespans",
+    "Match",
     "Universe",
+    "Verdict",
+    "WrongCell",
     "census",
+    "check",
+    "lifespans",
     "patterns",
     "populations",
     "soup",

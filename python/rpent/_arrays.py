@@ -1,7 +1,7 @@
 """Boards as NumPy arrays, one at a time or in batches."""
 
 import warnings
-from typing import Any, Literal, SupportsIndex
+from typing import Any, Literal, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,12 +10,43 @@ from . import _engine, _native, _windows
 from ._cells import as_array, check, copy_in_parts, flat_bytes, natural
 from ._windows import DEAD, LIFE, Default, Edges
 
+_USUAL_LIMIT = 100_000
 
-def _batch(boards: NDArray[Any], rule: str, edges: Edges, engine: str, threads: int | None) -> _native.Batch:
+
+class Lifespans(NamedTuple):
+    """For each board, the generations until the first state that recurs and the length of its cycle; or -1 for both."""
+
+    lifespan: NDArray[np.int64]
+    period: NDArray[np.int64]
+
+
+def _rules(rule: str | ArrayLike, shape: tuple[int, ...]) -> str | list[str]:
+    """One rule, or a list with one for each board of a batch of this shape."""
+    if isinstance(rule, str):
+        return rule
+    rules = np.asarray(rule, dtype=object)
+    try:
+        each: list[str] = np.broadcast_to(rules, shape).reshape(-1).tolist()
+    except ValueError:
+        raise ValueError(f"rules of shape {rules.shape} do not fit a batch of shape {shape}") from None
+    if not all(issubclass(kind, str) for kind in set(map(type, each))):
+        raise TypeError("a rule is a string such as 'B3/S23'")
+    return each
+
+
+def _check_out(out: NDArray[Any] | None, shape: tuple[int, ...]) -> None:
+    if out is not None and not (isinstance(out, np.ndarray) and out.shape == shape and out.flags.writeable):
+        raise ValueError(f"out must be a writable array of shape {shape}")
+
+
+def _batch(
+    boards: NDArray[Any], rule: str | list[str], edges: Edges, engine: str, threads: int | None
+) -> _native.Batch:
     if boards.ndim < 2:
         raise ValueError(f"expected a board (H, W) or a batch (..., H, W), not shape {boards.shape}")
     # Boards without cells are a batch of no boards.
     height, width = (max(side, 1) for side in boards.shape[-2:])
+    rule = rule if boards.size or isinstance(rule, str) else []
     try:
         return _native.Batch(flat_bytes(boards, check_bytes=False), (height, width), rule, edges, engine, threads)
     except ValueError as error:
@@ -27,19 +58,30 @@ def _batch(boards: NDArray[Any], rule: str, edges: Edges, engine: str, threads: 
 
 
 def _batch_of(
-    array: ArrayLike, boards: NDArray[Any], rule: str, edges: Edges, engine: str, threads: int | None
+    array: ArrayLike, boards: NDArray[Any], rule: str | ArrayLike, edges: Edges, engine: str, threads: int | None
 ) -> _native.Batch | _windows.Windows:
     """What advances `boards`, which is `array` as NumPy sees it."""
     _engine.check_for_batch(engine)
+    rules = _rules(rule, boards.shape[:-2])
     if _windows.holds_universe(array, boards.ndim):
-        return _windows.Windows(array, boards.ndim, rule, edges, engine, threads)
-    for message in _engine.start(engine):
+        return _windows.Windows(array, boards.ndim, rules, edges, engine, threads)
+    messages = _engine.start(engine)
+    if boards.ndim > 2 and boards.shape[-1] == 1:
+        messages.append(
+            f"shape {boards.shape} is taken as boards that are one cell wide; if its last axis is a channel, "
+            "pass array[..., 0]"
+        )
+    for message in messages:
         warnings.warn(message, stacklevel=3)
-    return _batch(boards, rule, edges, engine, threads)
+    return _batch(boards, rules, edges, engine, threads)
+
+
+def _is_bytes(dtype: np.dtype[Any]) -> bool:
+    return dtype.kind in "biu" and dtype.itemsize == 1
 
 
 def _as_dtype(cells: NDArray[np.uint8], dtype: np.dtype[Any]) -> NDArray[Any]:
-    if dtype.kind in "biu" and dtype.itemsize == 1:
+    if _is_bytes(dtype):
         return cells.view(dtype)
     return copy_in_parts(cells, np.empty(cells.shape, dtype))
 
@@ -47,7 +89,7 @@ def _as_dtype(cells: NDArray[np.uint8], dtype: np.dtype[Any]) -> NDArray[Any]:
 def step(
     array: ArrayLike,
     generations: SupportsIndex = 1,
-    rule: str = LIFE,
+    rule: str | ArrayLike = LIFE,
     edges: Literal["dead", "wrap"] | Default = DEAD,
     out: NDArray[Any] | None = None,
     *,
@@ -59,14 +101,15 @@ def step(
     Cells are 0 or 1; anything else raises a ValueError that names the cell. `out` receives the
     result, and may be `array` itself. It is not touched if the call fails or is interrupted.
 
+    `rule` may be a list or an array with a rule for each board, which is broadcast to the shape `(...)`.
+
     A `Universe` keeps its own rule and edges unless others are given, and is not changed.
 
     `engine` is "gpu" to force the GPU, in a package that was built with it, or "dense" to force the processor.
     Neither runs a `Universe` on the infinite plane.
     """
     boards = as_array(array)
-    if out is not None and not (isinstance(out, np.ndarray) and out.shape == boards.shape and out.flags.writeable):
-        raise ValueError(f"out must be a writable array of shape {boards.shape}")
+    _check_out(out, boards.shape)
     span = natural(generations, "generations")
     batch = _batch_of(array, boards, rule, edges, engine, threads)
     batch.advance(span)
@@ -88,29 +131,45 @@ def _states(generations: SupportsIndex, every: SupportsIndex) -> int:
 def trajectory(
     array: ArrayLike,
     generations: SupportsIndex,
-    rule: str = LIFE,
+    rule: str | ArrayLike = LIFE,
     edges: Literal["dead", "wrap"] | Default = DEAD,
     *,
     every: SupportsIndex = 1,
     engine: Literal["auto", "dense", "gpu"] = "auto",
     threads: int | None = None,
+    out: NDArray[Any] | None = None,
 ) -> NDArray[Any]:
     """Every state from the first to the last, along a new first axis: `(generations / every + 1, ..., H, W)`.
+
+    `out` receives them one after another, so it may be a memory map larger than memory. If the call is interrupted, it
+    holds the states reached.
 
     The other arguments are those of `step`.
     """
     boards = as_array(array)
     states = _states(generations, every)
+    _check_out(out, (states, *boards.shape))
+    interval = natural(every, "every")
     batch = _batch_of(array, boards, rule, edges, engine, threads)
-    cells = np.empty((states, *boards.shape), np.uint8)
-    batch.record_cells(cells.reshape(-1), states, natural(every, "every"))
-    return _as_dtype(cells, boards.dtype)
+    if out is None:
+        cells = np.empty((states, *boards.shape), np.uint8)
+        batch.record_cells(cells.reshape(-1), states, interval)
+        return _as_dtype(cells, boards.dtype)
+    if _is_bytes(out.dtype) and out.flags.c_contiguous:
+        batch.record_cells(np.asarray(out).view(np.uint8).reshape(-1), states, interval)
+        return out
+    state = np.empty(boards.shape, np.uint8)
+    for number in range(states):
+        batch.advance(interval if number else 0)
+        batch.record_cells(state.reshape(-1), 1, 0)
+        copy_in_parts(state, out[number])
+    return out
 
 
 def populations(
     array: ArrayLike,
     generations: SupportsIndex,
-    rule: str = LIFE,
+    rule: str | ArrayLike = LIFE,
     edges: Literal["dead", "wrap"] | Default = DEAD,
     *,
     every: SupportsIndex = 1,
@@ -129,3 +188,25 @@ def populations(
     if boards.size or isinstance(batch, _windows.Windows):
         batch.record_populations(counts.reshape(-1).view(np.uint64), natural(every, "every"))
     return counts
+
+
+def lifespans(
+    array: ArrayLike,
+    rule: str | ArrayLike = LIFE,
+    edges: Literal["dead", "wrap"] | Default = DEAD,
+    *,
+    limit: SupportsIndex = _USUAL_LIMIT,
+    threads: int | None = None,
+) -> Lifespans:
+    """Each board's first repeat and period, as two arrays of shape `(...)`. Each is proved by comparing cells.
+
+    A board that dies or stands still has period 1. One in which no state has come back within `limit` generations has
+    -1 for both. The other arguments are those of `step`.
+    """
+    boards = as_array(array)
+    most = natural(limit, "limit", 64)
+    batch = _batch_of(array, boards, rule, edges, "auto", threads)
+    # Boards without cells are not in the batch, and stand still from the start.
+    pairs = np.full((*boards.shape[:-2], 2), -1 if boards.size else [0, 1], np.int64)
+    batch.record_lifespans(pairs.reshape(-1), most)
+    return Lifespans(pairs[..., 0].copy(), pairs[..., 1].copy())

@@ -1,6 +1,7 @@
 """Checks what users pass as cells and counts."""
 
 import operator
+import warnings
 from collections.abc import Iterator
 from typing import Any, SupportsIndex
 
@@ -8,6 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _CELLS_PER_CALL = 1 << 20
+_FARTHEST_COORDINATE = 1 << 61
+
+
+def warn_all(messages: list[str], depth: int = 1) -> None:
+    """`depth` is the calls between the user's line and this one."""
+    for message in messages:
+        warnings.warn(message, stacklevel=2 + depth)
 
 
 def natural(value: SupportsIndex, name: str, bits: int | None = None) -> int:
@@ -26,6 +34,18 @@ def as_array(cells: ArrayLike) -> NDArray[Any]:
         raise ValueError(_ragged(cells, ()) or str(error)) from None
     # One string in a list makes NumPy turn every cell into one, which would hide the culprit.
     return np.asarray(cells, dtype=object) if array.dtype.kind in "US" else array
+
+
+def as_coords(coords: Any) -> NDArray[np.int64]:
+    """Pairs of integers, as x and y by turns."""
+    array = np.asarray(coords if isinstance(coords, np.ndarray) else list(coords))
+    if array.size == 0:
+        return np.empty(0, np.int64)
+    if array.ndim != 2 or array.shape[1] != 2:
+        raise ValueError(f"expected pairs (x, y), not shape {array.shape}")
+    if array.dtype.kind not in "iu" or array.max() >= _FARTHEST_COORDINATE:
+        raise ValueError("coordinates are integers within 2**61 of 0; shift() moves cells further")
+    return np.ascontiguousarray(array, np.int64).reshape(-1)
 
 
 def _ragged(rows: Any, path: tuple[int, ...]) -> str | None:

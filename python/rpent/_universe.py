@@ -4,35 +4,22 @@ from __future__ import annotations
 
 import operator
 import os
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, SupportsIndex, overload
+from typing import Any, Literal, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine, _identity, _native
-from ._cells import as_array, flat_bytes, natural
+from ._cells import as_array, as_coords, flat_bytes, natural, warn_all
+from ._records import Bounds as Bounds  # Pickles look for it here.
+from ._search import Searching, Source
 from ._turns import Turns
 
 _PICKLE_VERSION = 1
 _Index = SupportsIndex | slice
 _Colour = str | tuple[int, int, int]
-
-
-class Bounds(NamedTuple):
-    """A rectangle, by its top-left cell and its size."""
-
-    x: int
-    y: int
-    width: int
-    height: int
-
-
-def _warn(messages: list[str]) -> None:
-    for message in messages:
-        warnings.warn(message, stacklevel=3)
 
 
 def _integers(values: Iterable[SupportsIndex] | None) -> tuple[int, ...] | None:
@@ -53,7 +40,7 @@ def _derived_settings(source: Universe, rule: str | None, edges: str | None) -> 
     return {"rule": rule, "edges": edges or old["edges"]}
 
 
-class Universe:
+class Universe(Searching):
     """A pattern on the infinite plane or a bounded grid, or a board.
 
     `source` is a path, a built-in name, the text or bytes of a file in any format, an array of 0
@@ -64,13 +51,16 @@ class Universe:
     x grows rightwards and y downwards. Indexing is in NumPy's order, `universe[y, x]`, but by
     coordinates: a negative index is a place, and does not count from the end.
 
+    `a | b`, `a & b`, `a - b` and `a ^ b` combine the cells of two universes where they are, and keep the rest of `a`.
+    Cells that these or any move put outside a board or a grid are dropped, with a warning.
+
     Universes are equal if they have the same cells in the same places and evolve alike. Threads may
     share one, and then take turns.
     """
 
     def __init__(
         self,
-        source: str | bytes | os.PathLike[str] | ArrayLike | None = None,
+        source: Source | None = None,
         *,
         rule: str | None = None,
         edges: Literal["dead", "wrap", "infinite"] | None = None,
@@ -78,7 +68,7 @@ class Universe:
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> None:
-        _warn(_engine.start(engine))
+        warn_all(_engine.start(engine))
         self._turns = Turns()
         self._settings: dict[str, Any] = {
             "rule": rule,
@@ -89,7 +79,7 @@ class Universe:
         }
         if source is None:
             source = b"x = 0, y = 0\n!"
-        if isinstance(source, str | bytes | os.PathLike):
+        if isinstance(source, str | bytes | os.PathLike | _native.Pattern):
             self._native = _native.Universe(source, self._settings, None)
         elif isinstance(source, Universe):
             with source._turns.take():
@@ -100,13 +90,77 @@ class Universe:
             if board.ndim != 2:
                 raise ValueError(f"expected a board (H, W), not shape {board.shape}")
             self._native = _native.Universe((flat_bytes(board), *board.shape), self._settings, None)
-        _warn(self._native.warnings)
+        warn_all(self._native.warnings)
+
+    @classmethod
+    def from_coords(cls, coords: ArrayLike | Iterable[tuple[int, int]], *, rule: str | None = None) -> Universe:
+        """A universe with a live cell at each (x, y), on the infinite plane unless `rule` names a grid."""
+        cells: Any = _native.Pattern.from_coords(as_coords(coords))
+        return cls(cells, rule=rule)
+
+    @classmethod
+    def _of(cls, source: Any, rule: str | None = None) -> Universe:
+        return source if isinstance(source, Universe) else Universe(source, rule=rule)
+
+    def _snapshot(self) -> _native.Pattern:
+        with self._turns.take():
+            return self._native.snapshot()
+
+    def _edit(self, *edit: object) -> Universe:
+        with self._turns.take():
+            warnings = self._native.edit(edit)
+            if self._native.is_board() and (edges := self._native.edges()):
+                # The settings may have named a grid of the board's old shape.
+                self._settings = {**self._settings, "rule": self._native.rule(), "edges": edges}
+        warn_all(warnings, depth=2)
+        return self
 
     @property
     def rule(self) -> str:
-        """The rule, in Golly's canonical form."""
+        """The rule, in Golly's canonical form. It can be set; one that names no grid keeps the present edges."""
         with self._turns.take():
             return self._native.rule()
+
+    @rule.setter
+    def rule(self, rule: str) -> None:
+        with self._turns.take():
+            settings = _derived_settings(self, rule, None)
+            self._native.set_rule(rule)
+            self._settings = {**self._settings, **settings}
+
+    @property
+    def name(self) -> str | None:
+        """The name that its file gave. Like `author` and `comments` it can be set, and is saved with the cells."""
+        with self._turns.take():
+            return self._native.labels[0]
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        with self._turns.take():
+            self._native.set_labels((name, self.author, self.comments))
+
+    @property
+    def author(self) -> str | None:
+        """The author that its file gave."""
+        with self._turns.take():
+            return self._native.labels[1]
+
+    @author.setter
+    def author(self, author: str | None) -> None:
+        with self._turns.take():
+            self._native.set_labels((self.name, author, self.comments))
+
+    @property
+    def comments(self) -> list[str]:
+        """A copy of its lines of comment. To change them, assign a list or a text."""
+        with self._turns.take():
+            return self._native.labels[2]
+
+    @comments.setter
+    def comments(self, comments: str | Iterable[str]) -> None:
+        lines = comments.splitlines() if isinstance(comments, str) else list(comments)
+        with self._turns.take():
+            self._native.set_labels((self.name, self.author, lines))
 
     @property
     def generation(self) -> int:
@@ -126,6 +180,20 @@ class Universe:
         with self._turns.take():
             bounds = self._native.bounds()
         return bounds and Bounds(*bounds)
+
+    @property
+    def bounding_box(self) -> Bounds | None:
+        """lifelib's name for `bounds`."""
+        return self.bounds
+
+    def clear(self) -> None:
+        """Kills every cell. The rule, the edges and the generation stay."""
+        with self._turns.take():
+            self._native.clear()
+
+    def coords(self) -> NDArray[np.int64]:
+        """The (x, y) of each live cell in reading order, with shape `(population, 2)`."""
+        return self._snapshot().coords().reshape(-1, 2)
 
     def advance(self, generations: SupportsIndex = 1, *, timeout: float | None = None) -> Universe:
         """Advances in place by any number of generations, and returns this universe.
@@ -193,13 +261,13 @@ class Universe:
         """The cells as rle, plaintext, life105, life106, macrocell, apgcode, json, csv or pbm."""
         with self._turns.take():
             text, lost = self._native.to_text(format)
-        _warn(lost)
+        warn_all(lost)
         return text
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Writes a file, whole or not at all. The format is by default that of the extension; `.gz` compresses."""
         with self._turns.take():
-            _warn(self._native.save(path, format))
+            warn_all(self._native.save(path, format))
 
     def identify(self, limit: int | None = None) -> _identity.Identity:
         """Says what the pattern is or what becomes of it, looking `limit` generations ahead.
@@ -222,19 +290,32 @@ class Universe:
         frames: int | None = None,
         step: int = 1,
         delay: float | None = None,
+        whole: bool = False,
+        trails: bool = False,
+        counter: bool = False,
     ) -> bytes:
         """Draws a picture, saves it if there is a `path`, and returns its bytes.
 
         The format is by default that of the extension, or PNG. `size` and `cell` are in pixels,
         `region` is `(x, y, width, height)`, and colours are CSS names or `(red, green, blue)`. A GIF
-        has `frames` that are `step` generations and `delay` seconds apart.
+        has `frames` that are `step` generations and `delay` seconds apart, and may have `trails`.
+        Spaceships that have escaped are left out of the frame, unless it is to hold the `whole`.
+        A `counter` shows the generation.
         """
         kind = format or (Path(path).suffix[1:].lower() if path else "png")
-        layout = {"size": _integers(size), "cell": cell, "region": _integers(region)}
+        layout = {
+            "size": _integers(size),
+            "cell": cell,
+            "region": _integers(region),
+            "whole": whole,
+            "counter": counter,
+        }
         colours = {
             name: one if isinstance(one, str) else _integers(one) for name, one in [("live", live), ("dead", dead)]
         }
-        film = {"frames": frames, "step": step, "delay": delay}
+        film = {"frames": frames, "step": step, "delay": delay, "trails": trails}
+        if trails and kind != "gif":
+            raise ValueError("trails are for a GIF")
         with self._turns.take():
             return self._native.render(kind, {**layout, **colours, **film}, path)
 
@@ -266,10 +347,12 @@ class Universe:
             return self._native.equals(other._native)
 
     def __getstate__(self) -> tuple[int, bytes, dict[str, Any], int]:
-        # A macrocell file holds the rule and the grid; a board's file holds neither.
+        # A macrocell file holds the rule and the grid; a board's file holds neither, and may hold no comments.
         with self._turns.take():
             is_board = self._native.is_board()
             settings = self._settings if is_board else {**self._settings, "rule": None, "edges": None}
+            if is_board and any(self._native.labels):
+                settings = {**settings, "labels": self._native.labels}
             # A pickle must open on a machine without a GPU.
             if settings["engine"] == "gpu":
                 settings = {**settings, "engine": "auto"}
@@ -279,8 +362,11 @@ class Universe:
         if state[0] > _PICKLE_VERSION:
             raise ValueError("this universe was pickled by a newer rpent")
         self._turns = Turns()
-        _, text, self._settings, generation = state
+        _, text, settings, generation = state
+        self._settings = {name: value for name, value in settings.items() if name != "labels"}
         self._native = _native.Universe(text, self._settings, generation)
+        if "labels" in settings:
+            self._native.set_labels(settings["labels"])
 
 
 def patterns() -> dict[str, str]:
@@ -296,7 +382,14 @@ def soup(
     density: float = 0.5,
     symmetry: str = "C1",
     rule: str = "B3/S23",
+    board: bool = False,
 ) -> Universe:
-    """A random pattern of `(width, height)`, the same on every machine. By default it is soup `index` of a `census`."""
-    text = _native.soup(natural(seed, "seed", 64), natural(index, "index", 64), *size, density, symmetry)
+    """A random pattern of `(width, height)`, the same on every machine. By default it is soup `index` of a `census`.
+
+    As a `board` it has dead edges, and its array has that size even if its outer rows are empty.
+    """
+    width, height = size
+    text = _native.soup(
+        natural(seed, "seed", 64), natural(index, "index", 64), (width, height), density, symmetry, board
+    )
     return Universe(text, rule=rule)

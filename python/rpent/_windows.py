@@ -37,8 +37,12 @@ def holds_universe(array: object, dimensions: int) -> bool:
 class Windows:
     """Copies of universes, each seen through the rectangle that it first covered. It stands in for a batch."""
 
-    def __init__(self, array: object, dimensions: int, rule: str, edges: Edges, engine: str, threads: int | None):
-        self._universes = [_copy(board, rule, edges, engine, threads) for board in _boards(array, dimensions)]
+    def __init__(
+        self, array: object, dimensions: int, rule: str | list[str], edges: Edges, engine: str, threads: int | None
+    ):
+        boards = list(_boards(array, dimensions))
+        rules = [rule] * len(boards) if isinstance(rule, str) else rule
+        self._universes = [_copy(board, own, edges, engine, threads) for board, own in zip(boards, rules, strict=True)]
         self._regions = [universe._extent() for universe in self._universes]
 
     def advance(self, generations: int) -> None:
@@ -64,6 +68,14 @@ class Windows:
         rows = out.reshape(-1, len(self._universes))
         for state in self._states(len(rows), every):
             rows[state] = [universe.population for universe in self._universes]
+
+    def record_lifespans(self, out: NDArray[np.int64], limit: int) -> None:
+        for pair, universe in zip(out.reshape(-1, 2), self._universes, strict=True):
+            if universe._native.grid() is None:
+                raise ValueError("a universe without edges need not repeat; use its identify(), or give edges")
+            found = universe.identify(limit)
+            if found.lifespan is not None:
+                pair[:] = found.lifespan, found.period or 1
 
 
 def _copy(board: Any, rule: str, edges: Edges, engine: Any, threads: int | None) -> Universe:

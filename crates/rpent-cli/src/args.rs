@@ -1,11 +1,13 @@
 //! The arguments that several commands share, and how their values are read.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use rpent::{BigUint, Engine, Format, Options};
+use rpent::{BigInt, BigUint, Bounds, Engine, Format, Options};
+
+use crate::failure::{BAD_USAGE, Failure, Outcome};
 
 #[derive(Args)]
 pub struct Input {
@@ -138,5 +140,39 @@ pub fn parse_sides(text: &str) -> Result<(u32, u32), String> {
     match (width.trim().parse(), height.trim().parse()) {
         (Ok(width @ 1..), Ok(height @ 1..)) => Ok((width, height)),
         _ => Err("expected a width and a height, such as 640x480".into()),
+    }
+}
+
+/// A whole number with a sign, in any of the ways that generations are written.
+fn coordinate(text: &str) -> Option<BigInt> {
+    let text = text.trim();
+    let (digits, sign) = text.strip_prefix('-').map_or((text, 1), |digits| (digits, -1));
+    text.parse().ok().or_else(|| Some(BigInt::from(rpent::parse_count(digits).ok()?) * sign))
+}
+
+/// `X,Y`
+pub fn parse_point(text: &str) -> Result<[BigInt; 2], String> {
+    let point = || match text.split(',').collect::<Vec<_>>()[..] {
+        [x, y] => Some([coordinate(x)?, coordinate(y)?]),
+        _ => None,
+    };
+    point().ok_or_else(|| "expected X,Y, such as 10,-5 or 2^40,0".into())
+}
+
+/// `X,Y,W,H`
+pub fn parse_region(text: &str) -> Result<Bounds, String> {
+    let region = || {
+        let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else { return None };
+        let side = |text: &str| rpent::parse_count(text).ok().filter(|side| *side != BigUint::ZERO);
+        Some(Bounds::new(coordinate(x)?, coordinate(y)?, side(width)?, side(height)?))
+    };
+    region().ok_or_else(|| "expected the top-left cell and a size, such as -20,-10,40,20".into())
+}
+
+/// Refuses a command that would read standard input twice.
+pub fn check_one_standard_input<'a>(sources: impl IntoIterator<Item = Option<&'a Path>>) -> Outcome {
+    match sources.into_iter().filter(|source| source.is_none_or(|path| path.as_os_str() == "-")).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Failure::new(BAD_USAGE, "only one input can come from standard input")),
     }
 }

@@ -1,15 +1,23 @@
-//! A line chart of population against generation, as SVG or as text.
+//! A line chart of population against generation, as PNG, SVG or text.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::io::{self, Write};
 
 use num_traits::ToPrimitive;
-use plotters::prelude::{ChartBuilder, Color, IntoDrawingArea, LineSeries, RGBColor, SVGBackend, WHITE};
+use plotters::prelude::{
+    BitMapBackend, ChartBuilder, Color, DrawingBackend, FontStyle, IntoDrawingArea, LineSeries, RGBColor, SVGBackend,
+    WHITE,
+};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::symbols::Marker;
 use ratatui::widgets::{Axis, Dataset, GraphType, Widget};
 use rpent::BigUint;
+
+const SIZE: (u32, u32) = (800, 480);
+const FONT: &str = "sans-serif";
+/// A PNG has this many pixels for each of an SVG's, so that its lines are smooth on a screen.
+const PNG_SCALE: u32 = 2;
 
 pub struct Chart {
     title: String,
@@ -94,14 +102,33 @@ impl Chart {
 
     pub fn svg(&self) -> io::Result<String> {
         let mut svg = String::new();
-        let area = SVGBackend::with_string(&mut svg, (800, 480)).into_drawing_area();
+        self.draw(SVGBackend::with_string(&mut svg, SIZE), 1)?;
+        Ok(svg)
+    }
+
+    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+        let [width, height] = [SIZE.0, SIZE.1].map(|side| side * PNG_SCALE);
+        let mut pixels = vec![[0; 3]; (width * height) as usize];
+        self.draw(BitMapBackend::with_buffer(pixels.as_flattened_mut(), (width, height)), PNG_SCALE)?;
+        let mut encoder = png::Encoder::new(out, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(pixels.as_flattened())?;
+        Ok(writer.finish()?)
+    }
+
+    fn draw(&self, backend: impl DrawingBackend<ErrorType: 'static>, scale: u32) -> io::Result<()> {
+        // The font is built in, so that a chart is the same on a machine that has none.
+        plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
+            .map_err(|_| io::Error::other("the built-in font is damaged"))?;
+        let area = backend.into_drawing_area();
         area.fill(&WHITE).map_err(io::Error::other)?;
         let mut chart = ChartBuilder::on(&area)
-            .caption(&self.title, ("sans-serif", 22))
-            .margin(16)
-            .margin_right(36)
-            .x_label_area_size(48)
-            .y_label_area_size(84)
+            .caption(&self.title, (FONT, 22 * scale))
+            .margin(16 * scale)
+            .margin_right(36 * scale)
+            .x_label_area_size(48 * scale)
+            .y_label_area_size(84 * scale)
             .build_cartesian_2d(self.across[0]..self.across[1], self.up[0]..self.up[1])
             .map_err(io::Error::other)?;
         // Ticks fall on whole numbers, or whole powers of ten.
@@ -114,16 +141,14 @@ impl Chart {
             .y_labels(ticks(self.up))
             .x_label_formatter(&|&value| self.label(value))
             .y_label_formatter(&|&value| self.label(value))
-            .label_style(("sans-serif", 16))
+            .label_style((FONT, 16 * scale))
             .max_light_lines(0)
             .bold_line_style(RGBColor(228, 232, 236))
             .draw()
             .map_err(io::Error::other)?;
-        let line = LineSeries::new(self.points.iter().copied(), RGBColor(0x1f, 0x5f, 0xa8).stroke_width(2));
+        let line = LineSeries::new(self.points.iter().copied(), RGBColor(0x1f, 0x5f, 0xa8).stroke_width(2 * scale));
         chart.draw_series(line).map_err(io::Error::other)?;
-        area.present().map_err(io::Error::other)?;
-        drop((chart, area));
-        Ok(svg)
+        area.present().map_err(io::Error::other)
     }
 
     pub fn text(&self) -> String {

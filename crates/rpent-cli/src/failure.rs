@@ -10,6 +10,7 @@ use rpent::{BigUint, Error, ErrorKind};
 pub const BAD_INPUT: u8 = 1;
 pub const BAD_USAGE: u8 = 2;
 pub const LIMIT_REACHED: u8 = 3;
+pub const DIFFERENT: u8 = 4;
 pub const INTERRUPTED: u8 = 130;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -40,6 +41,11 @@ pub fn printable(text: impl Display) -> String {
 impl Failure {
     pub fn new(status: u8, message: impl Display) -> Self {
         Self { status, message: format!("error: {message}") }
+    }
+
+    /// The end of a comparison, whose report has said all that there is to say.
+    pub fn unless_same(is_same: bool) -> Outcome {
+        if is_same { Ok(()) } else { Err(Self { status: DIFFERENT, message: String::new() }) }
     }
 
     /// An error in the text of `source`, with the line quoted and the place marked.

@@ -5,7 +5,8 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rpent::{Format, Pattern};
+use rpent::{BigUint, Bounds, Format, Pattern};
+use serde_json::{Value, json};
 
 use crate::args::Destination;
 use crate::failure::{BAD_USAGE, Failure, Outcome, warn_all};
@@ -56,6 +57,24 @@ pub fn to_stdout(contents: impl FnOnce(&mut dyn Write) -> rpent::Result<()>) -> 
     let mut out = BufWriter::new(io::stdout().lock());
     contents(&mut out)?;
     Ok(out.flush()?)
+}
+
+pub fn bounds_as_json(bounds: &Bounds) -> Value {
+    let [x, y] = [bounds.x(), bounds.y()].map(ToString::to_string);
+    let [width, height] = [bounds.width(), bounds.height()].map(ToString::to_string);
+    json!({"x": x, "y": y, "width": width, "height": height})
+}
+
+/// Writes an object with a list and a count. The items are written as they come, since there may be millions.
+pub fn write_json_list(
+    out: &mut dyn Write,
+    name: &str,
+    items: impl Iterator<Item = Value>,
+    count: &BigUint,
+) -> rpent::Result<()> {
+    write!(out, r#"{{"{name}":["#)?;
+    items.enumerate().try_for_each(|(i, item)| write!(out, "{}{item}", if i == 0 { "" } else { "," }))?;
+    Ok(writeln!(out, r#"],"count":"{count}"}}"#)?)
 }
 
 /// Prints a line for a command that has no session, and so no signals of its own.

@@ -44,16 +44,35 @@ impl Session {
     }
 
     pub fn load(&self, input: &Input) -> Outcome<Pattern> {
-        self.load_from(input.source.as_deref(), &input.space)
+        self.load_as(input.source.as_deref(), "input", &input.space)
     }
 
-    pub fn load_from(&self, source: Option<&Path>, space: &Space) -> Outcome<Pattern> {
+    /// An error in text that has no file calls it by `label`.
+    pub fn load_as(&self, source: Option<&Path>, label: &str, space: &Space) -> Outcome<Pattern> {
         // A large input should not be read in vain.
         if self.forces_gpu {
             warn_all(GpuAdapter::find()?.warning().as_slice());
         }
-        let reader = Reader::new().options(self.options);
-        let reader = space.rule()?.iter().fold(reader, Reader::rule);
+        let reader = space.rule()?.iter().fold(self.reader(), Reader::rule);
+        space.apply_edges(self.read(&reader, source, label)?)
+    }
+
+    /// Cells that are to be used under the rule of `pattern`.
+    pub fn load_other(&self, source: &Path, label: &str, pattern: &Pattern) -> Outcome<Pattern> {
+        let other = self.read(&self.reader(), Some(source), label)?;
+        let [own, used] = [&other, pattern].map(|pattern| pattern.rule().to_string());
+        // Whatever names no rule is read as Life.
+        if !other.rule().is_life() && own.split(':').next() != used.split(':').next() {
+            say(format_args!("warning: {label} has the rule {own}, but its cells are used under {used}"));
+        }
+        Ok(other)
+    }
+
+    pub fn reader(&self) -> Reader {
+        Reader::new().options(self.options)
+    }
+
+    pub fn read(&self, reader: &Reader, source: Option<&Path>, label: &str) -> Outcome<Pattern> {
         let source = source.filter(|path| path.as_os_str() != "-");
         if source.is_none() && io::stdin().is_terminal() {
             say("Paste a pattern or a board, then press Ctrl-D on a new line.");
@@ -70,11 +89,11 @@ impl Session {
             }
             _ => Failure::in_source(
                 error,
-                &source.filter(|path| path.exists()).map_or("input".into(), Path::to_string_lossy),
+                &source.filter(|path| path.exists()).map_or(label.into(), Path::to_string_lossy),
             ),
         })?;
         warn_all(pattern.warnings());
-        space.apply_edges(pattern)
+        Ok(pattern)
     }
 
     /// The input, advanced by `-g`.

@@ -1,10 +1,34 @@
 //! Arrays of boards. Every array here is flat and contiguous.
 
+use std::collections::HashMap;
+
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
-use rpent::BigUint;
+use pyo3::pybacked::PyBackedStr;
+use rpent::{BigUint, Rule};
 
 use crate::bridge::{self, detached};
+
+#[derive(FromPyObject)]
+enum Rules {
+    One(PyBackedStr),
+    ForEachBoard(Vec<PyBackedStr>),
+}
+
+/// The distinct rules, and the number among them of each text's.
+fn parse_each_once(texts: &[PyBackedStr]) -> rpent::Result<(Vec<Rule>, Vec<usize>)> {
+    let mut known: HashMap<&str, usize> = HashMap::new();
+    let mut rules = Vec::new();
+    let mut numbers = Vec::new();
+    for text in texts {
+        let number = *known.entry(text).or_insert(rules.len());
+        if number == rules.len() {
+            rules.push(text.parse()?);
+        }
+        numbers.push(number);
+    }
+    Ok((rules, numbers))
+}
 
 #[pyclass(module = "rpent._native")]
 pub struct Batch(rpent::Batch);
@@ -16,7 +40,7 @@ impl Batch {
         py: Python,
         cells: PyReadonlyArray1<u8>,
         shape: (usize, usize),
-        rule: &str,
+        rule: Rules,
         edges: &str,
         engine: &str,
         threads: Option<usize>,
@@ -26,7 +50,14 @@ impl Batch {
         let edges = bridge::edges(edges)?;
         let options = bridge::options(engine, threads, None)?;
         detached(py, None, |_| {
-            Ok(Self(rpent::Batch::new(cells, width, height, &rule.parse()?, edges)?.options(options)))
+            let batch = match &rule {
+                Rules::One(text) => rpent::Batch::new(cells, width, height, &text.parse()?, edges),
+                Rules::ForEachBoard(texts) => {
+                    let (rules, numbers) = parse_each_once(texts)?;
+                    rpent::Batch::with_rules(cells, width, height, numbers.iter().map(|&number| &rules[number]), edges)
+                }
+            };
+            Ok(Self(batch?.options(options)))
         })
     }
 
@@ -53,6 +84,15 @@ impl Batch {
             }
             Ok(())
         })
+    }
+
+    /// Fills `out` with each board's lifespan and period by turns, and leaves those that were not found.
+    fn record_lifespans(&self, py: Python, mut out: PyReadwriteArray1<i64>, limit: u64) -> PyResult<()> {
+        let lifespans = detached(py, None, |control| self.0.lifespans(limit, control))?;
+        for (pair, lifespan) in out.as_slice_mut()?.as_chunks_mut::<2>().0.iter_mut().zip(lifespans) {
+            *pair = lifespan.map_or(*pair, |found| [found.generations as i64, found.period as i64]);
+        }
+        Ok(())
     }
 
     /// Fills `out` with the boards' populations, `every` generations apart.

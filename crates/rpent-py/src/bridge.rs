@@ -6,10 +6,16 @@ use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
-use rpent::{CancelHandle, Control, Edges, Engine, Error, ErrorKind, GpuAdapter, Options};
+use rpent::{BigInt, BigUint, Bounds, CancelHandle, Control, Edges, Engine, Error, ErrorKind, GpuAdapter, Options};
 
 /// Taking the GIL is slow when other threads want it, so signals are checked only this often.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub type Corners = (BigInt, BigInt, BigUint, BigUint);
+
+pub fn corners(bounds: Bounds) -> Corners {
+    (bounds.x().clone(), bounds.y().clone(), bounds.width().clone(), bounds.height().clone())
+}
 
 pub fn raise(error: Error) -> PyErr {
     match (error.kind(), error.io_kind()) {

@@ -3,6 +3,7 @@
 mod batch;
 mod bridge;
 mod census;
+mod pattern;
 mod universe;
 
 #[pyo3::pymodule]
@@ -13,6 +14,8 @@ mod _native {
     use crate::bridge::start_gpu;
     #[pymodule_export]
     use crate::census::{count_soups, merge_censuses};
+    #[pymodule_export]
+    use crate::pattern::Pattern;
     #[pymodule_export]
     use crate::universe::{Universe, builtins, soup};
 

@@ -6,15 +6,13 @@ use std::time::Duration;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use rpent::{BigInt, BigUint, Bounds, Format, Options, Pattern, Picture, Reader, Rect, Rule, Soup};
+use rpent::{BigInt, BigUint, Bounds, Edges, Format, Options, Pattern, Picture, Reader, Rect, Rule, Soup};
 
-use crate::bridge::{self, about_file, detached, raise};
+use crate::bridge::{self, Corners, about_file, corners, detached, raise};
+use crate::pattern::{self, EditSpec};
 
-type Corners = (BigInt, BigInt, BigUint, BigUint);
-
-fn corners(bounds: Bounds) -> Corners {
-    (bounds.x().clone(), bounds.y().clone(), bounds.width().clone(), bounds.height().clone())
-}
+/// A name, an author and comments.
+type Labels = (Option<String>, Option<String>, Vec<String>);
 
 #[derive(FromPyObject)]
 enum Input<'py> {
@@ -23,6 +21,7 @@ enum Input<'py> {
     /// A file's contents.
     Contents(Bound<'py, pyo3::types::PyBytes>),
     Universe(PyRef<'py, Universe>),
+    Pattern(PyRef<'py, pattern::Pattern>),
     /// A path, a name, or text.
     Named(PathBuf),
 }
@@ -66,14 +65,19 @@ struct Drawing {
     frames: Option<u64>,
     step: BigUint,
     delay: Option<f64>,
+    whole: bool,
+    trails: bool,
+    counter: bool,
 }
 
 #[pyclass(module = "rpent._native")]
 pub struct Universe {
     universe: rpent::Universe,
     options: Options,
-    /// The pattern at the start, without its cells.
+    /// The pattern without its cells, as it was when its grid or its rule last changed.
     blank: Pattern,
+    #[pyo3(get)]
+    labels: Labels,
     #[pyo3(get)]
     warnings: Vec<String>,
 }
@@ -81,7 +85,9 @@ pub struct Universe {
 impl Universe {
     fn starting(pattern: &Pattern, options: Options) -> rpent::Result<Self> {
         let universe = rpent::Universe::with_options(pattern, options)?;
-        Ok(Self { universe, options, blank: pattern.clone().cleared(), warnings: pattern.warnings().to_vec() })
+        let labels =
+            (pattern.name().map(String::from), pattern.author().map(String::from), pattern.comments().to_vec());
+        Ok(Self { universe, options, blank: pattern.clone().cleared(), labels, warnings: pattern.warnings().to_vec() })
     }
 
     fn with_pattern<T: Send>(
@@ -113,6 +119,7 @@ impl Universe {
             Input::Universe(other) => {
                 other.with_pattern(py, |pattern, _| rule.iter().try_fold(pattern, Pattern::with_rule))
             }
+            Input::Pattern(other) => rule.iter().try_fold(other.pattern.clone(), Pattern::with_rule).map_err(raise),
             Input::Named(path) => detached(py, None, |control| reader.load_with(path, control))
                 .map_err(|error| about_file(py, error, path)),
         }?;
@@ -127,6 +134,51 @@ impl Universe {
 
     fn copy(&self, py: Python) -> PyResult<Self> {
         self.with_pattern(py, |pattern, _| Self::starting(&pattern, self.options))
+    }
+
+    fn snapshot(&self, py: Python) -> PyResult<pattern::Pattern> {
+        self.with_pattern(py, |pattern, _| Ok(pattern::Pattern { pattern, options: self.options }))
+    }
+
+    /// Gives warnings about cells that fell off the grid.
+    fn edit(&mut self, py: Python, edit: EditSpec) -> PyResult<Vec<String>> {
+        let may_change_shape = !matches!(edit, EditSpec::Combine(..));
+        let edit = edit.edit()?;
+        detached(py, None, |control| {
+            let warnings = self.universe.edit(&edit, control)?;
+            if may_change_shape {
+                self.blank = self.universe.to_pattern()?.cleared();
+            }
+            Ok(warnings)
+        })
+    }
+
+    fn clear(&mut self) {
+        self.universe.clear();
+    }
+
+    fn set_rule(&mut self, py: Python, rule: &str) -> PyResult<()> {
+        detached(py, None, |_| {
+            self.universe.set_rule(&rule.parse()?)?;
+            self.blank = self.universe.to_pattern()?.cleared();
+            Ok(())
+        })
+    }
+
+    fn set_labels(&mut self, py: Python, labels: Labels) -> PyResult<()> {
+        let (name, author, comments) = labels;
+        *self = self.with_pattern(py, |mut pattern, _| {
+            pattern = name.as_deref().into_iter().fold(pattern.without_labels(), Pattern::with_name);
+            pattern = author.as_deref().into_iter().fold(pattern, Pattern::with_author);
+            // The line break keeps a blank comment.
+            pattern = comments.iter().fold(pattern, |pattern, line| pattern.with_comment(&format!("{line}\n")));
+            Self::starting(&pattern, self.options)
+        })?;
+        Ok(())
+    }
+
+    fn edges(&self) -> Option<&'static str> {
+        self.blank.edges().map(|edges| if edges == Edges::Wrap { "wrap" } else { "dead" })
     }
 
     fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
@@ -237,6 +289,7 @@ impl Universe {
             return Err(PyValueError::new_err(format!("a picture is 'png', 'svg' or 'gif', not {kind:?}")));
         }
         let mut picture = Picture::new().options(self.options).step(drawing.step);
+        picture = picture.whole(drawing.whole).trails(drawing.trails).counter(drawing.counter);
         picture = drawing.size.into_iter().fold(picture, |picture, (width, height)| picture.size(width, height));
         picture = drawing.cell.into_iter().fold(picture, Picture::cell);
         picture = drawing
@@ -272,21 +325,25 @@ pub fn builtins() -> Vec<(&'static str, &'static str)> {
     Pattern::builtins().collect()
 }
 
-/// A soup as RLE.
+/// A soup as RLE, or as JSON if it is a board.
 #[pyfunction]
 pub fn soup(
     py: Python,
     seed: u64,
     index: u64,
-    width: u64,
-    height: u64,
+    size: (u64, u64),
     density: f64,
     symmetry: &str,
+    is_board: bool,
 ) -> PyResult<Vec<u8>> {
     detached(py, None, |control| {
-        let soup = Soup::new(seed).index(index).size(width, height).density(density).symmetry(symmetry.parse()?);
+        let soup = Soup::new(seed).index(index).size(size.0, size.1).density(density).symmetry(symmetry.parse()?);
         let mut text = Vec::new();
-        soup.pattern_with(&Rule::life(), control)?.write_with(Format::Rle, &mut text, control)?;
+        if is_board {
+            soup.board()?.write_with(Format::Json, &mut text, control)?;
+        } else {
+            soup.pattern_with(&Rule::life(), control)?.write_with(Format::Rle, &mut text, control)?;
+        }
         Ok(text)
     })
 }

@@ -1,4 +1,4 @@
-//! One generation of Conway's rule on an array that you own.
+//! One generation of Conway's rule, or any other, on an array that you own.
 //!
 //! ```
 //! use rpent::{Edges, grid};
@@ -13,11 +13,11 @@
 //! ```
 //!
 //! Ragged rows, or a cell that is not 0 or 1, give an error that names the row and column, and
-//! leave the board as it was. For many generations or another rule, use a
-//! [`Universe`](crate::Universe).
+//! leave the board as it was. For many generations, use a [`Universe`](crate::Universe).
 
 use crate::error::{Error, Result};
 use crate::kernel::backend::{Backend, vectorize};
+use crate::rule::{Neighbourhood, Rule, Transition};
 use crate::topology::Edges;
 
 /// An integer type that can hold a cell: 0 is dead and 1 is alive.
@@ -61,7 +61,7 @@ pub fn step<T: Cell, R: AsRef<[T]>>(rows: &[R], edges: Edges) -> Result<Vec<Vec<
 /// Replaces `rows` with their next generation, in O(1) extra space and without allocating.
 pub fn step_in_place<T: Cell, R: AsMut<[T]>>(rows: &mut [R], edges: Edges) -> Result<()> {
     let width = rows.first_mut().map_or(0, |row| row.as_mut().len());
-    advance(&mut NestedArray(rows), width, edges, Backend::up_to(u32::MAX))
+    advance(&mut NestedArray(rows), width, &Conway, edges, Backend::up_to(u32::MAX))
 }
 
 /// The next generation of a board stored row after row, as a new board.
@@ -82,7 +82,86 @@ pub fn step_flat<T: Cell>(cells: &[T], width: usize, edges: Edges) -> Result<Vec
 /// ```
 pub fn step_flat_in_place<T: Cell>(cells: &mut [T], width: usize, edges: Edges) -> Result<()> {
     let height = flat_height(cells.len(), width)?;
-    advance(&mut FlatArray { cells, width, height }, width, edges, Backend::up_to(u32::MAX))
+    advance(&mut FlatArray { cells, width, height }, width, &Conway, edges, Backend::up_to(u32::MAX))
+}
+
+/// [`step`] under any rule that names no grid.
+///
+/// ```
+/// let seeds: rpent::Rule = "B2/S".parse()?;
+/// let next = rpent::grid::step_with_rule(&[[1, 1], [0, 0]], &seeds, rpent::Edges::Dead)?;
+/// assert_eq!(next, [[0, 0], [1, 1]]);
+/// # Ok::<(), rpent::Error>(())
+/// ```
+pub fn step_with_rule<T: Cell, R: AsRef<[T]>>(rows: &[R], rule: &Rule, edges: Edges) -> Result<Vec<Vec<T>>> {
+    let mut next: Vec<Vec<T>> = rows.iter().map(|row| row.as_ref().to_vec()).collect();
+    step_in_place_with_rule(&mut next, rule, edges)?;
+    Ok(next)
+}
+
+/// [`step_in_place`] under any rule that names no grid.
+pub fn step_in_place_with_rule<T: Cell, R: AsMut<[T]>>(rows: &mut [R], rule: &Rule, edges: Edges) -> Result<()> {
+    let width = rows.first_mut().map_or(0, |row| row.as_mut().len());
+    advance_by_rule(&mut NestedArray(rows), width, rule, edges)
+}
+
+/// [`step_flat`] under any rule that names no grid.
+pub fn step_flat_with_rule<T: Cell>(cells: &[T], width: usize, rule: &Rule, edges: Edges) -> Result<Vec<T>> {
+    let mut next = cells.to_vec();
+    step_flat_in_place_with_rule(&mut next, width, rule, edges)?;
+    Ok(next)
+}
+
+/// [`step_flat_in_place`] under any rule that names no grid.
+pub fn step_flat_in_place_with_rule<T: Cell>(cells: &mut [T], width: usize, rule: &Rule, edges: Edges) -> Result<()> {
+    let height = flat_height(cells.len(), width)?;
+    advance_by_rule(&mut FlatArray { cells, width, height }, width, rule, edges)
+}
+
+fn advance_by_rule<T: Cell>(board: &mut impl Array<T>, width: usize, rule: &Rule, edges: Edges) -> Result<()> {
+    if !rule.topology.is_infinite() {
+        return Err(Error::invalid(format!(
+            "{rule} names a grid, but an array has its own size and is given its edges"
+        )));
+    }
+    let backend = Backend::up_to(u32::MAX);
+    if rule.is_life() {
+        advance(board, width, &Conway, edges, backend)
+    } else {
+        advance(board, width, &rule.on_a_board(), edges, backend)
+    }
+}
+
+/// Decides a cell from three columns of three. Each is a sum, in which a live cell has the weight of its row.
+trait Decide {
+    const WEIGHTS: [u8; 3];
+
+    /// Gives 0 or 1.
+    fn lives(&self, columns: [u8; 3], alive: u8) -> u8;
+}
+
+struct Conway;
+
+impl Decide for Conway {
+    const WEIGHTS: [u8; 3] = [1; 3];
+
+    #[inline(always)]
+    fn lives(&self, [west, middle, east]: [u8; 3], alive: u8) -> u8 {
+        let neighbours = west + middle + east - alive;
+        // Three neighbours, or two and a live centre.
+        u8::from(neighbours | alive == 3)
+    }
+}
+
+impl Decide for Transition {
+    /// In octal a digit is a row, as in a [`Neighbourhood`].
+    const WEIGHTS: [u8; 3] = [0o100, 0o010, 0o001];
+
+    #[inline(always)]
+    fn lives(&self, columns: [u8; 3], _: u8) -> u8 {
+        let [west, middle, east] = columns.map(u16::from);
+        self.next(Neighbourhood::from_bits(west << 2 | middle << 1 | east), false).into()
+    }
 }
 
 /// Up to 64 cells that are 0 or 1, with the first as the lowest bit.
@@ -155,14 +234,20 @@ impl<T> Array<T> for FlatArray<'_, T> {
 
 /// Bit 0 of a cell keeps its present state while bit 1 receives the next, so every cell sees its
 /// neighbours as they were. The loops are plain, and the compiler vectorises them for `backend`.
-fn advance<T: Cell>(board: &mut impl Array<T>, width: usize, edges: Edges, backend: Backend) -> Result<()> {
+fn advance<T: Cell>(
+    board: &mut impl Array<T>,
+    width: usize,
+    rule: &impl Decide,
+    edges: Edges,
+    backend: Backend,
+) -> Result<()> {
     vectorize!(backend, _simd => {
         for y in 0..board.height() {
             check_row(board.row(y), y, width)?;
         }
         for y in 0..board.height() {
             for left in (0..width).step_by(SPAN) {
-                mark_next(board, y, left, width, edges);
+                mark_next(board, y, left, width, rule, edges);
             }
         }
         for y in 0..board.height() {
@@ -179,27 +264,34 @@ const SPAN: usize = 512;
 
 /// Sets bit 1 of the cells that will live, among up to [`SPAN`] of row `y` from column `left`.
 #[inline(always)]
-fn mark_next<T: Cell>(board: &mut impl Array<T>, y: usize, left: usize, width: usize, edges: Edges) {
+fn mark_next<T: Cell, D: Decide>(
+    board: &mut impl Array<T>,
+    y: usize,
+    left: usize,
+    width: usize,
+    rule: &D,
+    edges: Edges,
+) {
     let right = width.min(left + SPAN);
     let before = |at: usize, len: usize| at.checked_sub(1).or((edges == Edges::Wrap).then(|| len - 1));
     let after = |at: usize, len: usize| if at + 1 < len { Some(at + 1) } else { (edges == Edges::Wrap).then_some(0) };
 
     // The live cells in each column of the three rows, with one more column on each side.
     let mut columns = [0u8; SPAN + 2];
-    for y in [before(y, board.height()), Some(y), after(y, board.height())].into_iter().flatten() {
+    for (y, weight) in [before(y, board.height()), Some(y), after(y, board.height())].into_iter().zip(D::WEIGHTS) {
+        let Some(y) = y else { continue };
+        let weighed = |cell: T| (cell.low_byte() & 1) * weight;
         let row = board.row(y);
         for (sum, cell) in columns[1..].iter_mut().zip(&row[left..right]) {
-            *sum += cell.low_byte() & 1;
+            *sum += weighed(*cell);
         }
-        columns[0] += before(left, width).map_or(0, |x| row[x].low_byte() & 1);
-        columns[right - left + 1] += after(right - 1, width).map_or(0, |x| row[x].low_byte() & 1);
+        columns[0] += before(left, width).map_or(0, |x| weighed(row[x]));
+        columns[right - left + 1] += after(right - 1, width).map_or(0, |x| weighed(row[x]));
     }
     let neighbourhoods = columns.iter().zip(&columns[1..]).zip(&columns[2..]);
     for (cell, ((west, middle), east)) in board.row(y)[left..right].iter_mut().zip(neighbourhoods) {
         let alive = cell.low_byte();
-        let neighbours = west + middle + east - alive;
-        // Three neighbours, or two and a live centre.
-        *cell = T::from_byte(alive | u8::from(neighbours | alive == 3) << 1);
+        *cell = T::from_byte(alive | rule.lives([*west, *middle, *east], alive) << 1);
     }
 }
 
@@ -207,7 +299,27 @@ fn mark_next<T: Cell>(board: &mut impl Array<T>, y: usize, left: usize, width: u
 mod tests {
     use super::*;
     use crate::reference::{CellSet, World};
-    use crate::testing::{Dice, VECTOR_BITS};
+    use crate::testing::{Dice, RULES, VECTOR_BITS};
+
+    #[test]
+    fn every_kind_of_rule_matches_the_reference() {
+        let mut dice = Dice::new(2);
+        for (text, edges) in RULES.into_iter().flat_map(|rule| [(rule, Edges::Dead), (rule, Edges::Wrap)]) {
+            for (width, height) in [(1, 1), (2, 5), (9, 2), (515, 4)] {
+                let live = dice.soup(0..width, 0..height);
+                let rows = |live: &CellSet| -> Vec<Vec<i16>> {
+                    (0..height).map(|y| (0..width).map(|x| live.contains(&(x, y)).into()).collect()).collect()
+                };
+                let mut world = World::board(text, width as usize, height as usize, edges == Edges::Wrap, &live);
+                world.advance(1);
+                let rule = text.parse().unwrap();
+                assert_eq!(step_with_rule(&rows(&live), &rule, edges).unwrap(), rows(&world.cells), "{text}");
+                let flat = step_flat_with_rule(&rows(&live).concat(), width as usize, &rule, edges).unwrap();
+                assert_eq!(flat, rows(&world.cells).concat(), "{text}");
+            }
+        }
+        assert!(step_with_rule(&[[1]], &"B3/S23:T1,1".parse().unwrap(), Edges::Dead).is_err());
+    }
 
     #[test]
     fn every_shape_and_vector_width_matches_the_reference() {
@@ -225,8 +337,14 @@ mod tests {
                 let expected = flat(&world.cells);
                 for bits in VECTOR_BITS {
                     let mut cells = flat(&live);
-                    advance(&mut FlatArray { cells: &mut cells, width, height }, width, edges, Backend::up_to(bits))
-                        .unwrap();
+                    advance(
+                        &mut FlatArray { cells: &mut cells, width, height },
+                        width,
+                        &Conway,
+                        edges,
+                        Backend::up_to(bits),
+                    )
+                    .unwrap();
                     assert_eq!(cells, expected, "{width}x{height} {edges:?} at {bits} bits");
                 }
                 let rows: Vec<Vec<i32>> =

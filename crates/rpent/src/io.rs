@@ -29,6 +29,7 @@ const WRITE_BUFFER: usize = 1 << 16;
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     rule: Option<Rule>,
+    allows_markers: bool,
     options: Options,
 }
 
@@ -44,6 +45,13 @@ impl Reader {
         Self { rule: Some(rule.clone()), ..self }
     }
 
+    /// Reads an answer for [`Pattern::check`]. An array or a table may then hold other whole numbers than 0 and 1,
+    /// such as the markers of an in-place step. To anything else, those cells are dead.
+    #[must_use]
+    pub fn allow_markers(self) -> Self {
+        Self { allows_markers: true, ..self }
+    }
+
     /// Keeps to the memory limit of `options`.
     #[must_use]
     pub fn options(self, options: Options) -> Self {
@@ -57,7 +65,8 @@ impl Reader {
 
     /// [`read`](Self::read) under a [`Control`].
     pub fn read_with(&self, mut input: impl Read, control: &mut Control) -> Result<Pattern> {
-        let (mut pattern, prefix) = format::read(&mut input, self.rule.clone(), self.options.max_memory, control)?;
+        let (mut pattern, prefix) =
+            format::read(&mut input, self.rule.clone(), self.allows_markers, self.options.max_memory, control)?;
         if let Some(prefix) = prefix
             && contradicts_prefix(&pattern, &prefix, control)?
         {

@@ -4,7 +4,10 @@
 //! |---|---|
 //! | step an array that you own, in place or into a copy | [`grid`] |
 //! | read, write, compare or [identify](Pattern::identify) a pattern or a board | [`Pattern`] |
+//! | move, turn, crop or combine patterns | [`Pattern::translate`] and the methods after it, [`Edit`] |
+//! | see what is in a pattern, or what is wrong with an answer | [`Pattern::objects`], [`Pattern::find`], [`Pattern::check`] |
 //! | edit cells and advance them, by one generation or by 10^30 | [`Universe`] |
+//! | draw each frame of a game | [`Universe::draw`] |
 //! | advance many small boards at once | [`Batch`] |
 //! | search random soups | [`Soup`], [`Census`] |
 //! | draw a PNG, an SVG or a GIF | `Picture` |
@@ -67,6 +70,7 @@ mod format;
 mod universe;
 
 mod analysis;
+
 mod batch;
 
 mod io;
@@ -81,22 +85,25 @@ mod files;
 #[doc = include_str!("../guide.md")]
 pub mod guide {}
 
-pub use analysis::{Census, Identity, Object, Sighting, Soup, Source, Symmetry, Watcher, common_name};
-pub use batch::Batch;
+pub use analysis::{
+    Census, Component, Components, Difference, Identity, Match, Matches, Mistake, Object, Sighting, Soup, Source,
+    Symmetry, Verdict, Watcher, WrongCell, common_name,
+};
+pub use batch::{Batch, Lifespan};
 pub use control::{CancelHandle, Control, Progress};
 pub use engine::gpu::GpuAdapter;
 pub use error::{Error, ErrorKind, Place, Result};
 pub use format_name::Format;
-pub use geometry::{Bounds, Rect};
+pub use geometry::{Bounds, Orientation, Rect};
 pub use io::Reader;
 pub use num_bigint::{BigInt, BigUint};
 pub use number::parse_count;
 pub use options::{Engine, Options};
 #[cfg(feature = "files")]
 pub use output_file::{check_writable, is_stream, write_file};
-pub use pattern::Pattern;
+pub use pattern::{Edit, Pattern};
 #[cfg(feature = "render")]
 pub use render::Picture;
 pub use rule::Rule;
 pub use topology::Edges;
-pub use universe::Universe;
+pub use universe::{Universe, Viewport};

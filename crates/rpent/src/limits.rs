@@ -6,6 +6,9 @@ pub const DIGITS: usize = 301;
 /// Levels in a quadtree. Walks recurse once a level, so this also bounds the stack.
 pub const TREE_LEVELS: u32 = 1200;
 
+/// Levels in a pattern that is stored. A run needs a few more.
+pub const PATTERN_LEVELS: u32 = TREE_LEVELS - 4;
+
 /// How far from the origin a cell may lie where coordinates are machine integers.
 pub const COORDINATE: i64 = 1 << 61;
 
@@ -29,6 +32,9 @@ pub const INPUT_LINES: u64 = 1 << 27;
 
 /// Bytes read or written in a format that spells out every dead cell, and so is slow to read.
 pub const SPELLED_BYTES: u64 = 600 << 20;
+
+/// Generations that are searched for a repeat. Products of two periods must fit in a machine integer.
+pub const SEARCHED_GENERATIONS: u64 = 1 << 30;
 
 /// The side of a picture in pixels.
 #[cfg(feature = "render")]

@@ -5,6 +5,9 @@ use foldhash::HashMap;
 use crate::error::Result;
 use crate::memory;
 
+/// A remembered fingerprint, with the slack of a hash table that is growing.
+pub const BYTES_PER_MARK: u64 = 64;
+
 /// Remembers when states were seen, by their fingerprints, in bounded memory.
 ///
 /// It is Brent's method with more than one mark. Each round marks its first looks and watches for

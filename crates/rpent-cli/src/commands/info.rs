@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::args::Input;
 use crate::failure::Outcome;
+use crate::output::bounds_as_json;
 use crate::session::Session;
 
 #[derive(Args)]
@@ -25,16 +26,19 @@ impl Info {
         let rule = universe.rule().to_string();
         let generation = universe.generation().to_string();
         let population = universe.population().to_string();
-        let bounds = universe
-            .bounds()
-            .map(|b| [b.x().to_string(), b.y().to_string(), b.width().to_string(), b.height().to_string()]);
+        let bounds = universe.bounds();
         let board = pattern.grid().filter(|_| pattern.is_board());
 
         if self.json {
-            let bounds = bounds.map(|[x, y, width, height]| json!({"x": x, "y": y, "width": width, "height": height}));
-            return session
-                .print(json!({"rule": rule, "generation": generation, "population": population, "bounds": bounds}));
+            let bounds = bounds.as_ref().map(bounds_as_json);
+            let mut fields =
+                json!({"rule": rule, "generation": generation, "population": population, "bounds": bounds});
+            if !pattern.comments().is_empty() {
+                fields["comments"] = pattern.comments().into();
+            }
+            return session.print(fields);
         }
+        let bounds = bounds.map(|it| format!("{} x {} at ({}, {})", it.width(), it.height(), it.x(), it.y()));
         let lines = [
             ("name", pattern.name().map(String::from)),
             ("author", pattern.author().map(String::from)),
@@ -42,17 +46,14 @@ impl Info {
             ("board", board.map(|board| format!("{} x {}", board.width, board.height))),
             ("generation", Some(generation)),
             ("population", Some(population)),
-            (
-                "bounds",
-                Some(bounds.map_or("none".into(), |[x, y, width, height]| format!("{width} x {height} at ({x}, {y})"))),
-            ),
+            ("bounds", bounds.or(Some("none".into()))),
         ];
-        session.print(
-            lines
-                .into_iter()
-                .filter_map(|(label, value)| Some(format!("{label:12}{}", value?)))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )
+        let mut lines: Vec<_> =
+            lines.into_iter().filter_map(|(label, value)| Some(format!("{label:12}{}", value?))).collect();
+        let labels = ["comments"].into_iter().chain(std::iter::repeat(""));
+        lines.extend(
+            labels.zip(pattern.comments()).map(|(label, comment)| format!("{label:12}{comment}").trim_end().into()),
+        );
+        session.print(lines.join("\n"))
     }
 }

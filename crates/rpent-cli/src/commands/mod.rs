@@ -1,8 +1,13 @@
 //! The command line, with one file for each command.
 
 mod census;
+mod check;
+mod diff;
+mod edit;
+mod find;
 mod identify;
 mod info;
+mod objects;
 mod plot;
 mod render;
 mod run;
@@ -19,11 +24,14 @@ const EXAMPLES: &str = "\
 Examples:
   rpent run '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]'
   rpent info gosper-gun -g 1e18
+  rpent check '[[1,1,1],[0,0,0]]' '[[0,1,0],[0,0,0]]'
   rpent identify r-pentomino
+  rpent edit glider --rotate 90 --add block@-10,8
   rpent render pulsar -o pulsar.gif
   rpent soup --seed 1 | rpent run -g 100 | rpent identify
 
-Exit status: 0 done, 1 bad input or a failed write, 2 bad usage, 3 stopped by a limit, 130 interrupted.";
+Exit status: 0 done, 1 bad input or a failed write, 2 bad usage, 3 stopped by a limit,
+4 different (diff) or wrong (check), 130 interrupted.";
 
 /// An exact and fast engine for Conway's Game of Life and other two-state rules
 #[derive(Parser)]
@@ -37,10 +45,20 @@ pub struct Cli {
 pub enum Command {
     /// Advance a board or a pattern, and write the result
     Run(run::Run),
-    /// Show the rule, generation, population and bounding box
+    /// Check your own next generation, and see what is wrong with it
+    Check(check::Check),
+    /// Show the rule, generation, population, bounding box and comments
     Info(info::Info),
     /// Say what a pattern is, or what becomes of it
     Identify(identify::Identify),
+    /// List the objects that are there, each with its place and apgcode
+    Objects(objects::Objects),
+    /// Find every isolated copy of a pattern, in any orientation and phase
+    Find(find::Find),
+    /// Turn, flip, move, crop or combine patterns
+    Edit(edit::Edit),
+    /// Show where two patterns differ
+    Diff(diff::Diff),
     /// Draw a PNG, an SVG or a looping GIF
     Render(Box<render::Render>),
     /// Watch and edit a pattern in the terminal
@@ -65,6 +83,11 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::Info(command) => command.execute(),
             Self::Identify(command) => command.execute(),
+            Self::Check(command) => command.execute(),
+            Self::Objects(command) => command.execute(),
+            Self::Find(command) => command.execute(),
+            Self::Edit(command) => command.execute(),
+            Self::Diff(command) => command.execute(),
             Self::Render(command) => command.execute(),
             Self::View(command) => command.execute(),
             Self::Plot(command) => command.execute(),

@@ -22,7 +22,7 @@ pub struct Plot {
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     points: Option<u32>,
 
-    /// The file to write: FILE.svg or FILE.csv [default: a chart in the terminal]
+    /// The file to write: FILE.png, FILE.svg or FILE.csv [default: a chart in the terminal]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -64,8 +64,8 @@ impl Plot {
             return Err(Failure::new(BAD_USAGE, "plot needs -g, the generations to chart"));
         };
         let kind = self.output.as_deref().map(output::extension);
-        if kind.as_ref().is_some_and(|kind| kind != "svg" && kind != "csv") {
-            return Err(Failure::new(BAD_USAGE, "-o must end in .svg or .csv"));
+        if kind.as_ref().is_some_and(|kind| !["png", "svg", "csv"].contains(&&**kind)) {
+            return Err(Failure::new(BAD_USAGE, "-o must end in .png, .svg or .csv"));
         }
         let output = Output::check(self.output.as_deref())?;
         let session = Session::start(&self.input.limits);
@@ -98,9 +98,10 @@ impl Plot {
         });
         sampled.map_err(|error| Failure::at_generation(error, universe.generation()))?;
         let chart = Chart::new(&self.title(&pattern, &step), series);
-        output.write(&session, |out| {
-            let text = if kind.is_some() { chart.svg()? } else { chart.text() };
-            Ok(out.write_all(text.as_bytes())?)
+        output.write(&session, |out| match kind.as_deref() {
+            Some("png") => Ok(chart.write_png(out)?),
+            Some(_) => Ok(out.write_all(chart.svg()?.as_bytes())?),
+            None => Ok(out.write_all(chart.text().as_bytes())?),
         })
     }
 

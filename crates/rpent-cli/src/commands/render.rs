@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use rpent::{BigInt, BigUint, Bounds, Picture};
+use rpent::{BigUint, Bounds, Picture};
 
-use crate::args::{Input, parse_duration, parse_sides, parse_u64};
+use crate::args::{Input, parse_duration, parse_region, parse_sides, parse_u64};
 use crate::failure::{BAD_USAGE, Failure, Outcome};
 use crate::output::{self, Output};
 use crate::session::Session;
@@ -17,7 +17,7 @@ pub struct Render {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The frames of a GIF [default: one period of an oscillator or a spaceship, else about 120]
+    /// The frames of a GIF [default: one period of an oscillator, a spaceship or a gun, else about 120]
     #[arg(long, value_name = "K", value_parser = parse_u64)]
     frames: Option<u64>,
 
@@ -37,9 +37,21 @@ pub struct Render {
     #[arg(long, value_name = "PIXELS")]
     cell: Option<u32>,
 
-    /// The cells to show [default: all that the run reaches]
+    /// The cells to show [default: all that the run reaches, but for spaceships that have escaped]
     #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region, allow_hyphen_values = true)]
     region: Option<Bounds>,
+
+    /// Frame every live cell, however far its spaceships have flown
+    #[arg(long, conflicts_with = "region")]
+    whole: bool,
+
+    /// Give the cells of a GIF trails that fade
+    #[arg(long)]
+    trails: bool,
+
+    /// Write the generation below the cells
+    #[arg(long)]
+    counter: bool,
 
     /// The colour of live cells, as in CSS: teal, '#ffcc00'
     #[arg(long, value_name = "COLOR")]
@@ -61,16 +73,6 @@ fn parse_delay(text: &str) -> Result<Duration, String> {
     text.parse().map(Duration::from_millis).or_else(|_| parse_duration(text))
 }
 
-fn parse_region(text: &str) -> Result<Bounds, String> {
-    let parts: Vec<&str> = text.split(',').map(str::trim).collect();
-    let region = || {
-        let [x, y, width, height] = parts[..] else { return None };
-        let side = |text: &str| rpent::parse_count(text).ok().filter(|side| *side != BigUint::ZERO);
-        Some(Bounds::new(x.parse::<BigInt>().ok()?, y.parse::<BigInt>().ok()?, side(width)?, side(height)?))
-    };
-    region().ok_or_else(|| "expected the top-left cell and a size, such as -20,-10,40,20".into())
-}
-
 /// Applies a setting that the user may have given.
 fn with<T>(picture: Picture, value: Option<T>, set: impl FnOnce(Picture, T) -> Picture) -> Picture {
     match value {
@@ -85,18 +87,18 @@ impl Render {
         if !["png", "svg", "gif"].contains(&&*kind) {
             return Err(Failure::new(BAD_USAGE, "-o must end in .png, .svg or .gif"));
         }
-        if kind != "gif"
-            && (self.frames.is_some_and(|frames| frames != 1) || self.step.is_some() || self.delay.is_some())
-        {
+        let is_film = self.frames.is_some_and(|frames| frames != 1) || self.step.is_some() || self.delay.is_some();
+        if kind != "gif" && (is_film || self.trails) {
             return Err(Failure::new(
                 BAD_USAGE,
-                "--frames, --step and --delay are for a .gif; -g picks the generation of a still picture",
+                "--frames, --step, --delay and --trails are for a .gif; -g picks the generation of a still picture",
             ));
         }
         let output = Output::check(Some(&self.output))?;
         let session = Session::start(&self.input.limits);
         let rgb = |color: csscolorparser::Color| std::array::from_fn(|i| color.to_rgba8()[i]);
-        let mut picture = Picture::new().options(session.options);
+        let mut picture =
+            Picture::new().options(session.options).whole(self.whole).trails(self.trails).counter(self.counter);
         picture = with(picture, self.frames, Picture::frames);
         picture = with(picture, self.step, Picture::step);
         picture = with(picture, self.delay, Picture::delay);

@@ -12,8 +12,16 @@ pub struct Cycle {
     pub phases: Vec<Vec<Point>>,
     /// A box that holds every phase, if it moves at the velocity.
     pub envelope: Rect,
-    /// The apgcodes of the objects that it is made of, once they have been asked for.
-    pub objects: OnceLock<Vec<String>>,
+    /// The objects that it is made of, once they have been asked for.
+    pub objects: OnceLock<Vec<Part>>,
+}
+
+/// One of the objects in a [`Cycle`].
+pub struct Part {
+    /// Its share of the first phase.
+    pub cells: Vec<Point>,
+    pub velocity: Velocity,
+    pub apgcode: String,
 }
 
 /// A [`Cycle`] at its place.

@@ -4,11 +4,13 @@
 //! apart into pieces that repeat alone and showing that they never meet.
 
 // Each module imports only from the groups above it.
+mod fate;
 mod motion;
 mod names;
 mod partition;
 mod soup;
 mod trend;
+mod unroll;
 
 mod boxes;
 mod shape;
@@ -18,10 +20,13 @@ mod runner;
 
 mod lab;
 
+#[cfg(feature = "render")]
+mod focus;
 mod objects;
 mod settle;
 
 mod growth;
+mod split;
 
 mod census;
 mod explain;
@@ -29,10 +34,17 @@ mod identify;
 mod watcher;
 
 mod apgcode;
+mod check;
+mod find;
 
 pub use apgcode::{apgcode_of, contradicts_prefix};
 pub use census::{Census, Sighting};
+pub use check::{Difference, Mistake, Verdict, WrongCell};
+pub use find::{Match, Matches};
+#[cfg(feature = "render")]
+pub use focus::Focus;
 pub use identify::{Identity, Object, Source};
 pub use names::common_name;
 pub use soup::{Soup, Symmetry};
+pub use split::{Component, Components};
 pub use watcher::Watcher;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::cycle::{Cycle, Placed};
+use super::cycle::{Cycle, Part, Placed};
 use super::lab::Lab;
 use super::motion::Velocity;
 use super::partition::Partition;
@@ -63,12 +63,12 @@ impl Namer {
 }
 
 impl Lab {
-    /// The apgcodes of the objects in a cycle.
-    pub fn objects<'a>(&mut self, cycle: &'a Cycle, control: &mut Control) -> Result<&'a [String]> {
-        if let Some(codes) = cycle.objects.get() {
-            return Ok(codes);
+    /// The objects in a cycle.
+    pub fn objects<'a>(&mut self, cycle: &'a Cycle, control: &mut Control) -> Result<&'a [Part]> {
+        if let Some(objects) = cycle.objects.get() {
+            return Ok(objects);
         }
-        let mut codes = Vec::new();
+        let mut objects = Vec::new();
         for part in self.parts(cycle, control)? {
             let alone = self.cycle(&part, cycle.velocity.period, control)?;
             let alone = alone.as_ref().map_or(cycle, |placed| &placed.cycle);
@@ -78,17 +78,18 @@ impl Lab {
                     namer.offer(self, phase);
                 }
             }
-            codes.push(namer.finish(alone.velocity, part.len()));
+            let apgcode = namer.finish(alone.velocity, part.len());
+            objects.push(Part { cells: part, velocity: alone.velocity, apgcode });
         }
-        Ok(cycle.objects.get_or_init(|| codes))
+        Ok(cycle.objects.get_or_init(|| objects))
     }
 
     /// How many of each object there are.
     pub fn count_objects(&mut self, all: &[Placed], control: &mut Control) -> Result<BTreeMap<String, u64>> {
         let mut counts = BTreeMap::new();
         for placed in all {
-            for code in self.objects(&placed.cycle, control)? {
-                *counts.entry(code.clone()).or_default() += 1;
+            for object in self.objects(&placed.cycle, control)? {
+                *counts.entry(object.apgcode.clone()).or_default() += 1;
             }
         }
         Ok(counts)

@@ -89,7 +89,7 @@ fn are_companions(a: &Placed, b: &Placed) -> bool {
 }
 
 /// Unites the cycles that move together within reach of each other, and says whether there were any.
-fn unite_companions(cycles: &[Placed], partition: &mut Partition, control: &mut Control) -> Result<bool> {
+pub fn unite_companions(cycles: &[Placed], partition: &mut Partition, control: &mut Control) -> Result<bool> {
     let envelopes = BoxTree::new(cycles.iter().map(Placed::envelope).zip(0..).collect());
     let mut united = false;
     for (i, cycle) in cycles.iter().enumerate() {

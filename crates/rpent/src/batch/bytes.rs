@@ -3,12 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x32, u8x32};
 
-use crate::error::Result;
-use crate::grid;
-
-/// Fills zeroed `words` from rows of 0 and 1, or names the first cell that is neither.
+/// Fills zeroed `words` from rows of 0 and 1, and says whether they were all one or the other.
 #[inline(always)]
-pub fn pack<S: Simd>(simd: S, cells: &[u8], width: usize, words: &mut [u64]) -> Result<()> {
+pub fn pack<S: Simd>(simd: S, cells: &[u8], width: usize, words: &mut [u64]) -> bool {
     let mut high = u8x32::splat(simd, 0);
     let mut high_rest = 0;
     for (row, words) in cells.chunks_exact(width).zip(words.chunks_exact_mut(width.div_ceil(64))) {
@@ -23,10 +20,7 @@ pub fn pack<S: Simd>(simd: S, cells: &[u8], width: usize, words: &mut [u64]) -> 
             words[x / 64] |= u64::from(cell & 1) << (x % 64);
         }
     }
-    if high.reduce_max() | high_rest > 1 {
-        cells.chunks_exact(width).enumerate().try_for_each(|(y, row)| grid::check_row(row, y, width))?;
-    }
-    Ok(())
+    high.reduce_max() | high_rest <= 1
 }
 
 #[inline(always)]

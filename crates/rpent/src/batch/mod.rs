@@ -3,7 +3,14 @@
 mod bytes;
 #[cfg(all(test, feature = "gpu"))]
 mod gpu_tests;
+mod lifespans;
+mod mixed;
 mod on_gpu;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::ops::Range;
 
 use num_bigint::BigUint;
 
@@ -24,6 +31,8 @@ use crate::universe::Universe;
 use crate::workers::Workers;
 use crate::{grid, memory};
 use bytes::{pack, unpack};
+pub use lifespans::Lifespan;
+use mixed::Mixed;
 use on_gpu::GpuSide;
 
 /// A board of more words than this fills the vectors alone.
@@ -54,7 +63,9 @@ pub struct Batch {
     setting: Setting,
     shape: Shape,
     options: Options,
+    /// Where the rules are mixed, it is the first one's with the cost of the dearest.
     kernel: Kernel,
+    mixed: Option<Mixed>,
     workers: Workers,
     /// Board after board and row after row, each row padded to whole words.
     words: Vec<u64>,
@@ -65,35 +76,83 @@ impl Batch {
     /// Takes boards of 0 and 1, stored board after board and row after row. An error's row is
     /// counted through all of the boards. A grid in the rule overrides `edges`.
     pub fn new(cells: &[u8], width: usize, height: usize, rule: &Rule, edges: Edges) -> Result<Self> {
-        let rows = grid::flat_height(cells.len(), width)?;
-        if height.checked_mul(width).is_none_or(|area| area == 0) || !rows.is_multiple_of(height) {
-            return Err(Error::invalid(format!("{} cells do not make boards of {width}×{height}", cells.len())));
-        }
+        count_boards(cells, width, height)?;
+        Self::packed(cells, width, height, rule, edges, None)
+    }
+
+    /// As [`new`](Self::new), with a rule for each board. They must all name one grid, or none. Boards with different
+    /// rules do not run on a GPU.
+    ///
+    /// ```
+    /// use rpent::{Batch, Edges, Rule};
+    ///
+    /// let mut cells: Vec<u8> = [[1, 1, 0, 0], [1, 1, 0, 0]].concat();
+    /// let rules: [Rule; 2] = [Rule::life(), "Seeds".parse()?];
+    /// let mut batch = Batch::with_rules(&cells, 2, 2, &rules, Edges::Dead)?;
+    /// batch.advance(1)?;
+    /// batch.copy_to(&mut cells)?;
+    /// assert_eq!(cells, [[0, 0, 0, 0], [0, 0, 1, 1]].concat());
+    /// # Ok::<(), rpent::Error>(())
+    /// ```
+    pub fn with_rules<'a>(
+        cells: &[u8],
+        width: usize,
+        height: usize,
+        rules: impl IntoIterator<Item = &'a Rule>,
+        edges: Edges,
+    ) -> Result<Self> {
+        let mixed = Mixed::new(rules.into_iter(), count_boards(cells, width, height)?)?;
+        let first = mixed.distinct_rules().first().cloned().unwrap_or_default();
+        Self::packed(cells, width, height, &first, edges, Some(mixed).filter(|mixed| mixed.distinct_rules().len() > 1))
+    }
+
+    fn packed(
+        cells: &[u8],
+        width: usize,
+        height: usize,
+        rule: &Rule,
+        edges: Edges,
+        mixed: Option<Mixed>,
+    ) -> Result<Self> {
         let mut setting =
             Setting { board: Some(Topology::board(edges.into(), width as u64, height as u64)), ..Setting::default() };
         setting.set_rule(rule)?;
-        let wrap = setting.topology().edges() == Some(Edges::Wrap);
+        let shape = Shape::new(width, height, setting.topology().edges() == Some(Edges::Wrap));
         let options = Options::new();
         let kernel = Kernel::new(setting.transition(), options.vector_bits);
-        let mut words = memory::zeroed(rows * width.div_ceil(64))?;
-        vectorize!(kernel.backend, simd => pack(simd, cells, width, &mut words))?;
-        let shape = Shape::new(width, height, wrap);
-        Ok(Self {
-            setting,
-            shape,
-            options,
-            kernel,
-            workers: Workers::new(options.threads),
-            words,
-            gpu: GpuSide::default(),
-        })
+        let mut words = memory::zeroed(cells.len() / width * shape.words_per_row())?;
+        let len = shape.words_per_row() * height;
+        let area = width * height;
+        let are_cells = vectorize!(kernel.backend, simd => {
+            let mut are_cells = true;
+            for (slot, board) in words.chunks_exact_mut(len).enumerate() {
+                are_cells &= pack(simd, &cells[board_in(&mixed, slot) * area..][..area], width, board);
+            }
+            are_cells
+        });
+        if !are_cells {
+            cells.chunks_exact(width).enumerate().try_for_each(|(y, row)| grid::check_row(row, y, width))?;
+        }
+        let workers = Workers::new(options.threads);
+        Ok(Self { setting, shape, options, kernel, mixed, workers, words, gpu: GpuSide::default() }.with_mixed_gates())
+    }
+
+    fn with_mixed_gates(mut self) -> Self {
+        if let Some(mixed) = &mut self.mixed {
+            self.kernel.cost = mixed.compile(self.options.vector_bits);
+        }
+        self
     }
 
     /// Uses other threads, memory or vectors, or [`Engine::Gpu`]. Any other forced engine keeps it off the GPU.
     #[must_use]
     pub fn options(self, options: Options) -> Self {
-        let kernel = Kernel::new(self.setting.transition(), options.vector_bits);
-        Self { options, kernel, workers: Workers::new(options.threads), gpu: GpuSide::default(), ..self }
+        let has_same_gates = options.vector_bits == self.options.vector_bits;
+        let batch = Self { options, workers: Workers::new(options.threads), gpu: GpuSide::default(), ..self };
+        if has_same_gates {
+            return batch;
+        }
+        Self { kernel: Kernel::new(batch.setting.transition(), options.vector_bits), ..batch }.with_mixed_gates()
     }
 
     fn board_len(&self) -> usize {
@@ -104,9 +163,25 @@ impl Batch {
         self.words.len() / self.board_len()
     }
 
+    fn board_in(&self, slot: usize) -> usize {
+        board_in(&self.mixed, slot)
+    }
+
+    /// The stored boards, in groups that each fill at most one vector.
+    fn lane_groups(&self) -> Vec<Range<usize>> {
+        let lanes = self.kernel.stepper.lanes();
+        let cut = |run: Range<usize>| run.clone().step_by(lanes).map(move |start| start..run.end.min(start + lanes));
+        match &self.mixed {
+            Some(mixed) => mixed.runs().flat_map(cut).collect(),
+            None => cut(0..self.boards()).collect(),
+        }
+    }
+
     /// The live cells of each board.
     pub fn populations(&self) -> impl ExactSizeIterator<Item = u64> + '_ {
-        self.words.chunks(self.board_len()).map(|board| count_ones(self.kernel.backend, board))
+        let mut populations = vec![0; self.boards()];
+        self.copy_populations(&mut populations);
+        populations.into_iter()
     }
 
     /// Writes the boards as [`new`](Self::new) takes them.
@@ -115,7 +190,10 @@ impl Batch {
         if cells.len() != expected {
             return Err(Error::invalid(format!("the boards have {expected} cells, not {}", cells.len())));
         }
-        vectorize!(self.kernel.backend, simd => unpack(simd, &self.words, self.shape.width, cells));
+        let area = self.shape.width * self.shape.height;
+        vectorize!(self.kernel.backend, simd => for (slot, board) in self.words.chunks_exact(self.board_len()).enumerate() {
+            unpack(simd, board, self.shape.width, &mut cells[self.board_in(slot) * area..][..area]);
+        });
         Ok(())
     }
 
@@ -174,7 +252,9 @@ impl Batch {
     }
 
     fn copy_populations(&self, row: &mut [u64]) {
-        row.iter_mut().zip(self.populations()).for_each(|(slot, population)| *slot = population);
+        for (slot, board) in self.words.chunks(self.board_len()).enumerate() {
+            row[self.board_in(slot)] = count_ones(self.kernel.backend, board);
+        }
     }
 
     fn fits_a_lane(&self) -> bool {
@@ -201,7 +281,8 @@ impl Batch {
     }
 
     fn advance_in_lanes(&mut self, generations: u64, control: &mut Control) -> Result<()> {
-        let Self { shape, ref kernel, .. } = *self;
+        let groups = self.lane_groups();
+        let Self { shape, ref kernel, ref mixed, .. } = *self;
         let row_len = shape.words_per_row();
         let len = self.board_len();
         let lanes = kernel.stepper.lanes();
@@ -209,20 +290,25 @@ impl Batch {
         let generation_work = Dense::work_for(self.setting.topology(), kernel) * lanes as u64;
         let stretch = (ROUND / generation_work).clamp(1, generations.max(1));
         let jobs_per_round = (ROUND / (generation_work * (stretch + COPYING_IN_GENERATIONS))).max(1) as usize;
-        let is_small = self.boards() / lanes * ROUND_TO_THREADED_WORK < jobs_per_round;
+        let is_small = groups.len() * ROUND_TO_THREADED_WORK < jobs_per_round;
         let threads = if is_small { 1 } else { self.workers.threads() };
         let mut workspaces: Vec<Bands> = (0..threads).map(|_| Bands::default()).collect();
         workspaces.iter_mut().try_for_each(|bands| bands.reserve(shape, lanes, kernel))?;
         let total = self.boards() as u64 * generations;
         let mut advanced = 0;
-        for round in self.words.chunks_mut(len * lanes * jobs_per_round * threads) {
+        for round in groups.chunks(jobs_per_round * threads) {
+            let slots = round[0].start..round[round.len() - 1].end;
             for done in (0..generations).step_by(stretch as usize) {
                 control.record(|progress| progress.set(advanced, total, Engine::Dense));
                 control.poll()?;
                 let stretch = stretch.min(generations - done);
-                advanced += (round.len() / len) as u64 * stretch;
-                self.workers.run(&mut workspaces, round.chunks_mut(len * lanes), |bands, boards| {
-                    bands.arrange(shape, boards.len() / len, kernel, stretch);
+                advanced += slots.len() as u64 * stretch;
+                let mut rest = &mut self.words[slots.start * len..];
+                let jobs =
+                    round.iter().map(|group| (group, rest.split_off_mut(..group.len() * len).expect("it is stored")));
+                self.workers.run(&mut workspaces, jobs, |bands, (group, boards)| {
+                    let kernel = &kernel_for(mixed, group.clone(), kernel);
+                    bands.arrange(shape, group.len(), kernel, stretch);
                     let row = |board: usize, y: usize| board * len + y * row_len;
                     bands.load(kernel, |board, y, line| copy_row(line, &boards[row(board, y)..]));
                     bands.advance(kernel, stretch, false);
@@ -233,20 +319,46 @@ impl Batch {
         Ok(())
     }
 
-    fn advance_alone(&mut self, board: usize, generations: &BigUint, control: &mut Control) -> Result<()> {
+    /// The board that is stored in this place, under its own rule.
+    fn pattern_in(&self, slot: usize) -> Result<Pattern> {
         let row_len = self.shape.words_per_row();
         let len = self.board_len();
-        let board = &mut self.words[board * len..][..len];
         let mut builder = Builder::new(self.options.max_memory);
-        for (i, &word) in board.iter().enumerate() {
+        for (i, &word) in self.words[slot * len..][..len].iter().enumerate() {
             builder.add_word((i % row_len * 64) as i64, (i / row_len) as i64, word)?;
         }
-        let mut universe =
-            Universe::with_options(&Pattern::new(builder.finish()?, self.setting.clone()), self.options)?;
-        universe.advance_with(generations.clone(), control)?;
-        board.fill(0);
-        universe.scan(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, row_len))
+        let mut setting = self.setting.clone();
+        self.mixed.iter().try_for_each(|mixed| setting.set_rule(mixed.rule_in(slot)))?;
+        Ok(Pattern::new(builder.finish()?, setting))
     }
+
+    fn advance_alone(&mut self, slot: usize, generations: &BigUint, control: &mut Control) -> Result<()> {
+        let mut universe = Universe::with_options(&self.pattern_in(slot)?, self.options)?;
+        universe.advance_with(generations.clone(), control)?;
+        let len = self.board_len();
+        let board = &mut self.words[slot * len..][..len];
+        board.fill(0);
+        universe.scan(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, self.shape.words_per_row()))
+    }
+}
+
+fn count_boards(cells: &[u8], width: usize, height: usize) -> Result<usize> {
+    let rows = grid::flat_height(cells.len(), width)?;
+    if height.checked_mul(width).is_none_or(|area| area == 0) || !rows.is_multiple_of(height) {
+        return Err(Error::invalid(format!("{} cells do not make boards of {width}×{height}", cells.len())));
+    }
+    Ok(rows / height)
+}
+
+/// The caller's number for the board that is stored in this place.
+#[inline(always)]
+fn board_in(mixed: &Option<Mixed>, slot: usize) -> usize {
+    mixed.as_ref().map_or(slot, |mixed| mixed.board_in(slot))
+}
+
+/// The kernel for a group of stored boards.
+fn kernel_for<'a>(mixed: &'a Option<Mixed>, group: Range<usize>, kernel: &'a Kernel) -> Cow<'a, Kernel> {
+    mixed.as_ref().map_or(Cow::Borrowed(kernel), |mixed| mixed.kernel_for(group, kernel))
 }
 
 /// Fills `to` from the start of `from`. Most rows are a word or two, for which a call to `memcpy` costs

@@ -56,7 +56,8 @@ impl Batch {
         control: &mut Control,
     ) -> Result<bool> {
         let is_forced = self.options.engine == Engine::Gpu;
-        let obstacle = engine::obstacle(Engine::Gpu, &self.kernel.transition, self.setting.topology());
+        let obstacle = engine::obstacle(Engine::Gpu, &self.kernel.transition, self.setting.topology())
+            .or(self.mixed.as_ref().map(|_| "the gpu engine runs only batches whose boards have one rule"));
         if let Some(obstacle) = obstacle.filter(|_| is_forced) {
             return Err(Error::unsupported(obstacle));
         }

@@ -5,7 +5,7 @@ mod polynomial;
 mod table;
 
 pub use corrections::Corrections;
-pub use polynomial::Polynomial;
+pub use polynomial::{Polynomial, TERMS};
 pub use table::{Side, Table};
 
 use crate::rule::{Neighbourhood, Transition};
@@ -21,6 +21,8 @@ pub enum Circuit {
     Hexagonal([Polynomial; 2]),
     /// One in the count of all nine cells, which is cheaper to find than that of eight.
     Moore([Polynomial; 2]),
+    /// Another such polynomial for each 64-bit lane of a column, round and round. No one rule has this.
+    MooreByLane(Vec<Polynomial>),
     /// Life's gates, and then a few corrections.
     NearlyLife(Corrections),
     /// Any rule at all.
@@ -28,6 +30,8 @@ pub enum Circuit {
 }
 
 impl Circuit {
+    pub const COST_BY_LANE: u64 = 3;
+
     pub fn new(transition: &Transition) -> Self {
         let polynomials = |counted: Neighbourhood| {
             let fit = |odd: bool| Polynomial::fit(|cells| transition.next(cells, odd), counted);
@@ -49,6 +53,7 @@ impl Circuit {
         match self {
             Self::Life | Self::VonNeumann(_) => 1,
             Self::Hexagonal(_) | Self::Moore(_) => 2,
+            Self::MooreByLane(_) => Self::COST_BY_LANE,
             Self::NearlyLife(_) => 4,
             Self::Table(_) => 6,
         }

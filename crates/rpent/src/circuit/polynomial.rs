@@ -1,10 +1,10 @@
 //! A rule that counts, as a polynomial in the bits of its count.
 
-use crate::rule::Neighbourhood;
+use crate::rule::{Counts, Neighbourhood};
 
 /// The counts from 0 to 9. The last needs no term.
 const COUNTS: usize = 10;
-const TERMS: usize = COUNTS - 1;
+pub const TERMS: usize = COUNTS - 1;
 const ALIVE: usize = 1;
 
 /// The next state as an exclusive or of terms. Term k is its coefficient and those bits of the count
@@ -26,6 +26,20 @@ impl Polynomial {
                 return None;
             }
         }
+        Some(Self::of_answers(answers))
+    }
+
+    /// The polynomial in the count of all nine cells. This is far quicker than fitting it.
+    pub fn of_counts(counts: Counts) -> Self {
+        let answer = |alive: bool, count: usize| {
+            let neighbours = count.checked_sub(alive.into()).filter(|&neighbours| neighbours < TERMS)?;
+            Some(counts.next(alive, neighbours as u32))
+        };
+        Self::of_answers(std::array::from_fn(|count| [answer(false, count), answer(true, count)]))
+    }
+
+    /// Takes the next state for each count and centre that can occur.
+    fn of_answers(mut answers: [[Option<bool>; 2]; COUNTS]) -> Self {
         // Where all nine cells are counted, a live one never has a count of 0. That answer is free, and is chosen
         // so that the terms for 0, 1 and 8 add up to the answer for 9.
         if let [Some(one), Some(eight), Some(nine)] = [1, 8, 9].map(|count| answers[count][ALIVE]) {
@@ -41,6 +55,6 @@ impl Polynomial {
                 coefficients[count] |= u8::from(is_wrong) << centre;
             }
         }
-        Some(Self { coefficients })
+        Self { coefficients }
     }
 }

@@ -13,6 +13,7 @@ use crate::quadtree::Tree;
 
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     let mut rows = RowBuilder::new(draft.memory_limit);
+    rows.markers = draft.markers.take();
     let mut in_comment = false;
     let mut separators = &SEPARATORS[..];
     while let Some(piece) = text.next()? {
@@ -44,6 +45,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         }
     }
     draft.set_board(rows.width.unwrap_or(0), rows.y as u64)?;
+    draft.markers = rows.markers.take();
     rows.finish()
 }
 
@@ -86,6 +88,7 @@ fn push_field(field: &str, piece: &Piece, rows: &mut RowBuilder) -> Result<()> {
     }
     field.split_whitespace().map(unquoted).try_for_each(|word| match line::cell(word) {
         Some(alive) => rows.push(alive),
+        None if rows.push_marker(word)? => Ok(()),
         None => Err(error(rows, word, &not_a_cell(word))),
     })
 }

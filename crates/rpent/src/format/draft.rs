@@ -7,7 +7,7 @@ use super::left_out::LeftOut;
 use crate::error::{Error, Result, printable};
 use crate::geometry::Rect;
 use crate::limits;
-use crate::pattern::{Frame, Labels, Pattern, Setting};
+use crate::pattern::{Frame, Labels, Marker, Pattern, Setting};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 use crate::topology::{Surface, Topology};
@@ -25,6 +25,8 @@ pub struct Draft {
     pub first_line: u64,
     /// What an apgcode says that it is.
     pub apgcode_prefix: Option<String>,
+    /// A board's cells that are neither 0 nor 1, if the user allows them.
+    pub markers: Option<Vec<Marker>>,
     /// The file has named its rule.
     has_rule: bool,
     /// The file's rule, or the user's, has states that only mark cells.
@@ -142,6 +144,7 @@ impl Draft {
         self.setting.labels = Arc::new(self.labels);
         let mut pattern = Pattern::clipped(tree, self.setting)?;
         pattern.warnings.splice(0..0, self.warnings);
+        pattern.markers = Arc::new(self.markers.unwrap_or_default());
         Ok(pattern)
     }
 }

@@ -18,6 +18,7 @@ use crate::quadtree::Tree;
 /// all, and end at the first line that is not one.
 pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) -> Result<Tree> {
     let mut board = Board::new(draft.memory_limit, bare_rows);
+    board.rows.markers = draft.markers.take();
     let mut tokenizer = Tokenizer::default();
     let mut label = String::new();
     let mut last_line = draft.first_line;
@@ -81,6 +82,7 @@ pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) 
         ));
     }
     draft.set_board(width, height)?;
+    draft.markers = board.rows.markers.take();
     board.rows.finish()
 }
 
@@ -153,6 +155,7 @@ impl Board {
         let fault = match token {
             Token::Word => match line::cell(word) {
                 Some(alive) => return self.rows.push(alive),
+                None if self.rows.push_marker(word)? => return Ok(()),
                 None => elided(word).unwrap_or_else(|| format!("a cell is 0 or 1, not {}", quoted(word))),
             },
             Token::Comma if !self.needs_item => return Ok(()),

@@ -135,7 +135,7 @@ impl Nodes {
             return Err(piece.error(extra, SHAPE));
         }
         let [(level, _), quarters @ ..] = numbers;
-        let most = limits::TREE_LEVELS - 4;
+        let most = limits::PATTERN_LEVELS;
         let level = match u32::try_from(level) {
             Ok(0) => return Err(Error::invalid("a node's level is at least 1")),
             Ok(level) if level <= most => level,

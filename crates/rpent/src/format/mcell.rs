@@ -6,6 +6,7 @@ use num_integer::Integer;
 use super::draft::Draft;
 use super::input::Text;
 use super::runs::Decoder;
+use crate::control::Control;
 use crate::error::{Error, Result, quoted};
 use crate::quadtree::{Builder, Tree};
 use crate::topology::Topology;
@@ -49,5 +50,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     tree.translated(
         &shift(topology.corner().0, width, bounds.width),
         &shift(topology.corner().1, height, bounds.height),
+        draft.memory_limit,
+        &mut Control::new(),
     )
 }

@@ -34,10 +34,12 @@ const OTHER_FILES: [(&[u8], &str); 9] = [
 pub fn read(
     input: &mut dyn Read,
     rule: Option<Rule>,
+    allows_markers: bool,
     memory_limit: usize,
     control: &mut Control,
 ) -> Result<(Pattern, Option<String>)> {
     let mut draft = Draft::new(rule, memory_limit);
+    draft.markers = allows_markers.then(Vec::new);
     let (start, input) = container::peek(input, container::ZIP_MAGIC.len() as u64)?;
     let tree = if start == container::ZIP_MAGIC {
         let mut archive = Archive::open(control.polling(input), memory_limit)?;

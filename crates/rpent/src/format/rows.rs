@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
+use super::line;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, ones};
-use crate::pattern::Pattern;
+use crate::memory;
+use crate::pattern::{Marker, Pattern};
 use crate::quadtree::{Builder, LEAF_SIDE, Tree};
 
 /// The bytes of a comment on one line. Golly takes what follows the 10,000th for cells.
@@ -20,11 +22,27 @@ pub struct RowBuilder {
     pub y: i64,
     /// The length of a board's first row.
     pub width: Option<u64>,
+    /// The cells that are other whole numbers, where those are allowed.
+    pub markers: Option<Vec<Marker>>,
+    most_markers: usize,
 }
 
 impl RowBuilder {
     pub fn new(limit: usize) -> Self {
-        Self { builder: Builder::new(limit), left: 0, word: 0, x: 0, y: 0, width: None }
+        let most_markers = limit / size_of::<Marker>();
+        Self { builder: Builder::new(limit), left: 0, word: 0, x: 0, y: 0, width: None, markers: None, most_markers }
+    }
+
+    /// Takes a cell that is not 0 or 1, if it is a whole number and markers are allowed. It says whether it did.
+    pub fn push_marker(&mut self, field: &str) -> Result<bool> {
+        let value = line::number(field).filter(|value| value.fract() == 0.0 && !line::is_packed(field));
+        let (Some(markers), Some(value)) = (&mut self.markers, value) else { return Ok(false) };
+        if markers.len() >= self.most_markers {
+            return Err(Error::out_of_memory());
+        }
+        memory::reserve(markers, markers.len() + 1, self.most_markers)?;
+        markers.push(Marker { cell: (self.x as i64, self.y), value: value as i64 });
+        self.push(false).map(|()| true)
     }
 
     /// Moves to another corner, between rows.
@@ -99,7 +117,7 @@ pub struct Spelling {
 pub fn write_rows(tree: &Tree, region: &Bounds, spelling: &Spelling, out: &mut dyn Write) -> Result<()> {
     let rect = Bounds { x: 0.into(), y: 0.into(), ..region.clone() }.to_rect()?;
     let step = 1 + usize::from(spelling.between_cells.is_some());
-    let mut line: Vec<u8> = crate::memory::zeroed((rect.width as usize * step).saturating_sub(step - 1))?;
+    let mut line: Vec<u8> = memory::zeroed((rect.width as usize * step).saturating_sub(step - 1))?;
     line.fill(spelling.between_cells.unwrap_or(spelling.dead));
     line.iter_mut().step_by(step).for_each(|cell| *cell = spelling.dead);
     let mut written = 0;

@@ -18,3 +18,18 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
         position
     })
 }
+
+/// Half as many bits, each of which is set if either of two neighbours was.
+#[inline(always)]
+pub fn halved(word: u64) -> u64 {
+    const KEPT: [u64; 5] = [
+        0x3333_3333_3333_3333,
+        0x0f0f_0f0f_0f0f_0f0f,
+        0x00ff_00ff_00ff_00ff,
+        0x0000_ffff_0000_ffff,
+        0x0000_0000_ffff_ffff,
+    ];
+    const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
+    let spaced = (word | word >> 1) & EVEN_BITS;
+    (0..).zip(KEPT).fold(spaced, |bits, (stage, kept)| (bits | bits >> (1 << stage)) & kept)
+}

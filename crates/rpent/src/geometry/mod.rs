@@ -5,7 +5,7 @@ mod orientation;
 mod patch;
 mod rect;
 
-pub use bits::{bit_range, ones};
+pub use bits::{bit_range, halved, ones};
 pub use orientation::Orientation;
 pub use patch::{Patch, Sink};
 pub(crate) use rect::too_far;

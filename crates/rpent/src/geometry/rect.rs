@@ -71,6 +71,19 @@ impl Bounds {
         let span = |a: Range<BigInt>, b: Range<BigInt>| a.start.min(b.start)..a.end.max(b.end);
         Self::between(span(self.columns(), other.columns()), span(self.rows(), other.rows()))
     }
+
+    /// The cells that both have, if there are any.
+    pub(crate) fn intersection(&self, other: &Self) -> Option<Self> {
+        let shared = |a: Range<BigInt>, b: Range<BigInt>| {
+            Some(a.start.max(b.start)..a.end.min(b.end)).filter(|range| !range.is_empty())
+        };
+        Some(Self::between(shared(self.columns(), other.columns())?, shared(self.rows(), other.rows())?))
+    }
+
+    pub(crate) fn grown(&self, margin: &BigUint) -> Self {
+        let back = BigInt::from(margin.clone());
+        Self::new(&self.x - &back, &self.y - back, &self.width + 2u8 * margin, &self.height + 2u8 * margin)
+    }
 }
 
 impl From<Rect> for Bounds {

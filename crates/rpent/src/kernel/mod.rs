@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use stepper::Stepper;
 
-use crate::circuit::Circuit;
+use crate::circuit::{Circuit, Polynomial};
 use crate::rule::Transition;
 use backend::Backend;
 use window::{Run, Window};
@@ -38,6 +38,7 @@ const WINDOW_GENERATION_WORK: Work = 7;
 #[derive(Clone)]
 pub struct Kernel {
     pub backend: Backend,
+    max_vector_bits: u32,
     pub transition: Transition,
     pub stepper: Arc<dyn Stepper>,
     /// Roughly how many times longer than Life this rule takes.
@@ -46,14 +47,22 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(transition: Transition, max_vector_bits: u32) -> Self {
+        Self::of_circuit(Circuit::new(&transition), transition, max_vector_bits)
+    }
+
+    fn of_circuit(circuit: Circuit, transition: Transition, max_vector_bits: u32) -> Self {
         let backend = Backend::up_to(max_vector_bits);
-        let circuit = Circuit::new(&transition);
         let cost = circuit.cost();
         #[cfg(all(test, target_arch = "x86_64"))]
         if let Some(stepper) = tests::stand_in_for_avx512(&circuit, max_vector_bits) {
-            return Self { backend, transition, stepper, cost };
+            return Self { backend, max_vector_bits, transition, stepper, cost };
         }
-        Self { backend, transition, stepper: stepper::new(circuit, backend), cost }
+        Self { backend, max_vector_bits, transition, stepper: stepper::new(circuit, backend), cost }
+    }
+
+    /// One on the same vectors, for columns that have another rule in each lane. Its `transition` means nothing.
+    pub fn by_lane(&self, polynomials: Vec<Polynomial>) -> Self {
+        Self::of_circuit(Circuit::MooreByLane(polynomials), self.transition, self.max_vector_bits)
     }
 
     /// The work of this many generations of a window, if none of its rows is left out.

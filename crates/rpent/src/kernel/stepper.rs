@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::u32x4;
 
 use super::backend::Backend;
-use super::gates::{Corrected, Gates, Hexagonal, Life, Lookup, Minterms, Moore, VonNeumann};
+use super::gates::{Corrected, Gates, Hexagonal, Life, Lookup, Minterms, Moore, MooreByLane, VonNeumann};
 use super::vector::Vector;
 use super::window::{self, Run, Window};
 use super::{column, sparse};
@@ -77,6 +77,10 @@ fn with_gates<V: Vector, L: Gates, A: Gates>(
         Circuit::VonNeumann(polynomials) => compile::<V, _>(simd, polynomials.map(VonNeumann)),
         Circuit::Hexagonal(polynomials) => compile::<V, _>(simd, polynomials.map(Hexagonal)),
         Circuit::Moore(polynomials) => compile::<V, _>(simd, polynomials.map(Moore)),
+        Circuit::MooreByLane(polynomials) => {
+            let gates = MooreByLane::new(&polynomials);
+            compile::<V, _>(simd, [gates.clone(), gates])
+        }
         Circuit::NearlyLife(corrections) => {
             let gates = Corrected { life, corrections };
             compile::<V, _>(simd, [gates.clone(), gates])

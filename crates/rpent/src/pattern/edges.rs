@@ -6,8 +6,10 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::{Frame, Pattern};
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::options::Options;
 use crate::topology::{Edges, Topology};
 
 impl Pattern {
@@ -73,6 +75,8 @@ impl Pattern {
     }
 
     fn translated(self, dx: &BigInt, dy: &BigInt) -> Result<Self> {
-        Ok(Self { tree: Arc::new(self.tree.translated(dx, dy)?), ..self })
+        // A snapshot has no limit of its own.
+        let limit = if self.tree.store.limit == usize::MAX { Options::new().max_memory } else { self.tree.store.limit };
+        Ok(Self { tree: Arc::new(self.tree.translated(dx, dy, limit, &mut Control::new())?), ..self })
     }
 }

@@ -1,25 +1,27 @@
 //! The value that formats, engines and pictures exchange.
 
 mod edges;
+mod edit;
 mod setting;
 
 use std::fmt;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::Zero;
 
+pub use edit::Edit;
+pub(crate) use edit::cut_to_grid_for;
 pub(crate) use setting::{Frame, Labels, Setting};
 
 use crate::error::{Error, Result, printable};
 use crate::format_name::Format;
-use crate::geometry::{Bounds, Rect};
+use crate::geometry::{Bounds, Point, Rect};
 use crate::grid::{self, Cell};
 use crate::limits;
 use crate::options::Options;
 use crate::quadtree::{Builder, Tree};
 use crate::rule::Rule;
-use crate::topology::{Surface, Topology};
+use crate::topology::{Edges, Surface, Topology};
 
 /// Cells at one generation, with their rule, their place and their comments.
 ///
@@ -41,25 +43,35 @@ pub struct Pattern {
     pub(crate) tree: Arc<Tree>,
     pub(crate) setting: Setting,
     pub(crate) warnings: Vec<String>,
+    /// In reading order. Only an answer that is to be checked has any.
+    pub(crate) markers: Arc<Vec<Marker>>,
+}
+
+/// A cell of a board that is neither 0 nor 1, as an in-place step leaves them. It is held as dead.
+#[derive(Clone, Copy)]
+pub(crate) struct Marker {
+    pub cell: Point,
+    pub value: i64,
 }
 
 impl Pattern {
     pub(crate) fn new(tree: Tree, setting: Setting) -> Self {
-        Self { tree: Arc::new(tree), setting, warnings: Vec::new() }
+        Self::sharing(Arc::new(tree), setting)
     }
 
-    /// A pattern, without the cells that are off its grid.
-    pub(crate) fn clipped(mut tree: Tree, setting: Setting) -> Result<Self> {
-        let mut warnings = Vec::new();
-        if !setting.rule.topology.is_infinite() {
-            let before = tree.population();
-            tree.clip(&setting.rule.topology)?;
-            let lost = before - tree.population();
-            if !lost.is_zero() {
-                warnings.push(format!("live cells outside the grid {} were dropped: {lost}", setting.rule.topology));
-            }
-        }
-        Ok(Self { warnings, ..Self::new(tree, setting) })
+    pub(crate) fn sharing(tree: Arc<Tree>, setting: Setting) -> Self {
+        Self { tree, setting, warnings: Vec::new(), markers: Arc::default() }
+    }
+
+    /// A pattern, without the cells that are off its board or grid.
+    pub(crate) fn clipped(tree: impl Into<Arc<Tree>>, setting: Setting) -> Result<Self> {
+        let tree = tree.into();
+        let Some(kept) = edit::cut_to_grid(&tree, setting.topology(), tree.store.limit)? else {
+            return Ok(Self::sharing(tree, setting));
+        };
+        let space =
+            if setting.board.is_some() { "the board".into() } else { format!("the grid {}", setting.rule.topology) };
+        Ok(Self { warnings: vec![edit::dropped(&tree, &kept, &space)], ..Self::new(kept, setting) })
     }
 
     /// These live cells on the infinite plane, under Conway's rule.
@@ -120,6 +132,12 @@ impl Pattern {
         topology.size().map(|(width, height)| Rect::new(topology.corner().0, topology.corner().1, width, height))
     }
 
+    /// The edges of its board or grid, if it has some and they join without a shift or a twist.
+    pub fn edges(&self) -> Option<Edges> {
+        let topology = self.setting.topology();
+        topology.edges().filter(|_| !topology.is_infinite())
+    }
+
     /// What the pattern covers when it is written as a board: its whole grid if that is finite, and
     /// otherwise its live cells, along with the board that it may once have been.
     pub(crate) fn board_bounds(&self) -> Bounds {
@@ -173,6 +191,20 @@ impl Pattern {
         self
     }
 
+    /// The same cells with an author.
+    #[must_use]
+    pub fn with_author(mut self, author: &str) -> Self {
+        Arc::make_mut(&mut self.setting.labels).author = Some(printable(author.trim()));
+        self
+    }
+
+    /// The same cells with no name, author or comments.
+    #[must_use]
+    pub fn without_labels(mut self) -> Self {
+        self.setting.labels = Arc::default();
+        self
+    }
+
     /// The same cells with more lines of comment.
     #[must_use]
     pub fn with_comment(mut self, comment: &str) -> Self {
@@ -193,8 +225,7 @@ impl Pattern {
         if self.setting.rule.topology.is_infinite() {
             return Ok(self);
         }
-        let tree = Arc::try_unwrap(self.tree).or_else(|shared| shared.try_clone())?;
-        let mut pattern = Self::clipped(tree, self.setting)?;
+        let mut pattern = Self::clipped(self.tree, self.setting)?;
         pattern.warnings.splice(0..0, self.warnings);
         Ok(pattern)
     }

@@ -63,6 +63,16 @@ impl Setting {
         self.board.is_none() && self.rule.has_live_background(self.is_odd())
     }
 
+    /// Gives a board other sides. A shift or a twist in its edges would not mean the same then.
+    pub fn resize_board(&mut self, width: u64, height: u64) -> Result<()> {
+        let board = self.topology();
+        if board.edges().is_none() && board.sides() != (width, height) {
+            return Err(Error::unsupported("a board whose edges join with a shift or a twist cannot change its shape"));
+        }
+        self.board = Some(Topology::board(board.surface, width, height));
+        Ok(())
+    }
+
     /// Takes a new rule. On a board, a grid in the rule gives the edges.
     pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
         self.rule = rule.clone();

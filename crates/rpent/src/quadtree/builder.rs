@@ -108,12 +108,10 @@ impl Builder {
     pub fn finish(self) -> Result<Tree> {
         let mut store = Store::new(self.limit);
         let (root, level) = self.finish_in(&mut store)?;
-        let mut tree = Tree { store, root, level };
-        tree.trim()?;
-        Ok(tree)
+        Tree::trimmed(store, root, level)
     }
 
-    /// Joins the leaves four at a time until one node is left, and gives that and its level.
+    /// Adds the cells to a store, and gives their root and its level.
     pub fn finish_in(self, store: &mut Store) -> Result<(Id, u32)> {
         let mut nodes = memory::allocate(self.leaves.len())?;
         nodes.resize(self.leaves.len(), NodeAt { position: [0, 0], id: Id::EMPTY });
@@ -123,39 +121,49 @@ impl Builder {
         for (node, leaf) in nodes.iter_mut().zip(self.leaves) {
             node.id = store.add_leaf(&leaf)?;
         }
-        let mut origin = self.origin;
-        for level in LEAF_LEVEL + 1..limits::TREE_LEVELS {
-            // Move the nodes by all of the origin if it is small, or else by its lowest bit.
-            let shift = origin.each_mut().map(|at| {
-                let part = at.to_i32().map_or(at.bit(0).into(), i64::from);
-                *at -= part;
-                part
-            });
-            nodes.iter_mut().for_each(|node| node.shift(shift));
-            let is_at_centre = |node: &NodeAt| node.position.iter().all(|at| matches!(at, -1 | 0));
-            if origin.iter().all(Zero::is_zero) && nodes.iter().all(is_at_centre) {
-                // The root alone has its quarters on both sides of the centre.
-                nodes.iter_mut().for_each(|node| node.shift([1, 1]));
-                return Ok((parent_of(&nodes, store)?, level));
-            }
-            nodes.sort_unstable_by_key(|node| (node.position[1] >> 1, node.position[0] >> 1));
-            let mut parents = Vec::new();
-            for siblings in nodes.chunk_by(|a, b| a.parent_position() == b.parent_position()) {
-                memory::reserve(&mut parents, nodes.len(), nodes.len())?;
-                parents.push(NodeAt { position: siblings[0].parent_position(), id: parent_of(siblings, store)? });
-            }
-            nodes = parents;
-            origin = origin.map(|at| at >> 1);
-        }
-        Err(Error::too_large("the pattern lies too far from the origin"))
+        assemble(nodes, self.origin, LEAF_LEVEL, store)
     }
+}
+
+/// Joins nodes of one level four at a time until one is left, and gives that and its level. Their positions are
+/// counted from `origin`.
+pub(super) fn assemble(
+    mut nodes: Vec<NodeAt>,
+    mut origin: [BigInt; 2],
+    level: u32,
+    store: &mut Store,
+) -> Result<(Id, u32)> {
+    for level in level + 1..limits::TREE_LEVELS {
+        // Move the nodes by all of the origin if it is small, or else by its lowest bit.
+        let shift = origin.each_mut().map(|at| {
+            let part = at.to_i32().map_or(at.bit(0).into(), i64::from);
+            *at -= part;
+            part
+        });
+        nodes.iter_mut().for_each(|node| node.shift(shift));
+        let is_at_centre = |node: &NodeAt| node.position.iter().all(|at| matches!(at, -1 | 0));
+        if origin.iter().all(Zero::is_zero) && nodes.iter().all(is_at_centre) {
+            // The root alone has its quarters on both sides of the centre.
+            nodes.iter_mut().for_each(|node| node.shift([1, 1]));
+            return Ok((parent_of(&nodes, store)?, level));
+        }
+        nodes.sort_unstable_by_key(|node| (node.position[1] >> 1, node.position[0] >> 1));
+        let mut parents = Vec::new();
+        for siblings in nodes.chunk_by(|a, b| a.parent_position() == b.parent_position()) {
+            memory::reserve(&mut parents, nodes.len(), nodes.len())?;
+            parents.push(NodeAt { position: siblings[0].parent_position(), id: parent_of(siblings, store)? });
+        }
+        nodes = parents;
+        origin = origin.map(|at| at >> 1);
+    }
+    Err(Error::too_large("the pattern lies too far from the origin"))
 }
 
 /// A leaf or a node, with its column and row among those of its level.
 #[derive(Clone, Copy)]
-struct NodeAt {
-    position: [i64; 2],
-    id: Id,
+pub(super) struct NodeAt {
+    pub position: [i64; 2],
+    pub id: Id,
 }
 
 impl NodeAt {

@@ -1,12 +1,10 @@
 //! Copying a tree to another store, and comparing two that are in different ones.
 
 use foldhash::HashMap;
-use num_bigint::BigInt;
 
-use super::{Builder, Id, Store, Tree};
+use super::{Id, Store, Tree};
 use crate::error::Result;
 use crate::memory;
-use crate::options::Options;
 
 impl Tree {
     pub fn try_clone(&self) -> Result<Self> {
@@ -21,15 +19,20 @@ impl Tree {
         Ok(copy)
     }
 
-    /// The same cells, moved. Every leaf is visited, shared or not.
-    pub fn translated(&self, dx: &BigInt, dy: &BigInt) -> Result<Self> {
-        let bounds = self.bounds().unwrap_or_default();
-        // A snapshot has no limit of its own, but may share far more leaves than would fit.
-        let limit = if self.store.limit == usize::MAX { Options::new().max_memory } else { self.store.limit };
-        let mut builder = Builder::at(&(&bounds.x + dx), &(&bounds.y + dy), limit);
-        builder.check_room(self.leaf_count().placed)?;
-        self.scan_relative(&bounds, &mut |patch| builder.add_patch(patch))?;
-        builder.finish()
+    /// Makes a change that leaves garbage, and then trims. If it fails, the cells are as they were.
+    /// The store is compacted whenever it has doubled, so many small changes take time in proportion.
+    pub fn edit_tidily(&mut self, limit: usize, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let entries = self.store.entries();
+        if entries > 2 * *self.store.entries_when_tidy.get_or_insert(entries) {
+            *self = self.compact(limit)?;
+        }
+        self.store.limit = limit;
+        let root = self.root;
+        let level = self.level;
+        change(self).and_then(|()| self.trim()).inspect_err(|_| {
+            self.root = root;
+            self.level = level;
+        })
     }
 
     /// Whether both have the same live cells. Both must be trimmed.
@@ -57,8 +60,10 @@ impl Tree {
         true
     }
 }
+
 impl Store {
-    fn import(&mut self, from: &Store, id: Id, copies: &mut HashMap<Id, Id>) -> Result<Id> {
+    /// Copies a node from another store. `copies` remembers those that have been.
+    pub(super) fn import(&mut self, from: &Store, id: Id, copies: &mut HashMap<Id, Id>) -> Result<Id> {
         if id == Id::EMPTY {
             return Ok(id);
         }

@@ -1,8 +1,8 @@
 //! The one quadtree: every pattern's cells, and what HashLife steps.
 
+mod algebra;
 mod builder;
 mod cell;
-mod clip;
 mod collect;
 mod copy;
 mod density;
@@ -10,6 +10,7 @@ mod interner;
 mod leaf;
 mod measure;
 mod node;
+mod shrink;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ mod writer;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+pub use algebra::Operation;
 pub use builder::Builder;
 pub use interner::Full;
 pub use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, StoredLeaf};
@@ -69,6 +71,12 @@ impl Tree {
         Self { store: Store::new(limit), root: Id::EMPTY, level: LEAF_LEVEL + 1 }
     }
 
+    fn trimmed(store: Store, root: Id, level: u32) -> Result<Self> {
+        let mut tree = Self { store, root, level };
+        tree.trim()?;
+        Ok(tree)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.root == Id::EMPTY
     }
@@ -81,7 +89,7 @@ impl Tree {
     /// Doubles the side, around the same centre.
     pub fn expand(&mut self) -> Result<()> {
         if self.level >= limits::TREE_LEVELS {
-            return Err(Error::too_large(format!("a pattern may be at most 2^{} cells wide", limits::TREE_LEVELS - 4)));
+            return Err(Error::too_large(format!("a pattern may be at most 2^{} cells wide", limits::PATTERN_LEVELS)));
         }
         let mut quarters = self.store.children(self.root);
         for (i, quarter) in quarters.iter_mut().enumerate() {

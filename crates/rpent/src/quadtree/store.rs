@@ -14,20 +14,27 @@ pub struct Store {
     pub(super) leaves: Interner<StoredLeaf>,
     pub(super) nodes: Interner<Node>,
     pub limit: usize,
+    /// The entries that it had before it was first edited in place.
+    pub(super) entries_when_tidy: Option<usize>,
 }
 
 impl Store {
     pub fn new(limit: usize) -> Self {
-        Self { leaves: Interner::new(), nodes: Interner::new(), limit }
+        Self { leaves: Interner::new(), nodes: Interner::new(), limit, entries_when_tidy: None }
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { leaves: self.leaves.try_clone()?, nodes: self.nodes.try_clone()?, limit: self.limit })
+        Ok(Self { leaves: self.leaves.try_clone()?, nodes: self.nodes.try_clone()?, ..*self })
     }
 
     /// The leaves that it holds, garbage included.
     pub fn leaves(&self) -> usize {
         self.leaves.used().len()
+    }
+
+    /// The leaves and nodes that it holds, garbage included.
+    pub fn entries(&self) -> usize {
+        self.leaves() + self.nodes.used().len()
     }
 
     pub fn bytes(&self) -> usize {

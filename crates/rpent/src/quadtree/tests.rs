@@ -88,15 +88,16 @@ fn equal_cells_make_equal_trees_however_they_came_about() {
 #[test]
 fn moving_and_clipping_agree_with_sets_of_cells() {
     let mut dice = Dice::new(22);
+    let control = &mut crate::control::Control::new();
     for grid in ["P1,1", "P64,64", "T33,7", "P0,5", "T70,0", "P2000000000,65"] {
         let cells = scattered(&mut dice);
         let (dx, dy) = (dice.within(-40..40), dice.within(-40..40));
         let mut expected: CellSet = cells.iter().map(|&(x, y)| (x + dx, y + dy)).collect();
-        let mut tree = tree_of(&cells).translated(&dx.into(), &dy.into()).unwrap();
+        let tree = tree_of(&cells).translated(&dx.into(), &dy.into(), usize::MAX, control).unwrap();
         assert_eq!(cells_in(&tree, Rect::ALL), expected);
 
         let topology = Topology::parse(grid).unwrap();
-        tree.clip(&topology).unwrap();
+        let tree = tree.cropped(&topology.within(&tree.bounds().unwrap()), usize::MAX, control).unwrap();
         expected.retain(|&(x, y)| topology.contains(x, y));
         assert_eq!(cells_in(&tree, Rect::ALL), expected, "{grid}");
     }

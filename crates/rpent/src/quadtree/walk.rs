@@ -5,7 +5,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::{Id, LEAF_LEVEL, StoredLeaf, Tree};
 use crate::error::Result;
-use crate::geometry::{Bounds, Patch, Rect, Sink, too_far};
+use crate::geometry::{Bounds, Patch, Rect, Sink, ones, too_far};
 
 /// A node, and its top-left corner relative to the corner of what is being walked.
 pub(super) type PlacedNode = (i64, i64, Id);
@@ -83,6 +83,28 @@ impl Tree {
     pub fn scan_relative(&self, region: &Bounds, sink: Sink) -> Result<()> {
         self.bands(region, &mut |y, leaves| {
             leaves.iter().try_for_each(|&(x, leaf)| sink(Patch { x, y, rows: &leaf.cells().0.map(u64::from) }))
+        })
+    }
+
+    /// Every live cell, a quarter of the tree after another. They are found only as they are asked for.
+    pub fn cells(&self) -> impl Iterator<Item = (BigInt, BigInt)> + '_ {
+        let mut pending = vec![(-self.half(), 1 - self.half(), self.root, self.level)];
+        let leaves = std::iter::from_fn(move || {
+            loop {
+                let (x, y, id, level) = pending.pop()?;
+                if level == LEAF_LEVEL {
+                    return Some((x, y, self.store.leaf(id)));
+                }
+                let half = BigInt::from(1) << (level - 1);
+                let quarters = self.store.children(id).into_iter().enumerate().rev();
+                for (quarter, child) in quarters.filter(|&(_, child)| child != Id::EMPTY) {
+                    pending.push((&x + &half * (quarter % 2), &y + &half * (quarter / 2), child, level - 1));
+                }
+            }
+        });
+        leaves.flat_map(|(x, y, leaf)| {
+            let within = (0u32..).zip(leaf.0).flat_map(|(row, bits)| ones(bits.into()).map(move |bit| (bit, row)));
+            within.map(move |(column, row)| (&x + column, &y + row))
         })
     }
 

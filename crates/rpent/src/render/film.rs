@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use crate::analysis::Identity;
+use crate::analysis::{Focus, Identity};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
@@ -14,12 +14,41 @@ use crate::pattern::Pattern;
 use crate::universe::Universe;
 
 const USUAL_FRAMES: u64 = 120;
+/// A pattern that soon settles is shown for this many frames more.
+const FRAMES_AT_REST: u64 = 12;
+/// A gun of a longer period gets the usual frames, and no loop.
+const LONGEST_GUN: u64 = 1000;
+/// The laps that a gun is run for its stream to cross the frame.
+const MOST_LAPS: u64 = 1024;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Open,
+    /// The first frame follows from the last.
+    Loops,
+    /// It would loop after this many frames, if its stream had crossed the picture.
+    Gun {
+        lap: u64,
+    },
+}
 
 pub struct Film {
+    start: Pattern,
+    options: Options,
     pub frames: u64,
     step: BigUint,
     /// The camera moves this many cells in this many generations.
     velocity: ((i64, i64), u64),
+    ending: Ending,
+}
+
+/// One moment of a film.
+pub struct Shot<'a> {
+    pub universe: &'a Universe,
+    /// How far the camera has moved, as a fraction.
+    pub camera: ([BigInt; 2], u64),
+    /// The generation that it shows, unless it only leads in to the first frame.
+    pub generation: Option<BigUint>,
 }
 
 impl Film {
@@ -42,56 +71,99 @@ impl Film {
         let identity = if frames.is_none() { pattern.identify_briefly(options, control)? } else { None };
         let lap = |period: u64| period / step.gcd(&period.into()).to_u64().expect("it divides the period");
         let mut velocity = ((0, 0), 1);
+        let mut ending = Ending::Open;
         let frames = frames.unwrap_or_else(|| match identity {
             Some(Identity::StillLife(object) | Identity::Oscillator(object) | Identity::Spaceship(object)) => {
-                velocity = (if follow { object.displacement } else { (0, 0) }, object.period);
+                if follow || object.displacement == (0, 0) {
+                    velocity = (object.displacement, object.period);
+                    ending = Ending::Loops;
+                }
                 lap(object.period)
             }
-            Some(Identity::Repeats { lifespan: 0, period, .. }) => lap(period),
-            Some(Identity::Gun(gun)) if gun.period <= 1000 => USUAL_FRAMES.next_multiple_of(lap(gun.period)),
+            Some(Identity::Repeats { lifespan: 0, period, .. }) => {
+                ending = Ending::Loops;
+                lap(period)
+            }
+            Some(Identity::Gun(gun)) if gun.period <= LONGEST_GUN => {
+                ending = Ending::Gun { lap: lap(gun.period) };
+                // In its second lap at the latest, a ship is on its way out.
+                USUAL_FRAMES.next_multiple_of(lap(gun.period)).max(2 * lap(gun.period))
+            }
             Some(other) => other
                 .lifespan()
                 .filter(|&lifespan| lifespan < 2 * USUAL_FRAMES)
-                .map_or(USUAL_FRAMES, |lifespan| lifespan + 12),
+                .map_or(USUAL_FRAMES, |lifespan| lifespan + FRAMES_AT_REST),
             None => USUAL_FRAMES,
         });
         Self::check(frames, step)?;
-        Ok(Self { frames, step: step.clone(), velocity })
+        Ok(Self { start: pattern.clone(), options, frames, step: step.clone(), velocity, ending })
     }
 
-    /// Runs the pattern, and shows `each` every frame with the camera's position as a fraction.
+    /// No frame shows a later generation than this.
+    pub fn latest_generation(&self) -> BigUint {
+        let warming = if let Ending::Gun { lap } = self.ending { MOST_LAPS * lap } else { 0 };
+        self.start.generation() + &self.step * (warming + self.frames - 1)
+    }
+
+    /// Cuts a gun's film to one lap, which starts once the cells that are `seen` are the same a lap later.
+    pub fn close_the_loop(&mut self, seen: &Bounds, control: &mut Control) -> Result<()> {
+        let Ending::Gun { lap } = self.ending else { return Ok(()) };
+        let mut universe = Universe::with_options(&self.start, self.options)?;
+        let mut start = self.start.clone();
+        for _ in 0..MOST_LAPS {
+            universe.advance_with(&self.step * lap, control)?;
+            let end = universe.to_pattern()?;
+            let mut cropped = |pattern: &Pattern| pattern.tree.cropped(seen, self.options.max_memory, control);
+            if cropped(&start)?.same_cells(&cropped(&end)?) {
+                self.start = start;
+                self.frames = lap;
+                self.ending = Ending::Loops;
+                break;
+            }
+            start = end;
+        }
+        Ok(())
+    }
+
+    /// Runs the pattern, and shows `each` every frame. A loop is first run for at least `lead_in` frames.
     pub fn run(
         &self,
-        pattern: &Pattern,
-        options: Options,
+        lead_in: u64,
         control: &mut Control,
-        mut each: impl FnMut(&Universe, &([BigInt; 2], u64), &mut Control) -> Result<()>,
+        mut each: impl FnMut(&Shot, &mut Control) -> Result<()>,
     ) -> Result<()> {
-        let mut universe = Universe::with_options(pattern, options)?;
+        let lead_in = if self.ending == Ending::Loops { lead_in.next_multiple_of(self.frames) } else { 0 };
+        let mut universe = Universe::with_options(&self.start, self.options)?;
         let ((dx, dy), period) = self.velocity;
-        for frame in 0..self.frames {
+        for frame in 0..lead_in + self.frames {
             if frame > 0 {
                 let advanced = universe.advance_with(self.step.clone(), control);
                 advanced.map_err(|error| error.during(format!("drawing generation {}", universe.generation())))?;
             }
             let time = BigInt::from(&self.step * frame);
-            each(&universe, &([&time * dx, time * dy], period), control)?;
+            let generation = frame.checked_sub(lead_in).map(|frame| self.start.generation() + &self.step * frame);
+            each(&Shot { universe: &universe, camera: ([&time * dx, time * dy], period), generation }, control)?;
         }
         Ok(())
     }
 
-    /// The box that holds every frame, as the camera sees them.
-    pub fn bounds(&self, pattern: &Pattern, options: Options, control: &mut Control) -> Result<Option<Bounds>> {
+    /// The box that holds every frame as the camera sees it, or what is in `focus` of each.
+    pub fn bounds(&self, focus: Option<Focus>, control: &mut Control) -> Result<Option<Bounds>> {
+        // Nothing escapes from a loop.
+        let mut focus = focus.filter(|_| self.ending != Ending::Loops);
         let mut all: Option<Bounds> = None;
-        self.run(pattern, options, control, |universe, ([dx, dy], period), _| {
+        self.run(0, control, |Shot { universe, camera: ([dx, dy], period), .. }, control| {
             let seen = |bounds: Bounds, round: fn(&BigInt, &BigInt) -> BigInt| Bounds {
                 x: &bounds.x - round(dx, &(*period).into()),
                 y: &bounds.y - round(dy, &(*period).into()),
                 ..bounds
             };
-            let now = universe
-                .bounds()
-                .map(|bounds| seen(bounds.clone(), Integer::div_floor).union(&seen(bounds, Integer::div_ceil)));
+            let now = match focus.as_mut().filter(|_| Focus::can_judge(&universe.population())) {
+                Some(focus) => focus.bounds(&universe.to_pattern()?, control)?,
+                None => universe.bounds(),
+            };
+            let now =
+                now.map(|bounds| seen(bounds.clone(), Integer::div_floor).union(&seen(bounds, Integer::div_ceil)));
             all = all.take().into_iter().chain(now).reduce(|a, b| a.union(&b));
             Ok(())
         })?;

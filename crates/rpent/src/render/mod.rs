@@ -1,27 +1,36 @@
 //! Pictures of patterns: PNG, SVG and GIF.
 
+mod counter;
 mod film;
+mod gif;
+mod palette;
 mod svg;
+mod trails;
 mod view;
 
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
+use self::gif::Animation;
+use crate::analysis::Focus;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 use crate::options::Options;
 use crate::pattern::Pattern;
+use counter::Counter;
 use film::Film;
-use view::{Rgb, Sizing, Spots, View};
+use palette::{Rgb, USUAL_DEAD, USUAL_LIVE, palette};
+use trails::Trails;
+use view::{Sizing, Spots, View};
 
 const PNG_CHUNK: usize = 1 << 16;
-const LZW_BUFFER: usize = 1 << 12;
 
 /// How to draw a pattern. With no settings, the pattern is framed and scaled to suit it.
 ///
+/// The frame leaves out spaceships that have escaped from the rest, unless it is to hold the [whole](Self::whole).
 /// A pattern with more cells than pixels is drawn as density.
 ///
 /// ```
@@ -36,6 +45,9 @@ const LZW_BUFFER: usize = 1 << 12;
 pub struct Picture {
     sizing: Sizing,
     region: Option<Bounds>,
+    is_whole: bool,
+    has_trails: bool,
+    has_counter: bool,
     live: Rgb,
     dead: Rgb,
     frames: Option<u64>,
@@ -53,13 +65,14 @@ impl Default for Picture {
 impl Picture {
     /// Dark cells on white, with everything else chosen to suit the pattern.
     pub fn new() -> Self {
-        let live = [0x16, 0x32, 0x4f];
-        let dead = [0xff; 3];
         Self {
             sizing: Sizing::default(),
             region: None,
-            live,
-            dead,
+            is_whole: false,
+            has_trails: false,
+            has_counter: false,
+            live: USUAL_LIVE,
+            dead: USUAL_DEAD,
             frames: None,
             step: 1u8.into(),
             delay: None,
@@ -94,6 +107,24 @@ impl Picture {
         Self { region: Some(region), ..self }
     }
 
+    /// Whether the frame holds every live cell, however far its spaceships have flown.
+    #[must_use]
+    pub fn whole(self, is_whole: bool) -> Self {
+        Self { is_whole, ..self }
+    }
+
+    /// Whether the cells of a GIF leave trails that fade.
+    #[must_use]
+    pub fn trails(self, has_trails: bool) -> Self {
+        Self { has_trails, ..self }
+    }
+
+    /// Whether the generation is written in a strip below the cells.
+    #[must_use]
+    pub fn counter(self, has_counter: bool) -> Self {
+        Self { has_counter, ..self }
+    }
+
     /// The colour of live cells, as red, green and blue.
     #[must_use]
     pub fn live_color(self, live: [u8; 3]) -> Self {
@@ -107,7 +138,7 @@ impl Picture {
     }
 
     /// The frames of a GIF. By default an oscillator or a spaceship gets exactly one period, and a
-    /// spaceship is followed.
+    /// spaceship is followed. So does a gun, once it has run until its stream crosses the frame.
     #[must_use]
     pub fn frames(self, frames: u64) -> Self {
         Self { frames: Some(frames), ..self }
@@ -131,19 +162,17 @@ impl Picture {
         Self { options, ..self }
     }
 
-    /// The user's region, a grid that is not vast, or else `live` with a margin.
-    fn view(&self, pattern: &Pattern, live: impl FnOnce() -> Result<Option<Bounds>>) -> Result<View> {
+    /// The user's region, a grid that is not vast, or else `live` with a margin. A counter goes up to `last`.
+    fn view(&self, pattern: &Pattern, last: &BigUint, live: impl FnOnce() -> Result<Option<Bounds>>) -> Result<View> {
         let grid = pattern.grid().filter(|grid| pattern.is_board() || grid.width.max(grid.height) <= 8192);
         let region = match self.region.clone().or(grid.map(Bounds::from)) {
             Some(region) => region,
             None => {
                 let live = live()?.unwrap_or_default();
-                let margin = live.width.clone().max(live.height.clone()) / 50u8 + 2u8;
-                let corner = BigInt::from(margin.clone());
-                Bounds::new(live.x - &corner, live.y - corner, live.width + 2u8 * &margin, live.height + 2u8 * margin)
+                live.grown(&(live.width.clone().max(live.height.clone()) / 50u8 + 2u8))
             }
         };
-        View::fit(&region, self.sizing)
+        View::fit(&region, self.sizing, self.has_counter.then(|| Counter::up_to(last)))
     }
 
     /// Fails if a setting is out of range, whatever the pattern. Ask this before long work.
@@ -152,8 +181,15 @@ impl Picture {
         Film::check(self.frames.unwrap_or(1), &self.step)
     }
 
+    fn focus(&self) -> Option<Focus> {
+        (!self.is_whole).then(|| Focus::new(self.options))
+    }
+
     fn still(&self, pattern: &Pattern, control: &mut Control) -> Result<(View, Spots)> {
-        let mut view = self.view(pattern, || Ok(pattern.bounds()))?;
+        let mut view = self.view(pattern, pattern.generation(), || match self.focus() {
+            Some(mut focus) => focus.bounds(pattern, control),
+            None => Ok(pattern.bounds()),
+        })?;
         let spots = view.spots(pattern, &(Default::default(), 1), control)?;
         Ok((view, spots))
     }
@@ -166,10 +202,10 @@ impl Picture {
     /// [`write_png`](Self::write_png) under a [`Control`].
     pub fn write_png_with(&self, pattern: &Pattern, mut out: impl Write, control: &mut Control) -> Result<()> {
         let (view, spots) = self.still(pattern, control)?;
-        let pixels = view.paint(spots, control)?;
-        let mut encoder = png::Encoder::new(&mut out, view.width as u32, view.height as u32);
+        let pixels = view.paint(spots, pattern.generation(), control)?;
+        let mut encoder = png::Encoder::new(&mut out, view.width as u32, view.full_height() as u32);
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(view::palette(self.live, self.dead).concat());
+        encoder.set_palette(palette(self.live, self.dead).concat());
         encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header().map_err(png_error)?;
         let mut rows = writer.stream_writer_with_size(PNG_CHUNK).map_err(png_error)?;
@@ -188,67 +224,40 @@ impl Picture {
     pub fn write_svg_with(&self, pattern: &Pattern, out: impl Write, control: &mut Control) -> Result<()> {
         let (view, spots) = self.still(pattern, control)?;
         let mut out = BufWriter::new(out);
-        svg::write(pattern, &view, &spots, &view::palette(self.live, self.dead), &mut out, control)?;
+        svg::write(pattern, &view, &spots, &palette(self.live, self.dead), &mut out, control)?;
         Ok(out.flush()?)
     }
 
-    /// Runs the pattern and draws it as a looping GIF, framed to hold the whole run. Frames are
+    /// Runs the pattern and draws it as a looping GIF, in one frame that suits the whole run. Frames are
     /// written as they are made.
     pub fn write_gif(&self, pattern: &Pattern, out: impl Write, control: &mut Control) -> Result<()> {
-        let film = Film::plan(pattern, self.frames, &self.step, self.region.is_none(), self.options, control)?;
-        let mut view = self.view(pattern, || film.bounds(pattern, self.options, control))?;
+        let mut film = Film::plan(pattern, self.frames, &self.step, self.region.is_none(), self.options, control)?;
+        let mut view = self.view(pattern, &film.latest_generation(), || film.bounds(self.focus(), control))?;
+        if !self.is_whole || self.region.is_some() {
+            film.close_the_loop(&view.cells(), control)?;
+        }
         // A short loop is slowed down, so that it does not flicker.
         let hundredths =
             self.delay.map_or((80 / film.frames).clamp(6, 40).into(), |delay| (delay.as_millis() + 5) / 10);
-        let width = view.width as u16;
-        let height = view.height as u16;
         let delay = hundredths.clamp(2, u16::MAX.into()) as u16;
-        let palette = view::palette(self.live, self.dead).concat();
-        let mut encoder = gif::Encoder::new(BufWriter::new(out), width, height, &palette).map_err(gif_error)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
-        film.run(pattern, self.options, control, |universe, camera, control| {
-            let spots = view.spots(&universe.to_pattern()?, camera, control)?;
-            let buffer = compressed(&view.paint(spots, control)?, control)?.into();
-            let frame = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
-            encoder.write_lzw_pre_encoded_frame(&frame).map_err(gif_error)
+        let mut animation = Animation::new(out, view.width, view.full_height(), &palette(self.live, self.dead), delay)?;
+        let mut trails = self.has_trails.then(Trails::default);
+        // The first frame of a loop has the trails that its last leaves.
+        let lead_in = if self.has_trails { Trails::FRAMES.into() } else { 0 };
+        film.run(lead_in, control, |shot, control| {
+            let mut spots = view.spots(&shot.universe.to_pattern()?, &shot.camera, control)?;
+            trails.iter_mut().try_for_each(|trails| trails.draw(&mut spots))?;
+            shot.generation
+                .as_ref()
+                .map_or(Ok(()), |generation| animation.add(view.paint(spots, generation, control)?, control))
         })?;
-        Ok(encoder.into_inner().map_err(gif_error)?.flush()?)
-    }
-}
-
-/// A GIF frame's data: the bits in a colour number, and then LZW. The `gif` crate would do this in
-/// one call, which could not be stopped.
-fn compressed(pixels: &[u8], control: &mut Control) -> Result<Vec<u8>> {
-    let colour_bits = view::LIVE.ilog2() as u8 + 1;
-    let mut data = vec![colour_bits];
-    let mut lzw = weezl::encode::Encoder::new(weezl::BitOrder::Lsb, colour_bits);
-    let mut buffer = [0; LZW_BUFFER];
-    let mut taken = 0;
-    loop {
-        control.poll()?;
-        let part = &pixels[taken..pixels.len().min(taken + view::PIXELS_PER_POLL)];
-        if part.is_empty() {
-            lzw.finish();
-        }
-        let step = lzw.encode_bytes(part, &mut buffer);
-        taken += step.consumed_in;
-        data.extend(&buffer[..step.consumed_out]);
-        if matches!(step.status.map_err(io::Error::other)?, weezl::LzwStatus::Done) {
-            return Ok(data);
-        }
+        animation.finish()
     }
 }
 
 fn png_error(error: png::EncodingError) -> Error {
     match error {
         png::EncodingError::IoError(error) => error.into(),
-        other => io::Error::other(other).into(),
-    }
-}
-
-fn gif_error(error: gif::EncodingError) -> Error {
-    match error {
-        gif::EncodingError::Io(error) => error.into(),
         other => io::Error::other(other).into(),
     }
 }

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use super::view::{DEAD, LINE, Rgb, Spots, View, poll_at_row};
+use super::counter::{PADDING, STRIP_HEIGHT};
+use super::palette::{DEAD, LINE, LIVE, Rgb};
+use super::view::{Spots, View, poll_at_row};
 use crate::control::Control;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -21,10 +23,11 @@ pub fn write(
     control: &mut Control,
 ) -> Result<()> {
     let View { width, height, spot, .. } = *view;
+    let full_height = view.full_height();
     let hex = |colour: u8| format!("#{}", palette[usize::from(colour)].map(|part| format!("{part:02x}")).concat());
     writeln!(
         out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{} {} {width} {height}" shape-rendering="crispEdges">"#,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{full_height}" viewBox="{} {} {width} {full_height}" shape-rendering="crispEdges">"#,
         spots.cut.0, spots.cut.1
     )?;
     writeln!(out, "<title>{}</title>", escaped(pattern.name().unwrap_or("Game of Life pattern")))?;
@@ -55,6 +58,15 @@ pub fn write(
         (0..right).step_by(spot).try_for_each(|x| write!(out, "M{x} 0V{bottom}"))?;
         (0..bottom).step_by(spot).try_for_each(|y| write!(out, "M0 {y}H{right}"))?;
         writeln!(out, r#""/>"#)?;
+    }
+    if view.counter.is_some() {
+        writeln!(out, r#"<rect y="{bottom}" width="{right}" height="{STRIP_HEIGHT}" fill="{}"/>"#, hex(DEAD))?;
+        let generation = pattern.generation().to_string();
+        // A monospaced digit is about three fifths as wide as its font is high.
+        let size = ((width - 2 * PADDING) * 5 / 3 / generation.len()).min(STRIP_HEIGHT - PADDING);
+        let [x, y] = [spots.cut.0 + PADDING, bottom + STRIP_HEIGHT - PADDING];
+        let style = format!(r#"font-family="monospace" font-size="{size}" fill="{}""#, hex(LIVE));
+        writeln!(out, r#"<text x="{x}" y="{y}" {style}>{generation}</text>"#)?;
     }
     Ok(writeln!(out, "</svg>")?)
 }

@@ -6,18 +6,13 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::counter::{Counter, STRIP_HEIGHT};
+use super::palette::{DEAD, FAINTEST, LINE, LIVE, OUTSIDE};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 use crate::pattern::Pattern;
 use crate::{limits, memory};
-
-/// Colour numbers. The rest, up to [`LIVE`], are shades between dead and alive.
-pub const DEAD: u8 = 0;
-pub const LINE: u8 = 1;
-pub const OUTSIDE: u8 = 2;
-const FAINTEST: u8 = 10;
-pub const LIVE: u8 = 31;
 
 /// The pixels worked out between two polls.
 pub const PIXELS_PER_POLL: usize = 1 << 21;
@@ -30,20 +25,6 @@ const LARGEST_SPOT: u64 = 24;
 const LEAST_LINED_SPOT: u64 = 6;
 /// A long thin pattern still gets a picture that can be seen.
 const LEAST_ZOOMED_SIDE: u64 = 32;
-
-pub type Rgb = [u8; 3];
-
-pub fn palette(live: Rgb, dead: Rgb) -> Vec<Rgb> {
-    let blend = |share: f32| {
-        std::array::from_fn(|i| (f32::from(dead[i]) * (1.0 - share) + f32::from(live[i]) * share).round() as u8)
-    };
-    let share = |colour| match colour {
-        LINE => 0.1,
-        OUTSIDE => 0.2,
-        _ => f32::from(colour) / f32::from(LIVE),
-    };
-    (0..=LIVE).map(share).map(blend).collect()
-}
 
 /// What the user has fixed about a picture's size. The rest is fitted to the pattern.
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,7 +57,9 @@ fn check_sides(width: u64, height: u64) -> Result<()> {
 /// A picture is a lattice of *spots*: cells when it is magnified, squares of cells when it is not.
 pub struct View {
     pub width: usize,
+    /// Without the strip of a counter.
     pub height: usize,
+    pub counter: Option<Counter>,
     /// The pixels in a spot's side, and the cells (as a power of two).
     pub spot: usize,
     zoom: u32,
@@ -92,6 +75,8 @@ pub struct Spots {
     pub colours: Vec<u8>,
     pub columns: usize,
     pub cut: (usize, usize),
+    /// The top-left spot, counted from the origin.
+    pub first: [BigInt; 2],
 }
 
 /// The spots that cover some cells along one axis.
@@ -109,10 +94,19 @@ impl SpotRange {
 }
 
 impl View {
-    pub fn fit(region: &Bounds, sizing: Sizing) -> Result<Self> {
+    pub fn fit(region: &Bounds, sizing: Sizing, counter: Option<Counter>) -> Result<Self> {
         sizing.check()?;
+        let strip = counter.map_or([0; 2], |counter| [counter.least_width(), STRIP_HEIGHT]).map(|side| side as u64);
         let default_side = if sizing.cell.is_some() { u32::MAX } else { LARGEST_SIDE };
-        let room = sizing.size.map_or([default_side; 2], <[u32; 2]>::from).map(u64::from);
+        let mut room = sizing.size.map_or([default_side; 2], <[u32; 2]>::from).map(u64::from);
+        if sizing.size.is_some() && (room[0] < strip[0] || room[1] <= strip[1]) {
+            return Err(Error::invalid(format!(
+                "the counter needs a picture of at least {}×{}",
+                strip[0],
+                strip[1] + 1
+            )));
+        }
+        room[1] -= strip[1];
         // Rows are counted from 1, as the tree has them.
         let ranges = |zoom| {
             [SpotRange::of(&region.x, &region.width, zoom), SpotRange::of(&(&region.y - 1), &region.height, zoom)]
@@ -135,19 +129,34 @@ impl View {
         let used = |range: &SpotRange| range.spots.saturating_mul(spot);
         let least_side = if zoom > 0 { LEAST_ZOOMED_SIDE } else { 1 };
         let natural = |range: &SpotRange| used(range).saturating_add(lines.into()).max(least_side);
-        let [width, height] = if sizing.size.is_some() { room } else { [natural(&across), natural(&down)] };
-        check_sides(width, height)?;
+        let [width, height] =
+            if sizing.size.is_some() { room } else { [natural(&across).max(strip[0]), natural(&down)] };
+        check_sides(width, height.saturating_add(strip[1]))?;
         let centred = |range: &SpotRange, side: u64| &range.first * spot - (BigInt::from(side) - used(range)) / 2;
         let corner = (centred(&across, width), centred(&down, height));
         Ok(Self {
             width: width as usize,
             height: height as usize,
+            counter,
             spot: spot as usize,
             zoom,
             lines,
             corner,
             full: None,
         })
+    }
+
+    pub fn full_height(&self) -> usize {
+        self.height + self.counter.map_or(0, |_| STRIP_HEIGHT)
+    }
+
+    /// The cells that show while the camera has not moved.
+    pub fn cells(&self) -> Bounds {
+        let spot = BigInt::from(self.spot);
+        let span = |corner: &BigInt, pixels: usize, offset: u8| {
+            (corner.div_floor(&spot) << self.zoom) + offset..((corner + pixels).div_ceil(&spot) << self.zoom) + offset
+        };
+        Bounds::between(span(&self.corner.0, self.width, 0), span(&self.corner.1, self.height, 1))
     }
 
     /// The spots of a frame whose camera has moved by `moved.0 / moved.1` cells.
@@ -161,6 +170,7 @@ impl View {
         let (y, cut_y) = split(&self.corner.1, &moved.0[1]);
         let columns = (self.width + cut_x).div_ceil(self.spot);
         let rows = (self.height + cut_y).div_ceil(self.spot);
+        let first = [&x >> self.zoom, &y >> self.zoom];
         let y: BigInt = y + 1;
         // A picture may be much larger than what it shows, so only the spots with live cells are asked for.
         let live = pattern.bounds().unwrap_or_default();
@@ -213,11 +223,17 @@ impl View {
                 }
             }
         }
-        Ok(Spots { colours, columns, cut: (cut_x, cut_y) })
+        Ok(Spots { colours, columns, cut: (cut_x, cut_y), first })
     }
 
     /// A colour number for each pixel, row after row.
-    pub fn paint(&self, spots: Spots, control: &mut Control) -> Result<Vec<u8>> {
+    pub fn paint(&self, spots: Spots, generation: &BigUint, control: &mut Control) -> Result<Vec<u8>> {
+        let mut pixels = self.paint_cells(spots, control)?;
+        pixels.extend(self.counter.iter().flat_map(|counter| counter.strip(generation, self.width)));
+        Ok(pixels)
+    }
+
+    fn paint_cells(&self, spots: Spots, control: &mut Control) -> Result<Vec<u8>> {
         if self.spot == 1 {
             return Ok(spots.colours);
         }

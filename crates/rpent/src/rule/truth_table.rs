@@ -1,7 +1,10 @@
 //! How a two-state rule on the 3×3 square is stored. Nothing outside `rule` sees it.
 
+use std::sync::LazyLock;
+
 use super::counts::Counts;
 use super::neighbourhood::Neighbourhood;
+use crate::geometry::ones;
 
 /// A bit for each of the 512 neighbourhoods: whether its centre will be alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +17,20 @@ impl TruthTable {
     }
 
     pub fn from_counts(counts: Counts) -> Self {
-        Self::from_fn(|cells| counts.next(cells.has_centre(), (cells & Neighbourhood::MOORE).count()))
+        static WITH_COUNT: LazyLock<[TruthTable; 9]> = LazyLock::new(|| {
+            std::array::from_fn(|count| {
+                TruthTable::from_fn(|cells| (cells & Neighbourhood::MOORE).count() == count as u32)
+            })
+        });
+        let with_any = |counts: u16| ones(counts.into()).map(|count| WITH_COUNT[count as usize]).collect();
+        Self::by_centre(with_any(counts.birth), with_any(counts.survival))
+    }
+
+    /// The one table where the centre is dead, and the other where it is alive.
+    pub fn by_centre(birth: Self, survival: Self) -> Self {
+        /// The neighbourhoods in a word whose number has the centre's bit.
+        const LIVE_CENTRES: u64 = 0xffff_0000_ffff_0000;
+        Self(std::array::from_fn(|word| birth.0[word] & !LIVE_CENTRES | survival.0[word] & LIVE_CENTRES))
     }
 
     pub fn next(&self, cells: Neighbourhood) -> bool {
@@ -32,5 +48,14 @@ impl TruthTable {
         };
         let counts = Counts { birth: living(Neighbourhood::EMPTY), survival: living(Neighbourhood::CENTRE) };
         (Self::from_counts(counts) == *self).then_some(counts)
+    }
+}
+
+/// The union.
+impl FromIterator<Self> for TruthTable {
+    fn from_iter<I: IntoIterator<Item = Self>>(tables: I) -> Self {
+        tables
+            .into_iter()
+            .fold(Self([0; 8]), |all, table| Self(std::array::from_fn(|word| all.0[word] | table.0[word])))
     }
 }

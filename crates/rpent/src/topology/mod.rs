@@ -6,7 +6,9 @@ mod tests;
 
 use std::ops::Range;
 
-use crate::geometry::Rect;
+use num_bigint::BigInt;
+
+use crate::geometry::{Bounds, Rect};
 
 /// What lies past the edges of a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -109,6 +111,14 @@ impl Topology {
             None => range,
         };
         Rect::between(crop(rect.columns(), &self.columns), crop(rect.rows(), &self.rows))
+    }
+
+    /// The grid as a rectangle. Along an infinite axis it goes as far as `bounds` does.
+    pub fn within(&self, bounds: &Bounds) -> Bounds {
+        let span = |axis: &Option<Range<i64>>, otherwise: Range<BigInt>| {
+            axis.as_ref().map_or(otherwise, |range| range.start.into()..range.end.into())
+        };
+        Bounds::between(span(&self.columns, bounds.columns()), span(&self.rows, bounds.rows()))
     }
 
     pub fn meets(&self, rect: Rect) -> bool {

@@ -10,15 +10,15 @@ use crate::grid::{self, Cell};
 use crate::memory;
 
 /// The rows of a patch of changes.
-const BAND: usize = 32;
+pub(super) const BAND: usize = 32;
 /// The columns compared between two polls, which is a whole number of patches.
 const STRETCH: usize = 1 << 14;
 
 /// The cells to change in 64 columns of a band.
-struct Change {
-    x: i64,
-    y: i64,
-    rows: [u64; BAND],
+pub(super) struct Change {
+    pub x: i64,
+    pub y: i64,
+    pub rows: [u64; BAND],
 }
 
 impl Universe {
@@ -57,6 +57,11 @@ impl Universe {
         }
         self.start(control)?;
         let changes = self.changes(rect, cells, control)?;
+        self.toggle(&changes)
+    }
+
+    /// Makes all of the changes or none, in the engine that has the cells.
+    pub(super) fn toggle(&mut self, changes: &[Change]) -> Result<()> {
         let mut patches = memory::allocate(changes.len())?;
         patches.extend(changes.iter().map(|change| Patch { x: change.x, y: change.y, rows: &change.rows }));
         self.is_edited |= !patches.is_empty();

@@ -6,11 +6,13 @@ mod facts;
 #[cfg(all(test, feature = "gpu"))]
 mod gpu_tests;
 mod moves;
+mod paste;
 mod policy;
 mod run;
 mod state;
 #[cfg(test)]
 mod tests;
+mod viewport;
 
 use std::fmt;
 
@@ -34,6 +36,7 @@ use crate::{memory, number};
 use cycle::CycleFinder;
 use policy::Policy;
 use state::State;
+pub use viewport::Viewport;
 
 /// Cells that can be edited and advanced, on a board, a bounded grid or the infinite plane.
 ///
@@ -95,10 +98,14 @@ impl Universe {
     }
 
     fn unchecked(pattern: &Pattern, options: Options) -> Self {
+        Self::with_kernel(pattern, options, Kernel::new(pattern.setting.transition(), options.vector_bits))
+    }
+
+    fn with_kernel(pattern: &Pattern, options: Options, kernel: Kernel) -> Self {
         Self {
             setting: pattern.setting.clone(),
             options,
-            kernel: Kernel::new(pattern.setting.transition(), options.vector_bits),
+            kernel,
             workers: Workers::new(options.threads),
             state: State::Loaded(pattern.tree.clone()),
             policy: Policy::new(options.engine),
@@ -120,7 +127,7 @@ impl Universe {
 
     /// The cells as they are now, with the rule and the comments that they came with.
     pub fn to_pattern(&self) -> Result<Pattern> {
-        Ok(Pattern { tree: self.state.snapshot()?, setting: self.setting.clone(), warnings: Vec::new() })
+        Ok(Pattern::sharing(self.state.snapshot()?, self.setting.clone()))
     }
 
     /// The rule. It names a grid if the universe has one and is not a board.
@@ -233,6 +240,29 @@ fn sized_for(rect: Rect, cells: usize) -> Result<Rect> {
         return Err(Error::invalid(format!("{cells} cells do not make a {}×{} rectangle", rect.width, rect.height)));
     }
     Ok(rect)
+}
+
+/// The clone has the same cells, rule, generation and options, but none of what an engine has learnt.
+///
+/// Like a vector's, it panics if the system has no memory for the copy. [`to_pattern`](Universe::to_pattern) gives an
+/// error instead.
+impl Clone for Universe {
+    fn clone(&self) -> Self {
+        let pattern = self.to_pattern().expect("the system has memory for a copy of the cells");
+        Self::with_kernel(&pattern, self.options, self.kernel.clone())
+    }
+}
+
+impl Pattern {
+    /// The live cells in reading order, as [`from_cells`](Self::from_cells) takes them. They must be within 2^61 of
+    /// the origin, and their list must fit in half of the machine's memory.
+    pub fn cells(&self) -> Result<Vec<(i64, i64)>> {
+        let population = self.population();
+        if population > (Options::new().max_memory / size_of::<(i64, i64)>()).into() {
+            return Err(Error::too_large(format!("{population} live cells are too many to list")));
+        }
+        Ok(Universe::from_pattern(self).cells(self.bounds().unwrap_or_default().to_rect()?)?.collect())
+    }
 }
 
 impl fmt::Debug for Universe {

@@ -1,7 +1,6 @@
 //! Handing the cells from one engine to another.
 
 use std::any::Any;
-use std::sync::Arc;
 
 use super::Universe;
 use super::state::State;
@@ -57,7 +56,7 @@ impl Universe {
             let board = Dense::new(self.setting.topology(), self.kernel.clone(), self.options.max_memory)?;
             return filled(Box::new(board), self.state.cells(), control);
         }
-        Ok(match std::mem::replace(&mut self.state, State::Loaded(Arc::new(Tree::empty(usize::MAX)))) {
+        Ok(match std::mem::replace(&mut self.state, State::empty()) {
             State::Gpu(gpu) => Box::new(gpu.into_board()),
             State::Flat(flat) => (flat as Box<dyn Any>).downcast().expect("it is the dense engine"),
             State::Loaded(_) | State::HashLife(_) => unreachable!("a tree is not a board"),

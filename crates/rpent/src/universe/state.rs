@@ -19,6 +19,10 @@ pub enum State {
 }
 
 impl State {
+    pub fn empty() -> Self {
+        Self::Loaded(Arc::new(Tree::empty(usize::MAX)))
+    }
+
     pub fn engine(&self) -> Engine {
         match self {
             Self::Loaded(_) => Engine::Auto,

@@ -1,9 +1,11 @@
 //! Tests of the public interface, in one program so that it is linked once.
 
+mod algebra;
 mod analysis;
 mod arrays;
 mod bgolly;
 mod calls;
+mod check;
 mod faults;
 mod formats;
 mod hard_inputs;

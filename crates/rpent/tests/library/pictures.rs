@@ -15,18 +15,34 @@ fn decode_png(bytes: &[u8]) -> (usize, Vec<bool>) {
     (reader.next_frame(&mut pixels).unwrap().width as usize, pixels.chunks(3).map(|pixel| pixel == BLACK).collect())
 }
 
-fn decode_gif(picture: Picture, pattern: &Pattern) -> Vec<(usize, Vec<bool>)> {
+fn gif_of(picture: Picture, pattern: &Pattern) -> Vec<u8> {
     let mut bytes = Vec::new();
     picture.live_color(BLACK).write_gif(pattern, &mut bytes, &mut Control::new()).unwrap();
+    bytes
+}
+
+/// The width and the colours of each frame, as a viewer lays it over the one before.
+fn colours_of_gif(bytes: &[u8]) -> Vec<(usize, Vec<[u8; 3]>)> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let decoder = options.read_info(&bytes[..]).unwrap();
+    let decoder = options.read_info(bytes).unwrap();
     assert_eq!(decoder.repeat(), gif::Repeat::Infinite);
-    decoder
-        .into_iter()
-        .map(Result::unwrap)
-        .map(|frame| (frame.width.into(), frame.buffer.chunks(4).map(|pixel| pixel[..3] == BLACK).collect()))
-        .collect()
+    let width = usize::from(decoder.width());
+    let mut screen = vec![[1, 2, 3]; width * usize::from(decoder.height())];
+    let show = |frame: gif::Frame| {
+        assert_eq!(frame.dispose, gif::DisposalMethod::Keep);
+        let [left, top, across] = [frame.left, frame.top, frame.width].map(usize::from);
+        for (i, &[red, green, blue, _]) in frame.buffer.as_chunks().0.iter().enumerate().filter(|(_, it)| it[3] != 0) {
+            screen[(top + i / across) * width + left + i % across] = [red, green, blue];
+        }
+        (width, screen.clone())
+    };
+    decoder.into_iter().map(Result::unwrap).map(show).collect()
+}
+
+fn decode_gif(picture: Picture, pattern: &Pattern) -> Vec<(usize, Vec<bool>)> {
+    let frames = colours_of_gif(&gif_of(picture, pattern)).into_iter();
+    frames.map(|(width, colours)| (width, colours.into_iter().map(|colour| colour == BLACK).collect())).collect()
 }
 
 /// The cells whose middle pixel is black, in a picture that starts at `corner`.
@@ -116,4 +132,57 @@ fn names_stay_text_in_an_svg() {
     let svg = String::from_utf8(svg).unwrap();
     assert!(svg.contains("&lt;/title&gt;&lt;script&gt;&amp;") && !svg.contains("]]>") && !svg.contains('\u{1}'));
     assert!(svg.contains("h3v1h-3z"));
+}
+
+#[test]
+fn the_frame_leaves_out_ships_that_have_escaped_but_not_those_that_are_coming() {
+    let shown = |picture: Picture, pattern: &Pattern| {
+        let mut png = Vec::new();
+        picture.live_color(BLACK).cell(1).write_png(pattern, &mut png).unwrap();
+        decode_png(&png).1.into_iter().filter(|&black| black).count()
+    };
+    // The acorn leaves 633 cells, of which 13 gliders escape.
+    let acorn = after(&Pattern::builtin("acorn").unwrap(), "5206");
+    assert_eq!([shown(Picture::new(), &acorn), shown(Picture::new().whole(true), &acorn)], [633 - 13 * 5, 633]);
+    let glider = Pattern::builtin("glider").unwrap();
+    let with_block_at = |at: i64| glider.union(&Pattern::builtin("block").unwrap().translate(at, at).unwrap()).unwrap();
+    assert_eq!([shown(Picture::new(), &with_block_at(500)), shown(Picture::new(), &with_block_at(-500))], [9, 4]);
+}
+
+#[test]
+fn a_guns_gif_is_one_period_whose_end_leads_to_its_start() {
+    let gun = Pattern::builtin("gosper-gun").unwrap();
+    let picture = Picture::new().cell(1).trails(true);
+    assert_eq!(decode_gif(picture.clone(), &gun).len(), 30);
+    let picture = picture.region(Bounds::new(-2, -2, 70u8, 50u8));
+    let long_run = colours_of_gif(&gif_of(picture.clone().frames(60), &after(&gun, "600")));
+    assert!(colours_of_gif(&gif_of(picture, &gun)) == long_run[30..]);
+}
+
+#[test]
+fn trails_are_where_cells_have_been() {
+    let glider = Pattern::builtin("glider").unwrap();
+    let picture = Picture::new().cell(1).region(Bounds::new(0, 0, 9u8, 9u8)).frames(12).trails(true);
+    let mut visited = Cells::new();
+    for (i, (width, colours)) in colours_of_gif(&gif_of(picture, &glider)).into_iter().enumerate() {
+        visited.extend(cells(&after(&glider, &i.to_string())));
+        assert_eq!(drawn(&(width, colours.iter().map(|&it| it != [255; 3]).collect()), 1, (0, 0)), visited);
+    }
+}
+
+#[test]
+fn a_counter_changes_with_the_generation_and_hides_no_cell() {
+    let block = Pattern::builtin("block").unwrap().with_generation(95u8).unwrap();
+    let [(_, plain)] = &decode_gif(Picture::new(), &block)[..] else { panic!() };
+    let frames = decode_gif(Picture::new().counter(true).frames(12), &block);
+    assert!(frames.iter().all(|(_, black)| black.starts_with(plain)));
+    assert_eq!(frames.iter().collect::<std::collections::BTreeSet<_>>().len(), 12);
+    assert!(Picture::new().counter(true).size(9, 90).write_png(&block, Vec::new()).is_err());
+}
+
+#[test]
+fn a_frame_that_changes_nothing_takes_a_few_bytes() {
+    let block = Pattern::builtin("block").unwrap();
+    let [one, many] = [1, 101].map(|frames| gif_of(Picture::new().frames(frames), &block).len());
+    assert!(many - one <= 100 * 30);
 }

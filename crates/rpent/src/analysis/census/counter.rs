@@ -242,7 +242,7 @@ impl Counter {
             let (age, cells) = snapshots.iter().rfind(|(age, _)| *age <= not_before).expect("the start is kept");
             self.tally.add_lifespan(settled.lifespan((*age, cells), not_before, &mut self.lab.runner, control)?, index);
         }
-        objects.into_iter().flatten().for_each(|code| self.tally.add_objects(code, 1, index));
+        objects.into_iter().flatten().for_each(|object| self.tally.add_objects(&object.apgcode, 1, index));
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ pub use identity::{Identity, Object, Source};
 use crate::control::Control;
 use crate::engine::Work;
 use crate::error::Result;
+use crate::limits;
 use crate::options::{Engine, Options};
 use crate::pattern::Pattern;
 
@@ -22,8 +23,6 @@ struct Limit {
 }
 
 const DEFAULT_LIMIT: Limit = Limit { generations: 100_000, work: 2_000_000_000 };
-/// Products of two periods must fit in a machine integer.
-const MOST_GENERATIONS: u64 = 1 << 30;
 
 /// A search under way.
 struct Inquiry<'a, 'c> {
@@ -59,12 +58,12 @@ impl Pattern {
     /// [`identify`](Self::identify) under a [`Control`]. A `limit` is the number of generations to
     /// look ahead (at most 2^30), however long they take.
     pub fn identify_with(&self, limit: Option<u64>, options: Options, control: &mut Control) -> Result<Identity> {
-        let asked = limit.map(|generations| Limit { generations: generations.min(MOST_GENERATIONS), work: Work::MAX });
+        let asked = limit
+            .map(|generations| Limit { generations: generations.min(limits::SEARCHED_GENERATIONS), work: Work::MAX });
         self.identify_within(asked.unwrap_or(DEFAULT_LIMIT), options, control)
     }
 
     /// What can be said in a moment, if anything.
-    #[cfg(feature = "render")]
     pub(crate) fn identify_briefly(&self, options: Options, control: &mut Control) -> Result<Option<Identity>> {
         const BRIEF_LIMIT: Limit = Limit { generations: 10_000, work: 200_000_000 };
         const MOST_CELLS: u32 = 1_000_000;

@@ -7,15 +7,13 @@ use crate::engine::dense::Dense;
 use crate::engine::{self, Work};
 use crate::error::{Error, Result};
 use crate::options::Engine;
-use crate::recurrence::Recurrence;
+use crate::recurrence::{self, Recurrence};
 use crate::universe::Universe;
 
 /// A larger board is quicker to fingerprint on the tiles, which leave out what is empty.
 const SMALL_BOARD_BYTES: u64 = 1 << 20;
 /// A step and a fingerprint together take about this many times the work of the step.
 const WORK_WITH_FINGERPRINT: Work = 4;
-/// A remembered fingerprint, with the slack of a hash table that is growing.
-const BYTES_PER_GENERATION: u64 = 64;
 
 impl Inquiry<'_, '_> {
     /// Remembers a fingerprint of every state, and proves a match by running there again.
@@ -26,7 +24,7 @@ impl Inquiry<'_, '_> {
         self.control.aside(|control| universe.start(control))?;
         let mut states = Recurrence::unbounded();
         loop {
-            if self.time > self.options.max_memory as u64 / BYTES_PER_GENERATION {
+            if self.time > self.options.max_memory as u64 / recurrence::BYTES_PER_MARK {
                 return Err(Error::out_of_memory());
             }
             if let Some(lifespan) = states.look(universe.fingerprint(), &self.time)?

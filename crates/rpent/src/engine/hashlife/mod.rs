@@ -201,7 +201,7 @@ impl HashLife {
     }
 
     /// Changes the tree outside a step, collecting garbage if that is what it takes.
-    pub fn edit(&mut self, change: impl Fn(&mut Tree) -> Result<()>) -> Result<()> {
+    pub fn edit(&mut self, mut change: impl FnMut(&mut Tree) -> Result<()>) -> Result<()> {
         match change(&mut self.tree) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {
                 self.make_room(Vec::new(), 1, &mut Control::new())?;

@@ -9,7 +9,7 @@ mod lookup;
 mod minterms;
 
 pub use corrected::Corrected;
-pub use counting::{Hexagonal, Moore, VonNeumann};
+pub use counting::{Hexagonal, Moore, MooreByLane, VonNeumann};
 pub use life::{Life, TernaryLife};
 pub use lookup::Lookup;
 pub use minterms::Minterms;

@@ -1,7 +1,9 @@
 //! B/S notation, with Hensel's letters and the `V` and `H` neighbourhoods.
 
+use std::sync::LazyLock;
+
 use super::Definition;
-use crate::geometry::Orientation;
+use crate::geometry::{Orientation, ones};
 use crate::rule::neighbourhood::Neighbourhood;
 use crate::rule::truth_table::TruthTable;
 
@@ -24,6 +26,22 @@ fn shapes(count: usize) -> &'static [(char, u16)] {
 
 fn every_shape(count: usize) -> u16 {
     (1 << shapes(count).len().max(1)) - 1
+}
+
+/// For each count and each of its shapes, the neighbourhoods that have it. They are found once, since a batch may have
+/// a rule for each of a million boards.
+static SHAPE_TABLES: LazyLock<[Vec<TruthTable>; 9]> = LazyLock::new(|| {
+    std::array::from_fn(|count| {
+        let table =
+            |shape: u32| TruthTable::from_fn(|cells| has_shape(cells & Neighbourhood::MOORE, count, shape as usize));
+        ones(every_shape(count).into()).map(table).collect()
+    })
+});
+
+fn has_shape(neighbours: Neighbourhood, count: usize, shape: usize) -> bool {
+    let sparse = if count > 4 { neighbours.inverted() & Neighbourhood::MOORE } else { neighbours };
+    let is_turned = |&(_, bits): &(char, u16)| Orientation::all().any(|turn| sparse.turned(turn).bits() == bits);
+    neighbours.count() as usize == count && shapes(count).get(shape).is_none_or(is_turned)
 }
 
 /// For each neighbour count, the set of shapes that give a live cell.
@@ -66,37 +84,27 @@ impl Conditions {
         Ok(if all_but { every_shape(count) & !chosen } else { chosen })
     }
 
-    fn hold_for(&self, neighbours: Neighbourhood) -> bool {
-        let count = neighbours.count() as usize;
-        let chosen = self.0[count];
-        if chosen == 0 || chosen == every_shape(count) {
-            return chosen != 0;
+    /// The neighbourhoods that meet them, whatever the centre is.
+    fn table(&self, neighbours: Neighbourhood) -> TruthTable {
+        if neighbours != Neighbourhood::MOORE {
+            return TruthTable::from_fn(|cells| self.0[(cells & neighbours).count() as usize] != 0);
         }
-        let sparse = if count > 4 { neighbours.inverted() & Neighbourhood::MOORE } else { neighbours };
-        Orientation::all().any(|orientation| {
-            let turned = sparse.turned(orientation).bits();
-            shapes(count).iter().position(|shape| shape.1 == turned).is_some_and(|shape| chosen >> shape & 1 == 1)
-        })
+        let chosen = self.0.iter().zip(&*SHAPE_TABLES);
+        chosen.flat_map(|(&chosen, tables)| ones(chosen.into()).map(|shape| tables[shape as usize])).collect()
     }
 
-    fn canonical(&self) -> String {
-        let spell = |(count, &chosen): (usize, &u16)| {
-            let letters = |wanted: u16| -> String {
-                shapes(count)
-                    .iter()
-                    .enumerate()
-                    .filter(|(i, _)| chosen >> i & 1 == wanted)
-                    .map(|(_, shape)| shape.0)
-                    .collect()
-            };
-            match (letters(1), letters(0)) {
-                _ if chosen == 0 => String::new(),
-                (_, without) if without.is_empty() => count.to_string(),
-                (with, without) if without.len() + 1 < with.len() => format!("{count}-{without}"),
-                (with, _) => format!("{count}{with}"),
+    fn spell(&self, name: &mut String) {
+        for (count, &chosen) in self.0.iter().enumerate().filter(|(_, chosen)| **chosen != 0) {
+            name.push(char::from(b'0' + count as u8));
+            let without = every_shape(count) & !chosen;
+            if without == 0 {
+                continue;
             }
-        };
-        self.0.iter().enumerate().map(spell).collect()
+            let is_shorter_without = without.count_ones() + 1 < chosen.count_ones();
+            name.extend(is_shorter_without.then_some('-'));
+            let letters = ones(if is_shorter_without { without } else { chosen }.into());
+            name.extend(letters.map(|shape| shapes(count)[shape as usize].0));
+        }
     }
 }
 
@@ -112,11 +120,14 @@ pub fn parse(text: &str) -> Result<Definition, String> {
     let (birth, survival) = sides(text)?;
     let birth = Conditions::parse(birth, neighbours.count() as usize)?;
     let survival = Conditions::parse(survival, neighbours.count() as usize)?;
-    let table = TruthTable::from_fn(|cells| {
-        let conditions = if cells.has_centre() { &survival } else { &birth };
-        conditions.hold_for(cells & neighbours)
-    });
-    Ok(Definition { name: format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical()), table, neighbours })
+    let table = TruthTable::by_centre(birth.table(neighbours), survival.table(neighbours));
+    let mut name = String::with_capacity(text.len() + "B/SV".len());
+    name.push('B');
+    birth.spell(&mut name);
+    name.push_str("/S");
+    survival.spell(&mut name);
+    name.push_str(suffix);
+    Ok(Definition { name, table, neighbours })
 }
 
 /// Splits a rule into its birth and survival conditions.

@@ -58,6 +58,7 @@ fn step(circuit: &Circuit, transition: &Transition, life: &str, odd: bool) -> (S
         Circuit::VonNeumann(polynomials) => counting(polynomials, "von_neumann_count", SQUARES),
         Circuit::Hexagonal(polynomials) => counting(polynomials, "hexagonal_count", SQUARES),
         Circuit::Moore(polynomials) => counting(polynomials, "moore_count", OUTER_THEN_PAIR),
+        Circuit::MooreByLane(_) => unreachable!("a batch of mixed rules stays on the processor"),
         Circuit::NearlyLife(corrections) => {
             (of_square(corrected_cells(corrections)), pair(&|y| format!("{} ^ {name}({})", life(y), SQUARES[y])))
         }

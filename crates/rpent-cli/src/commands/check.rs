@@ -1,0 +1,48 @@
+//! `rpent check`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use rpent::BigUint;
+
+use crate::args::{Limits, Space, check_one_standard_input};
+use crate::failure::{Failure, Outcome};
+use crate::session::Session;
+
+#[derive(Args)]
+pub struct Check {
+    /// The board or pattern at the start: a file, `-` for standard input, a built-in name, or a paste
+    #[arg(value_name = "BEFORE")]
+    before: PathBuf,
+
+    /// Your answer, given in the same way
+    #[arg(value_name = "AFTER")]
+    after: PathBuf,
+
+    /// The generations from BEFORE to AFTER
+    #[arg(short, long, value_name = "N", value_parser = rpent::parse_count, allow_negative_numbers = true)]
+    #[arg(default_value = "1")]
+    generations: BigUint,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    space: Space,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Check {
+    pub fn execute(self) -> Outcome {
+        check_one_standard_input([&self.before, &self.after].map(|path| Some(path.as_path())))?;
+        let session = Session::start(&self.limits);
+        let before = session.load_as(Some(&self.before), "BEFORE", &self.space)?;
+        let answer = session.read(&session.reader().allow_markers(), Some(&self.after), "AFTER")?;
+        let verdict = before.check(&answer, self.generations, session.options, &mut session.control("generations"))?;
+        session.print(if self.json { verdict.to_json() } else { verdict.to_string() }.trim_end())?;
+        Failure::unless_same(verdict.is_right())
+    }
+}

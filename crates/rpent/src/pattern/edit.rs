@@ -1,0 +1,231 @@
+//! Moving, turning, cropping and combining patterns.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_traits::Zero;
+
+use super::{Pattern, Setting};
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::geometry::{Bounds, Orientation};
+use crate::options::Options;
+use crate::quadtree::{Operation, Tree};
+use crate::topology::Topology;
+use crate::{limits, number};
+
+/// A pattern that takes this many times the memory of another is combined with it in place.
+const LARGE_TO_SMALL: usize = 8;
+
+/// A change to the cells of a [`Pattern`] or a [`Universe`](crate::Universe).
+///
+/// The rule, the generation and the comments stay. Cells that land outside a board or a grid are dropped, with a
+/// warning. The time taken follows the distinct parts of a pattern, and not its size.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Moves the cells rightwards and downwards.
+    Translate(BigInt, BigInt),
+    /// Turns or mirrors the cells, and keeps the top-left corner of their box. A board turns whole.
+    Orient(Orientation),
+    /// Turns or mirrors the cells about the cell (0, 0).
+    OrientAboutOrigin(Orientation),
+    /// Keeps the cells in a rectangle. A board becomes the smaller board that lies in it.
+    Crop(Bounds),
+    /// Adds the cells of another pattern.
+    Union(Pattern),
+    /// Keeps only the cells that another pattern also has.
+    Intersection(Pattern),
+    /// Removes the cells that another pattern has.
+    Difference(Pattern),
+    /// Toggles the cells that another pattern has.
+    Xor(Pattern),
+}
+
+impl Edit {
+    /// The other cells and what is done with them, if there are any.
+    pub(crate) fn combination(&self) -> Option<(&Tree, Operation)> {
+        match self {
+            Self::Union(other) => Some((&other.tree, Operation::Union)),
+            Self::Intersection(other) => Some((&other.tree, Operation::Intersection)),
+            Self::Difference(other) => Some((&other.tree, Operation::Difference)),
+            Self::Xor(other) => Some((&other.tree, Operation::Xor)),
+            Self::Translate(..) | Self::Orient(_) | Self::OrientAboutOrigin(_) | Self::Crop(_) => None,
+        }
+    }
+}
+
+impl Pattern {
+    /// Makes a change in place, under a memory limit and a [`Control`]. If it fails or is stopped, nothing has changed.
+    /// The [`warnings`](Self::warnings) are then those of this change.
+    ///
+    /// Adding a small pattern to a large one that has no clone takes time only for the small one.
+    pub fn edit(&mut self, edit: &Edit, options: Options, control: &mut Control) -> Result<()> {
+        let limit = options.max_memory;
+        if let Some((other, operation)) = edit.combination() {
+            return self.combine(other, operation, limit, control);
+        }
+        let mut setting = Setting { frame: None, ..self.setting.clone() };
+        let tree = match edit {
+            Edit::Translate(dx, dy) => {
+                [dx, dy].iter().try_for_each(|distance| number::check_digits(distance.magnitude()))?;
+                self.tree.translated(dx, dy, limit, control)?
+            }
+            Edit::Orient(orientation) => self.turned_in_its_box(*orientation, &mut setting, limit, control)?,
+            Edit::OrientAboutOrigin(orientation) => {
+                let origin = Bounds::new(0, 0, 1u8, 1u8);
+                self.tree.turned_in(&origin, *orientation, limit, control)?
+            }
+            Edit::Crop(region) => self.cut_down_to(region, &mut setting, limit, control)?,
+            Edit::Union(_) | Edit::Intersection(_) | Edit::Difference(_) | Edit::Xor(_) => {
+                unreachable!("it is a combination")
+            }
+        };
+        if tree.level > limits::PATTERN_LEVELS {
+            return Err(Error::too_large("the pattern would lie too far from the origin"));
+        }
+        *self = Self::clipped(tree, setting)?;
+        Ok(())
+    }
+
+    fn turned_in_its_box(
+        &self,
+        orientation: Orientation,
+        setting: &mut Setting,
+        limit: usize,
+        control: &mut Control,
+    ) -> Result<Tree> {
+        let Some(board) = self.grid().filter(|_| self.is_board()) else {
+            return self.tree.turned_in(&self.bounds().unwrap_or_default(), orientation, limit, control);
+        };
+        if orientation.swaps() {
+            setting.resize_board(board.height, board.width)?;
+        }
+        self.tree.turned_in(&board.into(), orientation, limit, control)
+    }
+
+    fn cut_down_to(&self, region: &Bounds, setting: &mut Setting, limit: usize, control: &mut Control) -> Result<Tree> {
+        let cells = self.tree.cropped(region, limit, control)?;
+        let Some(board) = self.grid().filter(|_| self.is_board()) else { return Ok(cells) };
+        let Some(part) = region.intersection(&board.into()) else {
+            return Err(Error::invalid(format!(
+                "the rectangle has no cell of this {}×{} board, whose top-left cell is (0, 0)",
+                board.width, board.height
+            )));
+        };
+        let rect = part.to_rect()?;
+        setting.resize_board(rect.width, rect.height)?;
+        cells.translated(&-part.x, &-part.y, limit, control)
+    }
+
+    fn combine(&mut self, other: &Tree, operation: Operation, limit: usize, control: &mut Control) -> Result<()> {
+        let (on_grid, warnings) = cut_to_grid_for(operation, other, self.setting.topology(), limit)?;
+        let other = on_grid.as_ref().unwrap_or(other);
+        if operation.is_local() && self.tree.store.entries() >= LARGE_TO_SMALL * other.store.entries() {
+            // To copy a store whole is much quicker than to build it again.
+            if Arc::get_mut(&mut self.tree).is_none() {
+                self.tree = Arc::new(self.tree.try_clone()?);
+            }
+            let tree = Arc::get_mut(&mut self.tree).expect("it is not shared");
+            tree.edit_tidily(limit, |tree| tree.combine(other, operation, control))?;
+        } else {
+            self.tree = Arc::new(self.tree.combined(other, operation, limit, control)?);
+        }
+        self.warnings = warnings;
+        Ok(())
+    }
+
+    fn edited(&self, edit: Edit) -> Result<Self> {
+        let mut pattern = self.clone();
+        pattern.edit(&edit, Options::new(), &mut Control::new())?;
+        Ok(pattern)
+    }
+
+    /// The cells moved rightwards and downwards. See [`Edit`] for what this and the methods after it share.
+    ///
+    /// ```
+    /// use rpent::{Orientation, Pattern};
+    ///
+    /// let glider = Pattern::builtin("glider")?;
+    /// let oncoming = glider.orient(Orientation::HalfTurn)?.translate(1i64 << 40, 1i64 << 40)?;
+    /// let both = glider.union(&oncoming)?;
+    /// assert_eq!(both.population(), 10u8.into());
+    /// assert_eq!(both.difference(&oncoming)?, glider);
+    /// # Ok::<(), rpent::Error>(())
+    /// ```
+    pub fn translate(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
+        self.edited(Edit::Translate(dx.into(), dy.into()))
+    }
+
+    /// The cells turned or mirrored, with the top-left corner of their box where it was. A board turns whole.
+    pub fn orient(&self, orientation: Orientation) -> Result<Self> {
+        self.edited(Edit::Orient(orientation))
+    }
+
+    /// The cells in `region`. A board becomes the smaller board that lies in it.
+    pub fn crop(&self, region: impl Into<Bounds>) -> Result<Self> {
+        self.edited(Edit::Crop(region.into()))
+    }
+
+    /// The cells that are in either pattern.
+    pub fn union(&self, other: &Self) -> Result<Self> {
+        self.edited(Edit::Union(other.clone()))
+    }
+
+    /// The cells that are in both patterns.
+    pub fn intersection(&self, other: &Self) -> Result<Self> {
+        self.edited(Edit::Intersection(other.clone()))
+    }
+
+    /// The cells that are in this pattern and not in `other`.
+    pub fn difference(&self, other: &Self) -> Result<Self> {
+        self.edited(Edit::Difference(other.clone()))
+    }
+
+    /// The cells that are in one pattern and not in both.
+    pub fn xor(&self, other: &Self) -> Result<Self> {
+        self.edited(Edit::Xor(other.clone()))
+    }
+
+    /// Only the cells and the rule, on the infinite plane, with the top-left corner of their box at (`x`, `y`).
+    /// This is how a board or a pattern is made ready to be put into another.
+    pub fn placed_at(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<Self> {
+        let bounds = self.bounds().unwrap_or_default();
+        self.bare().translate(x.into() - bounds.x, y.into() - bounds.y)
+    }
+
+    /// Only the cells and the rule, on the infinite plane.
+    pub(crate) fn bare(&self) -> Self {
+        let mut setting = Setting { rule: self.rule().clone(), ..Setting::default() };
+        setting.rule.topology = Topology::INFINITE;
+        Self::sharing(Arc::clone(&self.tree), setting)
+    }
+}
+
+/// What is on the grid of the cells that are to be combined with a pattern, unless that is all of them; and a warning
+/// if the others would have come alive.
+pub(crate) fn cut_to_grid_for(
+    operation: Operation,
+    cells: &Tree,
+    topology: &Topology,
+    limit: usize,
+) -> Result<(Option<Tree>, Vec<String>)> {
+    let on_grid = cut_to_grid(cells, topology, limit)?;
+    let lost = on_grid.as_ref().filter(|_| operation.apply(false, true));
+    let warnings = lost.map(|kept| dropped(cells, kept, "the edges")).into_iter().collect();
+    Ok((on_grid, warnings))
+}
+
+/// The cells that are on a grid, unless that is all of them.
+pub(super) fn cut_to_grid(cells: &Tree, topology: &Topology, limit: usize) -> Result<Option<Tree>> {
+    let Some(bounds) = (!topology.is_infinite()).then(|| cells.bounds()).flatten() else { return Ok(None) };
+    let grid = topology.within(&bounds);
+    let is_inside = grid.intersection(&bounds).is_some_and(|shared| shared == bounds);
+    (!is_inside).then(|| cells.cropped(&grid, limit, &mut Control::new())).transpose()
+}
+
+pub(super) fn dropped(all: &Tree, kept: &Tree, limit: &str) -> String {
+    let lost = all.population() - kept.population();
+    debug_assert!(!lost.is_zero());
+    format!("live cells outside {limit} were dropped: {lost}")
+}
