@@ -61,6 +61,8 @@ static void run_tree(const char* file, uint64_t generations, const char* rule = 
 static void run_algebra(const std::string& job, const char* file) {
     apg::lifetree<uint32_t, 1> tree(8000);
     apg::pattern pattern(&tree, file), glider(&tree, "bo$2bo$3o!", "b3s23"), block(&tree, "2o$2o!", "b3s23");
+    // lifelib reads a macrocell file one row higher than Golly does.
+    glider = glider(0, -1);
     apg::pattern square = apg::pattern(&tree, "3o$3o$3o!", "b3s23")(-1, -1);
     apg::pattern halo = block.convolve(square) - block;
     apg::pattern other = job == "union" ? pattern(1001, 777) : glider;

@@ -29,3 +29,33 @@ def test_periods_and_apgcodes():
         assert (ours.displacement or (0, 0)) == theirs.displacement
         periods.append(ours.period)
     assert len(periods) > 300 and max(periods) >= 120
+
+
+def test_find_match_and_transform():
+    tree = lifelib.load_rules("b3s23").lifetree(n_layers=1)
+
+    def convert(universe):
+        pattern = tree.pattern("")
+        pattern[universe.coords()] = 1
+        return pattern
+
+    def cells(pattern):
+        return sorted(map(tuple, pattern.coords().tolist()))
+
+    turns = ["identity", "rcw", "rot180", "rccw", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"]
+    ash = rpent.soup(1, size=(300, 300)).advance(600)
+    theirs = convert(ash)
+    for name in [*turns, "rot90", "rot270", "flip", "transpose"]:
+        assert cells(ash(name, 3, -8)) == cells(theirs(name, 3, -8))
+    for name, period in [("block", 1), ("loaf", 1), ("blinker", 2), ("toad", 2), ("glider", 4)]:
+        needle = convert(rpent.Universe(name))
+        for margin, halo in [(1, "3o$3o$3o!"), (2, "5o$5o$5o$5o$5o!")]:
+            corners = set()
+            for phase, turn in itertools.product(range(period), turns):
+                form = needle[phase](turn)
+                form = form(-form.bounding_box[0], -form.bounding_box[1])
+                corners.update((*corner, form.digest()) for corner in cells(theirs.match(form, halo=halo)))
+            found = sorted((one.x, one.y) for one in ash.find(name, margin=margin))
+            assert found and found == sorted(corner[:2] for corner in corners)
+        ours = ash.match(rpent.Universe(name).shift(5, 2), halo="b3o$5o$5o$5o$b3o!")
+        assert cells(ours) == cells(theirs.match(needle(5, 2), halo="b3o$5o$5o$5o$b3o!"))

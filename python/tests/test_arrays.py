@@ -132,3 +132,46 @@ def test_arrays_take_only_the_engines_that_run_batches():
     assert rpent.step([[1, 1, 1]], engine="dense").tolist() == [[0, 1, 0]]
     with pytest.raises(ValueError, match="'auto', 'dense' or 'gpu'"):
         rpent.step([[1, 1, 1]], engine="hashlife")
+
+
+def test_each_board_may_have_its_own_rule():
+    boards = np.random.default_rng(5).integers(0, 2, (4, 3, 9, 7), dtype=np.uint8)
+    rules = ["B2-a/S12", "HighLife", "B0/S8"]
+    for edges in ["dead", "wrap"]:
+        expected = np.stack([rpent.trajectory(boards[:, i], 6, rules[i], edges) for i in range(3)], axis=2)
+        assert np.array_equal(rpent.trajectory(boards, 6, rules, edges), expected)
+        assert np.array_equal(rpent.step(boards, 6, np.array([rules] * 4), edges), expected[-1])
+        assert np.array_equal(rpent.populations(boards, 6, rules, edges), expected.sum(axis=(-2, -1)))
+    assert rpent.step(boards[:0, 0], 1, []).shape == (0, 9, 7)
+    with pytest.raises(ValueError, match="shape"):
+        rpent.step(boards, 1, rules[:2])
+    with pytest.raises(ValueError, match="B9"):
+        rpent.step(boards, 1, ["B9/S", *rules[1:]])
+
+
+@pytest.mark.parametrize(("dtype", "order"), [(bool, "C"), (np.uint8, "F"), (np.float32, "C")])
+def test_a_trajectory_goes_into_out_even_from_its_own_first_state(dtype, order):
+    out = np.zeros((4, 5, 6, 7), dtype, order=order)
+    out[0] = np.random.default_rng(6).integers(0, 2, (5, 6, 7))
+    expected = rpent.trajectory(out[0], 6, every=2)
+    assert rpent.trajectory(out[0], 6, every=2, out=out) is out and np.array_equal(out, expected)
+    with pytest.raises(ValueError, match="shape"):
+        rpent.trajectory(out[0], 6, out=out)
+
+
+def test_a_lifespan_is_the_first_state_of_the_trajectory_that_comes_again():
+    boards = np.random.default_rng(7).integers(0, 2, (50, 6, 6), dtype=np.uint8)
+    found = rpent.lifespans(boards, edges="wrap", limit=30)
+    for states, *pair in zip(rpent.trajectory(boards, 30, edges="wrap").swapaxes(0, 1), *found, strict=True):
+        keys = [state.tobytes() for state in states]
+        repeats = ([keys.index(key), i - keys.index(key)] for i, key in enumerate(keys) if key in keys[:i])
+        assert pair == next(repeats, [-1, -1])
+    assert found.period.min() == -1 and found.period.max() > 1
+    assert rpent.lifespans(rpent.Universe("glider", rule="B3/S23:T7,5")) == (0, 140)
+
+
+def test_a_channel_axis_brings_a_warning_and_soup_boards_have_one_shape():
+    boards = np.array([rpent.soup(1, index, size=(5, 4), density=0.1, board=True) for index in range(20)])
+    assert boards.shape == (20, 4, 5)
+    with pytest.warns(UserWarning, match="channel"):
+        rpent.step(boards[..., None])

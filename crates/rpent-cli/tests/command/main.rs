@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod gpu;
+mod patterns;
 mod released;
 mod shell;
 mod stopping;

@@ -30,7 +30,7 @@ pub fn with_margin(
         let dy = BigInt::from(height) * down;
         let part = Bounds { x: &seen.x - &dx, y: &seen.y - &dy, ..seen.clone() };
         let copy = pattern.tree.cropped(&part, limit, control)?.translated(&dx, &dy, limit, control)?;
-        cells.combine(&copy, Operation::Union, control)?;
+        cells.combine(&copy, Operation::Union, limit, control)?;
     }
     Ok(Some((cells, grid)))
 }

@@ -56,7 +56,11 @@ impl Corrections {
         let differences: Vec<Square> = Neighbourhood::all()
             .filter(|&cells| transition.next(cells, false) != life.next(cells, false))
             .map(|cells| [-1, 0, 1].map(|y| Triple::in_row(cells, y)))
+            .take(2 * MOST_CORRECTIONS + 1)
             .collect();
+        if differences.len() > 2 * MOST_CORRECTIONS {
+            return None;
+        }
         let mut corrections = Self { squares: [[Triple::None; 3]; MOST_CORRECTIONS], len: 0 };
         for &[above, middle, below] in &differences {
             if !differences.contains(&[below, middle, above]) {

@@ -37,7 +37,11 @@ impl Circuit {
             let fit = |odd: bool| Polynomial::fit(|cells| transition.next(cells, odd), counted);
             Some([fit(false)?, fit(true)?])
         };
-        let tables = || [false, true].map(|odd| Table::new(|cells| transition.next(cells, odd)));
+        let tables = || {
+            let table = |odd: bool| Table::new(|cells| transition.next(cells, odd));
+            let from_even = table(false);
+            [from_even.clone(), if transition.alternates() { table(true) } else { from_even }]
+        };
         if transition.is_life() {
             return Self::Life;
         }

@@ -1,5 +1,8 @@
 //! Any rule on the 3×3 square, as the 16-byte tables that a byte shuffle reads.
 
+use std::sync::LazyLock;
+
+use crate::geometry::Point;
 use crate::rule::Neighbourhood;
 
 /// Which of two neighbouring columns, or rows, a cell is in.
@@ -22,19 +25,38 @@ pub enum Side {
 #[derive(Clone, Debug)]
 pub struct Table([[[[u8; 16]; 4]; 2]; 2]);
 
+/// The column and row of each cell of a block.
+const BLOCK: [Point; 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
+
+/// Where a neighbourhood's answer is in a cell's four tables.
+struct Place {
+    byte: u8,
+    bit: u8,
+}
+
+impl Place {
+    fn of(cells: Neighbourhood, (column, row): Point) -> Self {
+        // From the block's top left corner.
+        let cell = |x: i64, y: i64| u8::from(cells.has((x - column, y - row)));
+        let beside = if column == 0 { -1 } else { 2 };
+        let outer = if row == 0 { -1 } else { 2 };
+        let index = cell(0, 0) | cell(1, 0) << 1 | cell(0, 1) << 2 | cell(1, 1) << 3;
+        let table = cell(beside, 0) | cell(beside, 1) << 1;
+        let bit = cell(column - 1, outer) | cell(column, outer) << 1 | cell(column + 1, outer) << 2;
+        Self { byte: 16 * table + index, bit }
+    }
+}
+
 impl Table {
     pub fn new(next: impl Fn(Neighbourhood) -> bool) -> Self {
+        // A batch may have a rule for each board, so the places are found once.
+        static PLACES: LazyLock<Vec<[Place; 4]>> =
+            LazyLock::new(|| Neighbourhood::all().map(|cells| BLOCK.map(|cell| Place::of(cells, cell))).collect());
         let mut bytes = [[[[0; 16]; 4]; 2]; 2];
-        for cells in Neighbourhood::all().filter(|&cells| next(cells)) {
-            for (row, column) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-                // From the block's top left corner.
-                let cell = |x: i64, y: i64| usize::from(cells.has((x - column, y - row)));
-                let beside = if column == 0 { -1 } else { 2 };
-                let outer = if row == 0 { -1 } else { 2 };
-                let index = cell(0, 0) | cell(1, 0) << 1 | cell(0, 1) << 2 | cell(1, 1) << 3;
-                let table = cell(beside, 0) | cell(beside, 1) << 1;
-                let bit = cell(column - 1, outer) | cell(column, outer) << 1 | cell(column + 1, outer) << 2;
-                bytes[row as usize][column as usize][table][index] |= 1 << bit;
+        for (cells, places) in Neighbourhood::all().zip(&*PLACES) {
+            let lives = u8::from(next(cells));
+            for (tables, Place { byte, bit }) in bytes.as_flattened_mut().iter_mut().zip(places) {
+                tables.as_flattened_mut()[usize::from(*byte)] |= lives << bit;
             }
         }
         Self(bytes)

@@ -62,7 +62,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     }
     let rows = match root {
         Square::Stored(root) if level > LEAF_LEVEL => {
-            let mut tree = Tree { store: nodes.store, root, level };
+            let mut tree = Tree { store: nodes.store.into(), root, level };
             tree.trim()?;
             return Ok(tree);
         }

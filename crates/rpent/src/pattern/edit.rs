@@ -14,7 +14,7 @@ use crate::quadtree::{Operation, Tree};
 use crate::topology::Topology;
 use crate::{limits, number};
 
-/// A pattern that takes this many times the memory of another is combined with it in place.
+/// A pattern that has this many times the nodes of another is combined with it in its own store.
 const LARGE_TO_SMALL: usize = 8;
 
 /// A change to the cells of a [`Pattern`] or a [`Universe`](crate::Universe).
@@ -59,7 +59,7 @@ impl Pattern {
     /// Makes a change in place, under a memory limit and a [`Control`]. If it fails or is stopped, nothing has changed.
     /// The [`warnings`](Self::warnings) are then those of this change.
     ///
-    /// Adding a small pattern to a large one that has no clone takes time only for the small one.
+    /// Adding a small pattern to a large one usually takes time only for the small one.
     pub fn edit(&mut self, edit: &Edit, options: Options, control: &mut Control) -> Result<()> {
         let limit = options.max_memory;
         if let Some((other, operation)) = edit.combination() {
@@ -122,12 +122,7 @@ impl Pattern {
         let (on_grid, warnings) = cut_to_grid_for(operation, other, self.setting.topology(), limit)?;
         let other = on_grid.as_ref().unwrap_or(other);
         if operation.is_local() && self.tree.store.entries() >= LARGE_TO_SMALL * other.store.entries() {
-            // To copy a store whole is much quicker than to build it again.
-            if Arc::get_mut(&mut self.tree).is_none() {
-                self.tree = Arc::new(self.tree.try_clone()?);
-            }
-            let tree = Arc::get_mut(&mut self.tree).expect("it is not shared");
-            tree.edit_tidily(limit, |tree| tree.combine(other, operation, control))?;
+            Arc::make_mut(&mut self.tree).amend(limit, |tree| tree.combine(other, operation, limit, control))?;
         } else {
             self.tree = Arc::new(self.tree.combined(other, operation, limit, control)?);
         }

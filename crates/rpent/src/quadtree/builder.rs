@@ -108,7 +108,7 @@ impl Builder {
     pub fn finish(self) -> Result<Tree> {
         let mut store = Store::new(self.limit);
         let (root, level) = self.finish_in(&mut store)?;
-        Tree::trimmed(store, root, level)
+        Tree::trimmed(store.into(), root, level)
     }
 
     /// Adds the cells to a store, and gives their root and its level.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Id, Store, Tree};
+use super::{Id, SharedStore, Store, Tree};
 use crate::error::Result;
 use crate::memory;
 
@@ -19,14 +19,14 @@ impl Tree {
         Ok(copy)
     }
 
-    /// Makes a change that leaves garbage, and then trims. If it fails, the cells are as they were.
-    /// The store is compacted whenever it has doubled, so many small changes take time in proportion.
-    pub fn edit_tidily(&mut self, limit: usize, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    /// Makes a small change and trims, or if that fails leaves the cells as they were. The store is compacted whenever
+    /// it has doubled, so many changes take time and memory in proportion.
+    pub fn amend(&mut self, limit: usize, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let entries = self.store.entries();
         if entries > 2 * *self.store.entries_when_tidy.get_or_insert(entries) {
             *self = self.compact(limit)?;
         }
-        self.store.limit = limit;
+        self.store.next_limit = Some(limit);
         let root = self.root;
         let level = self.level;
         change(self).and_then(|()| self.trim()).inspect_err(|_| {
@@ -61,7 +61,7 @@ impl Tree {
     }
 }
 
-impl Store {
+impl SharedStore {
     /// Copies a node from another store. `copies` remembers those that have been.
     pub(super) fn import(&mut self, from: &Store, id: Id, copies: &mut HashMap<Id, Id>) -> Result<Id> {
         if id == Id::EMPTY {

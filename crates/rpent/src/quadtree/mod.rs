@@ -10,6 +10,7 @@ mod interner;
 mod leaf;
 mod measure;
 mod node;
+mod shared;
 mod shrink;
 mod store;
 #[cfg(test)]
@@ -26,6 +27,7 @@ pub use interner::Full;
 pub use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, StoredLeaf};
 pub use measure::LeafCount;
 pub use node::{Id, Note, Quad};
+pub use shared::SharedStore;
 pub use store::Store;
 pub use writer::{Joins, Wanted, Writer};
 
@@ -36,8 +38,11 @@ use crate::limits;
 ///
 /// Its centre is where a macrocell file has it: the south-east quarter starts at (0, 1). Inside
 /// this module, "tree coordinates" are (x, y - 1), in which every node is aligned to its side.
+///
+/// A clone shares the store, and so cannot be given to HashLife.
+#[derive(Clone)]
 pub struct Tree {
-    pub store: Store,
+    pub store: SharedStore,
     pub root: Id,
     /// Always above that of a leaf.
     pub level: u32,
@@ -68,10 +73,10 @@ fn within_leaf(at: &BigInt) -> u32 {
 
 impl Tree {
     pub fn empty(limit: usize) -> Self {
-        Self { store: Store::new(limit), root: Id::EMPTY, level: LEAF_LEVEL + 1 }
+        Self { store: SharedStore::new(limit), root: Id::EMPTY, level: LEAF_LEVEL + 1 }
     }
 
-    fn trimmed(store: Store, root: Id, level: u32) -> Result<Self> {
+    fn trimmed(store: SharedStore, root: Id, level: u32) -> Result<Self> {
         let mut tree = Self { store, root, level };
         tree.trim()?;
         Ok(tree)

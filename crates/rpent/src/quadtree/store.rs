@@ -14,13 +14,11 @@ pub struct Store {
     pub(super) leaves: Interner<StoredLeaf>,
     pub(super) nodes: Interner<Node>,
     pub limit: usize,
-    /// The entries that it had before it was first edited in place.
-    pub(super) entries_when_tidy: Option<usize>,
 }
 
 impl Store {
     pub fn new(limit: usize) -> Self {
-        Self { leaves: Interner::new(), nodes: Interner::new(), limit, entries_when_tidy: None }
+        Self { leaves: Interner::new(), nodes: Interner::new(), limit }
     }
 
     pub fn try_clone(&self) -> Result<Self> {
@@ -134,12 +132,8 @@ impl Store {
         self.growing(|writer| writer.add_leaf(leaf))
     }
 
-    pub fn centre(&mut self, quad: Quad) -> Result<Id> {
-        self.growing(|writer| writer.centre(quad))
-    }
-
     #[inline]
-    fn growing(&mut self, attempt: impl Fn(&mut Writer) -> std::result::Result<Id, Full>) -> Result<Id> {
+    pub(super) fn growing(&mut self, attempt: impl Fn(&mut Writer) -> std::result::Result<Id, Full>) -> Result<Id> {
         loop {
             match attempt(&mut Writer::alone(self)) {
                 Ok(id) => return Ok(id),

@@ -39,7 +39,7 @@ fn lattice(level: u32) -> Tree {
     leaf.0[0] = 1;
     let leaf = store.add_leaf(&leaf).unwrap();
     let root = (LEAF_LEVEL..level).fold(leaf, |child, _| store.join([child; 4]).unwrap());
-    Tree { store, root, level }
+    Tree { store: store.into(), root, level }
 }
 
 #[test]

@@ -67,7 +67,9 @@ impl Universe {
     fn combine_in_engine(&mut self, other: &Tree, operation: Operation, control: &mut Control) -> Result<bool> {
         if let State::HashLife(hashlife) = &mut self.state {
             self.is_edited = true;
-            return hashlife.edit(|tree| tree.combine(other, operation, control)).map(|()| true);
+            return hashlife
+                .edit(|tree| tree.combine(other, operation, self.options.max_memory, control))
+                .map(|()| true);
         }
         let leaves = other.leaf_count();
         let is_repetitive = leaves.placed > MOST_PLACES_PER_LEAF * leaves.distinct;

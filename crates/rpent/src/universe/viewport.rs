@@ -90,10 +90,26 @@ impl Bitmap {
         }
         let word = (patch.x + 64) as usize / 64;
         let shift = (patch.x & 63) as u32;
-        for (y, &bits) in (patch.y..).zip(patch.rows).filter(|(y, _)| (0..self.rows).contains(&(y >> zoom))) {
-            let pair = &mut self.words[(y >> zoom) as usize * self.row_len + word..][..2];
+        let first = (-patch.y).clamp(0, patch.rows.len() as i64);
+        let end = ((self.rows << zoom) - patch.y).clamp(first, patch.rows.len() as i64);
+        let mut at = ((patch.y + first).max(0) >> zoom) as usize * self.row_len + word;
+        let mut put = |bits: u64| {
+            let pair = &mut self.words[at..at + 2];
             pair[0] |= bits << shift;
-            pair[1] |= bits.unbounded_shr(64 - shift);
+            pair[1] |= bits >> 1 >> (63 - shift);
+            at += self.row_len;
+        };
+        let rows = &patch.rows[first as usize..end as usize];
+        if zoom == 0 {
+            return rows.iter().copied().for_each(put);
+        }
+        let last_of_spot = (1 << zoom) - 1;
+        let mut used = 0;
+        for (y, bits) in (patch.y + first..).zip(rows) {
+            used |= bits;
+            if y & last_of_spot == last_of_spot || y + 1 == patch.y + end {
+                put(std::mem::take(&mut used));
+            }
         }
     }
 
@@ -101,18 +117,23 @@ impl Bitmap {
         &self.words[y * self.row_len + 1..(y + 1) * self.row_len - 1]
     }
 
-    /// Half as many columns, each of which is set if either of two was.
+    /// Leaves a bit for each 2^`zoom` columns at the start of each row, which is set if any of those was.
     #[inline(always)]
-    fn narrowed(&self) -> Result<Self> {
-        let mut narrow = Self::new(self.columns as usize / 2, self.rows as usize)?;
-        for (y, row) in narrow.words.chunks_mut(narrow.row_len).enumerate() {
-            let (pairs, odd_one) = self.row(y).as_chunks::<2>();
-            for (word, &[west, east]) in row[1..].iter_mut().zip(pairs) {
-                *word = halved(west) | halved(east) << 32;
+    fn narrow(&mut self, zoom: u32) {
+        let mut narrow = vec![0; self.row_len];
+        for row in self.words.chunks_mut(self.row_len).map(|row| &mut row[1..]) {
+            if row.iter().fold(0, |used, word| used | word) == 0 {
+                continue;
             }
-            row[1 + pairs.len()] = odd_one.first().map_or(0, |&last| halved(last));
+            let mut len = row.len() - 1;
+            for _ in 0..zoom {
+                len = len.div_ceil(2);
+                for (word, &[west, east]) in narrow[..len].iter_mut().zip(row.as_chunks().0) {
+                    *word = halved(west) | halved(east) << 32;
+                }
+                row[..len].copy_from_slice(&narrow[..len]);
+            }
         }
-        Ok(narrow)
     }
 }
 
@@ -142,7 +163,7 @@ impl Universe {
         let bytes: Vec<[T; 8]> =
             (0..=u8::MAX).map(|byte| std::array::from_fn(|i| colour(byte >> i & 1 == 1))).collect();
         for (y, band) in pixels.chunks_mut(width.saturating_mul(spot)).enumerate() {
-            let words = spots.row(y);
+            let words = &spots.row(y)[..width.div_ceil(spot).div_ceil(64)];
             let (first, others) = band.split_at_mut(width);
             let mut done = 0;
             if spot == 1 {
@@ -179,12 +200,10 @@ impl Universe {
         }
         let mut wide = Bitmap::new(columns << zoom, rows)?;
         self.scan_relative(&region, &mut |patch| wide.add(patch, zoom))?;
-        vectorize!(self.kernel.backend, _simd => {
-            for _ in 0..zoom {
-                wide = wide.narrowed()?;
-            }
-            Ok(wide)
-        })
+        if zoom > 0 {
+            vectorize!(self.kernel.backend, _simd => wide.narrow(zoom));
+        }
+        Ok(wide)
     }
 
     /// The patches in `region`, placed from its corner. Its sides must be far less than 2^61.

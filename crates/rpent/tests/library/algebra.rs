@@ -344,3 +344,23 @@ fn a_viewport_shows_the_same_cells_from_every_engine() {
         assert!(universe.draw(&Viewport::new(2, 2).cell(0), [0, 1], &mut [0; 4]).is_err());
     }
 }
+
+#[test]
+fn threads_may_each_add_to_clones_of_one_pattern() {
+    let soup = Soup::new(1).size(500, 500).pattern().unwrap();
+    let live = cells(&soup);
+    let add_many = |seed| {
+        let mut roll = dice(seed);
+        let mut pattern = soup.clone();
+        let mut added = Cells::new();
+        for _ in 0..300 {
+            let cell = (roll(-500..1000), roll(-500..1000));
+            pattern = pattern.union(&of(&[cell].into())).unwrap();
+            added.insert(cell);
+            assert!(Universe::from_pattern(&soup.union(&of(&[cell].into())).unwrap()).get(cell.0, cell.1));
+        }
+        assert_eq!(pattern, of(&(&live | &added)));
+    };
+    std::thread::scope(|scope| (0..4).for_each(|seed| _ = scope.spawn(move || add_many(seed))));
+    assert_eq!(cells(&soup), live);
+}

@@ -8,7 +8,7 @@ use super::Memo;
 use crate::control::Control;
 use crate::error::Result;
 use crate::quadtree::node::diagonal;
-use crate::quadtree::{Id, Leaf, Store, Tree};
+use crate::quadtree::{Id, Leaf, SharedStore, Store, Tree};
 
 /// Which cells of a left and a right tree are kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,18 +42,18 @@ impl Operation {
 impl Tree {
     /// These cells combined with `other`'s.
     pub fn combined(&self, other: &Self, operation: Operation, limit: usize, control: &mut Control) -> Result<Self> {
-        let mut store = Store::new(limit);
+        let mut store = SharedStore::new(limit);
         let roots = [self, other].map(|tree| (tree.root, tree.level));
-        let mut merge = Merge::new(&mut store, [Some(&self.store), Some(&other.store)], operation, control);
+        let mut merge = Merge::new(&mut store, [Some(&self.store), Some(&other.store)], operation, limit, control);
         let root = merge.roots(roots)?;
         Self::trimmed(store, root, self.level.max(other.level))
     }
 
     /// The same in place, in time that follows only `other`. If it fails, the cells are as they were.
     /// It leaves garbage, and does not trim.
-    pub fn combine(&mut self, other: &Self, operation: Operation, control: &mut Control) -> Result<()> {
+    pub fn combine(&mut self, other: &Self, operation: Operation, limit: usize, control: &mut Control) -> Result<()> {
         let roots = [(self.root, self.level), (other.root, other.level)];
-        self.root = Merge::new(&mut self.store, [None, Some(&other.store)], operation, control).roots(roots)?;
+        self.root = Merge::new(&mut self.store, [None, Some(&other.store)], operation, limit, control).roots(roots)?;
         self.level = self.level.max(other.level);
         Ok(())
     }
@@ -66,7 +66,7 @@ const RIGHT: usize = 1;
 type Square = (Id, u32);
 
 struct Merge<'a, 'c> {
-    to: &'a mut Store,
+    to: &'a mut SharedStore,
     /// The store of each side, unless that is the one written to.
     from: [Option<&'a Store>; 2],
     operation: Operation,
@@ -76,12 +76,13 @@ struct Merge<'a, 'c> {
 
 impl<'a, 'c> Merge<'a, 'c> {
     fn new(
-        to: &'a mut Store,
+        to: &'a mut SharedStore,
         from: [Option<&'a Store>; 2],
         operation: Operation,
+        limit: usize,
         control: &'a mut Control<'c>,
     ) -> Self {
-        Self { memo: Memo::new(to.limit, control), to, from, operation, copies: Default::default() }
+        Self { memo: Memo::new(limit, control), to, from, operation, copies: Default::default() }
     }
 
     fn store(&self, side: usize) -> &Store {

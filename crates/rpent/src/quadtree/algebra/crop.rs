@@ -7,7 +7,7 @@ use super::Memo;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::Bounds;
-use crate::quadtree::{Axis, Id, Store, Tree, within_leaf};
+use crate::quadtree::{Axis, Id, SharedStore, Store, Tree, within_leaf};
 
 impl Tree {
     /// The cells that lie in `region`.
@@ -23,7 +23,7 @@ impl Tree {
             edge(Axis::Y, kept.rows().end - 1, false),
         ];
         let memo = Memo::new(limit, control);
-        let mut cut = Cut { from: &self.store, to: Store::new(limit), edges, memo, copies: HashMap::default() };
+        let mut cut = Cut { from: &self.store, to: SharedStore::new(limit), edges, memo, copies: HashMap::default() };
         let root = cut.node(self.root, self.level, [true; 4])?;
         Self::trimmed(cut.to, root, self.level)
     }
@@ -41,7 +41,7 @@ type Crossings = [bool; 4];
 
 struct Cut<'a, 'c> {
     from: &'a Store,
-    to: Store,
+    to: SharedStore,
     edges: [Edge; 4],
     memo: Memo<'a, 'c, (Id, Crossings)>,
     copies: HashMap<Id, Id>,

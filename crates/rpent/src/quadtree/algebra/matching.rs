@@ -20,7 +20,7 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, ones};
 use crate::quadtree::builder::{NodeAt, assemble};
-use crate::quadtree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Store, Tree};
+use crate::quadtree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, SharedStore, Store, Tree};
 
 /// A piece in the map that collects them, and then in their list.
 const BYTES_PER_PIECE: usize = 4 * size_of::<Piece>();
@@ -54,7 +54,7 @@ impl Tree {
         // The places are those of the first piece.
         let (anchor, _) = pieces[0];
         let level = self.level - 1;
-        let mut store = Store::new(limit);
+        let mut store = SharedStore::new(limit);
         let mut places = [None; QUADS_ROUND_ROOT.len()];
         for ((x, y), piece) in &pieces {
             control.poll()?;
@@ -106,7 +106,7 @@ fn terms_of(piece: &Piece) -> Vec<Term> {
 
 struct Pass<'a, 'c> {
     from: &'a Store,
-    to: &'a mut Store,
+    to: &'a mut SharedStore,
     /// From a place to this piece, which is a whole number of leaves.
     offset: Offset,
     terms: Vec<Term>,

@@ -8,12 +8,13 @@ use super::Memo;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Bounds, Orientation};
-use crate::quadtree::{Id, LEAF_SIDE, Leaf, Store, Tree};
+use crate::quadtree::{Id, LEAF_SIDE, Leaf, SharedStore, Store, Tree};
 
 impl Tree {
     /// The cells turned about the tree's centre, which is a corner of four cells.
     fn turned(&self, orientation: Orientation, limit: usize, control: &mut Control) -> Result<Self> {
-        let mut turn = Turn { from: &self.store, to: Store::new(limit), orientation, memo: Memo::new(limit, control) };
+        let mut turn =
+            Turn { from: &self.store, to: SharedStore::new(limit), orientation, memo: Memo::new(limit, control) };
         let root = turn.node(self.root)?;
         Self::trimmed(turn.to, root, self.level)
     }
@@ -37,7 +38,7 @@ impl Tree {
 
 struct Turn<'a, 'c> {
     from: &'a Store,
-    to: Store,
+    to: SharedStore,
     orientation: Orientation,
     memo: Memo<'a, 'c, Id>,
 }

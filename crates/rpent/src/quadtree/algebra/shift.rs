@@ -16,7 +16,7 @@ use super::Memo;
 use crate::control::Control;
 use crate::error::Result;
 use crate::quadtree::builder::{NodeAt, assemble};
-use crate::quadtree::{Id, LEAF_LEVEL, Leaf, Quad, Store, Tree, within_leaf};
+use crate::quadtree::{Id, LEAF_LEVEL, Leaf, Quad, SharedStore, Store, Tree, within_leaf};
 
 /// The first column and row of each quad that holds a quarter of the root, counted in such quarters from the centre.
 pub(super) const QUADS_ROUND_ROOT: [[i64; 2]; 9] =
@@ -53,7 +53,7 @@ impl Tree {
         let origin = offset.0.each_ref().map(|at| -(at >> level));
         let mut shift = Shift {
             from: &self.store,
-            to: Store::new(limit),
+            to: SharedStore::new(limit),
             aligned_up_to: offset.0.each_ref().map(|at| at.trailing_zeros().unwrap_or(u64::MAX)),
             within_leaf: offset.0.each_ref().map(|at| within_leaf(at) as usize),
             offset,
@@ -72,7 +72,7 @@ impl Tree {
 
 struct Shift<'a, 'c> {
     from: &'a Store,
-    to: Store,
+    to: SharedStore,
     offset: Offset,
     /// Along each axis, the highest level at which the offset is 0.
     aligned_up_to: [u64; 2],

@@ -33,10 +33,11 @@ pub fn has_state_count(text: &str) -> bool {
 pub fn parse(text: &str) -> Result<Definition> {
     let order = cells_of(text).ok_or_else(|| Error::invalid("MAP is followed by 86, 22 or 6 base64 characters"))?;
     let code = unpadded(text);
-    let sextets: Option<Vec<usize>> = code.bytes().map(|c| BASE64.iter().position(|&digit| digit == c)).collect();
+    let sextets: Option<Vec<usize>> = code.bytes().map(|c| memchr::memchr(c, BASE64)).collect();
     let sextets = sextets.ok_or_else(|| Error::invalid("MAP takes only letters, digits, '+' and '/'"))?;
     let table = TruthTable::from_fn(|cells| {
-        let bit = order.iter().fold(0, |number, &cell| number << 1 | usize::from(cells.has(cell)));
+        let gathered = || order.iter().fold(0, |number, &cell| number << 1 | usize::from(cells.has(cell)));
+        let bit = if order.len() == AROUND.len() { cells.bits().into() } else { gathered() };
         sextets[bit / 6] >> (5 - bit % 6) & 1 == 1
     });
     let used: Neighbourhood = order.iter().copied().map(Neighbourhood::only).collect();

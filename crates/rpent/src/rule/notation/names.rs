@@ -26,7 +26,8 @@ pub const NAMES: [(&str, &str); 20] = [
 
 /// The spelling of the rule with this name. Case and punctuation do not matter.
 pub fn spelling_of(name: &str) -> Option<&'static str> {
-    let plain = |name: &str| name.replace([' ', '-', '_', '\''], "").to_ascii_lowercase();
-    let wanted = plain(name);
-    NAMES.iter().find(|(known, _)| plain(known) == wanted).map(|&(_, spelling)| spelling)
+    fn plain(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !matches!(byte, b' ' | b'-' | b'_' | b'\'')).map(|byte| byte.to_ascii_lowercase())
+    }
+    NAMES.iter().find(|(known, _)| plain(known).eq(plain(name))).map(|&(_, spelling)| spelling)
 }
