@@ -36,7 +36,7 @@ def test_find_match_and_transform():
 
     def convert(universe):
         pattern = tree.pattern("")
-        pattern[universe.coords()] = 1
+        pattern[universe.coords()] = [1] * universe.population
         return pattern
 
     def cells(pattern):

@@ -146,8 +146,12 @@ impl Chart {
             .bold_line_style(RGBColor(228, 232, 236))
             .draw()
             .map_err(io::Error::other)?;
-        let line = LineSeries::new(self.points.iter().copied(), RGBColor(0x1f, 0x5f, 0xa8).stroke_width(2 * scale));
-        chart.draw_series(line).map_err(io::Error::other)?;
+        let style = RGBColor(0x1f, 0x5f, 0xa8).stroke_width(2 * scale);
+        // A bitmap's mitred corners would reach far past a sharp peak, so there each stroke is drawn alone.
+        let stroke_len = if scale == PNG_SCALE { 2 } else { self.points.len().max(1) };
+        for stroke in self.points.windows(stroke_len) {
+            chart.draw_series(LineSeries::new(stroke.iter().copied(), style)).map_err(io::Error::other)?;
+        }
         area.present().map_err(io::Error::other)
     }
 

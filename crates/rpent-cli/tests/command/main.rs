@@ -14,7 +14,7 @@ use shell::{EXPLOSIVE, Shell};
 
 #[test]
 fn the_manuals_commands_print_what_it_shows() {
-    for page in ["README.md", "docs/commands.md"] {
+    for page in ["README.md", "docs/commands.md", "docs/patterns.md"] {
         let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
         let blocks = text.split("```console").skip(1).map(|block| block.split("\n```").next().unwrap());
         let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
