@@ -13,6 +13,10 @@ fn read(bytes: &[u8]) -> Pattern {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = Options::new().max_memory(1 << 20).threads(1);
+    if let Ok(answer) = Reader::new().options(options).allow_markers().read(bytes) {
+        let verdict = read(b"[[0,1],[1,1]]").check(&answer, 1u8, options, &mut Control::new());
+        _ = verdict.map(|verdict| verdict.to_string());
+    }
     let Ok(pattern) = Reader::new().options(options).read(bytes) else { return };
     let sides = pattern.grid().filter(|_| pattern.is_board()).map(|board| (board.width, board.height));
     let (width, height) = sides.unwrap_or((1, 1));

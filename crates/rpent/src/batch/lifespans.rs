@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::{Batch, copy_row, kernel_for};
+use super::Batch;
+use super::lanes::{copy_row, kernel_for};
 use crate::analysis::Identity;
 use crate::control::Control;
 use crate::engine::dense::Dense;

@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::options::Engine;
 use crate::quadtree::Tree;
 
-#[expect(clippy::large_enum_variant, reason = "a universe has one, and boxing would only add a hop")]
 pub enum State {
     /// No engine has been needed, so the cells are still shared with the pattern that they came from.
     Loaded(Arc<Tree>),

@@ -261,7 +261,7 @@ fn what_lies_across_the_edge_of_a_torus_is_seen_whole() {
     assert_eq!(board.find(&block).unwrap().count(), BigUint::ZERO);
     let torus = board.with_edges(Edges::Wrap).unwrap();
     let corner = Bounds::new(5, 4, 2u8, 2u8);
-    assert_eq!(Vec::from_iter(torus.find(&block).unwrap().iter().map(|found| found.bounds)), [corner.clone()]);
+    assert_eq!(Vec::from_iter(torus.find(&block).unwrap().iter().map(|found| found.bounds)), vec![corner.clone()]);
     assert_eq!(torus.find(&parse("o!")).unwrap().count(), BigUint::ZERO);
     let [object] = &torus.objects().unwrap().list[..] else { panic!() };
     assert_eq!((&object.bounds, object.name), (&corner, Some("block")));

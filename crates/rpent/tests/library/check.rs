@@ -148,6 +148,8 @@ fn a_slip_is_shown_with_its_rule_and_blamed_on_no_mistake() {
     assert_eq!(checked(&before, "0,-1,0,0\n2,0,1,0\n-1,1,1,0\n0,2,0,0\n", 1).mistakes(), [Mistake::MarkersLeftIn]);
     assert_eq!(checked(&before, "0,2,0,0\n2,0,1,0\n-1,1,1,0\n0,2,0,0\n", 1).mistakes(), []);
     assert!(checked(&before, "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]", 1).to_string().contains("4 rows of 3 cells"));
+    let centred = parse(&before.to_text(rpent::Format::Rle).unwrap());
+    assert_eq!(checked(&centred, "0,-1,0,0\n2,0,1,0\n-1,1,1,0\n0,2,0,0\n", 1).mistakes(), [Mistake::MarkersLeftIn]);
     assert!("[[2]]".parse::<Pattern>().is_err());
 }
 

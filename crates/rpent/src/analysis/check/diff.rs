@@ -10,7 +10,7 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
 use crate::options::Options;
-use crate::pattern::{Edit, Pattern};
+use crate::pattern::{Edit, Marker, Pattern};
 use crate::quadtree::{Operation, Tree};
 
 /// The most cells that are listed in words, and as data.
@@ -51,9 +51,11 @@ impl Pattern {
             && ours != theirs
             && (ours.width, ours.height) == (theirs.width, theirs.height)
         {
-            let cells =
-                other.tree.translated(&(ours.x - theirs.x).into(), &(ours.y - theirs.y).into(), limit, control)?;
-            second.tree = cells.into();
+            let dx = ours.x - theirs.x;
+            let dy = ours.y - theirs.y;
+            let moved = |&Marker { cell: (x, y), value }: &Marker| Marker { cell: (x + dx, y + dy), value };
+            second.tree = other.tree.translated(&dx.into(), &dy.into(), limit, control)?.into();
+            second.markers = Vec::from_iter(other.markers.iter().map(moved)).into();
         }
         let mut without = |cells: &Tree, others: &Tree| -> Result<Self> {
             Ok(Self::new(cells.combined(others, Operation::Difference, limit, control)?, self.bare().setting))

@@ -12,6 +12,9 @@ use crate::topology::Topology;
 /// The number of a tile that is always empty, and stands for all that do not exist.
 pub const NO_TILE: usize = 0;
 
+/// To look a tile up by its position takes as long as going past this many in their list.
+const TILES_PASSED_PER_LOOK_UP: usize = 8;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum TileKind {
     Free,
@@ -206,7 +209,7 @@ impl Field {
         };
         let ((left, top), ..) = self.phase.locate(rect.x, rect.y);
         let ((right, bottom), ..) = self.phase.locate(rect.columns().end, rect.rows().end);
-        if (right - left + 1).saturating_mul(bottom - top + 1) < self.len() as i64 {
+        if (right - left + 1).saturating_mul(bottom - top + 1) < (self.len() / TILES_PASSED_PER_LOOK_UP) as i64 {
             let positions = (top..=bottom).flat_map(|row| (left..=right).map(move |column| (column, row)));
             let tiles = positions.map(|position| (self.phase.square(position), &self.current[self.number(position)]));
             tiles.filter(|(_, cells)| !cells.is_empty()).try_for_each(give)

@@ -15,10 +15,13 @@
 //! Ragged rows, or a cell that is not 0 or 1, give an error that names the row and column, and
 //! leave the board as it was. For many generations, use a [`Universe`](crate::Universe).
 
+mod in_place;
+
 use crate::error::{Error, Result};
-use crate::kernel::backend::{Backend, vectorize};
-use crate::rule::{Neighbourhood, Rule, Transition};
+use crate::kernel::backend::Backend;
+use crate::rule::Rule;
 use crate::topology::Edges;
+use in_place::{Array, Conway, FlatArray, NestedArray, advance};
 
 /// An integer type that can hold a cell: 0 is dead and 1 is alive.
 pub trait Cell: sealed::Integer {}
@@ -132,38 +135,6 @@ fn advance_by_rule<T: Cell>(board: &mut impl Array<T>, width: usize, rule: &Rule
     }
 }
 
-/// Decides a cell from three columns of three. Each is a sum, in which a live cell has the weight of its row.
-trait Decide {
-    const WEIGHTS: [u8; 3];
-
-    /// Gives 0 or 1.
-    fn lives(&self, columns: [u8; 3], alive: u8) -> u8;
-}
-
-struct Conway;
-
-impl Decide for Conway {
-    const WEIGHTS: [u8; 3] = [1; 3];
-
-    #[inline(always)]
-    fn lives(&self, [west, middle, east]: [u8; 3], alive: u8) -> u8 {
-        let neighbours = west + middle + east - alive;
-        // Three neighbours, or two and a live centre.
-        u8::from(neighbours | alive == 3)
-    }
-}
-
-impl Decide for Transition {
-    /// In octal a digit is a row, as in a [`Neighbourhood`].
-    const WEIGHTS: [u8; 3] = [0o100, 0o010, 0o001];
-
-    #[inline(always)]
-    fn lives(&self, columns: [u8; 3], _: u8) -> u8 {
-        let [west, middle, east] = columns.map(u16::from);
-        self.next(Neighbourhood::from_bits(west << 2 | middle << 1 | east), false).into()
-    }
-}
-
 /// Up to 64 cells that are 0 or 1, with the first as the lowest bit.
 pub(crate) fn packed<T: Cell>(cells: &[T]) -> u64 {
     cells.iter().rev().fold(0, |word, cell| word << 1 | u64::from(cell.low_byte()))
@@ -195,104 +166,6 @@ pub(crate) fn check_row<T: Cell>(row: &[T], y: usize, width: usize) -> Result<()
     }
     let x = row.iter().position(|&cell| cell | one != one).expect("a cell has a high bit");
     Err(Error::at_cell(y, x, format_args!("a cell is 0 or 1, not {}", row[x])))
-}
-
-trait Array<T> {
-    fn height(&self) -> usize;
-    fn row(&mut self, y: usize) -> &mut [T];
-}
-
-struct NestedArray<'a, R>(&'a mut [R]);
-
-impl<T, R: AsMut<[T]>> Array<T> for NestedArray<'_, R> {
-    fn height(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    fn row(&mut self, y: usize) -> &mut [T] {
-        self.0[y].as_mut()
-    }
-}
-
-struct FlatArray<'a, T> {
-    cells: &'a mut [T],
-    width: usize,
-    height: usize,
-}
-
-impl<T> Array<T> for FlatArray<'_, T> {
-    fn height(&self) -> usize {
-        self.height
-    }
-
-    #[inline(always)]
-    fn row(&mut self, y: usize) -> &mut [T] {
-        &mut self.cells[y * self.width..][..self.width]
-    }
-}
-
-/// Bit 0 of a cell keeps its present state while bit 1 receives the next, so every cell sees its
-/// neighbours as they were. The loops are plain, and the compiler vectorises them for `backend`.
-fn advance<T: Cell>(
-    board: &mut impl Array<T>,
-    width: usize,
-    rule: &impl Decide,
-    edges: Edges,
-    backend: Backend,
-) -> Result<()> {
-    vectorize!(backend, _simd => {
-        for y in 0..board.height() {
-            check_row(board.row(y), y, width)?;
-        }
-        for y in 0..board.height() {
-            for left in (0..width).step_by(SPAN) {
-                mark_next(board, y, left, width, rule, edges);
-            }
-        }
-        for y in 0..board.height() {
-            for cell in board.row(y) {
-                *cell = T::from_byte(cell.low_byte() >> 1);
-            }
-        }
-        Ok(())
-    })
-}
-
-/// The cells of a row that are decided together. It fixes the size of the only scratch space.
-const SPAN: usize = 512;
-
-/// Sets bit 1 of the cells that will live, among up to [`SPAN`] of row `y` from column `left`.
-#[inline(always)]
-fn mark_next<T: Cell, D: Decide>(
-    board: &mut impl Array<T>,
-    y: usize,
-    left: usize,
-    width: usize,
-    rule: &D,
-    edges: Edges,
-) {
-    let right = width.min(left + SPAN);
-    let before = |at: usize, len: usize| at.checked_sub(1).or((edges == Edges::Wrap).then(|| len - 1));
-    let after = |at: usize, len: usize| if at + 1 < len { Some(at + 1) } else { (edges == Edges::Wrap).then_some(0) };
-
-    // The live cells in each column of the three rows, with one more column on each side.
-    let mut columns = [0u8; SPAN + 2];
-    for (y, weight) in [before(y, board.height()), Some(y), after(y, board.height())].into_iter().zip(D::WEIGHTS) {
-        let Some(y) = y else { continue };
-        let weighed = |cell: T| (cell.low_byte() & 1) * weight;
-        let row = board.row(y);
-        for (sum, cell) in columns[1..].iter_mut().zip(&row[left..right]) {
-            *sum += weighed(*cell);
-        }
-        columns[0] += before(left, width).map_or(0, |x| weighed(row[x]));
-        columns[right - left + 1] += after(right - 1, width).map_or(0, |x| weighed(row[x]));
-    }
-    let neighbourhoods = columns.iter().zip(&columns[1..]).zip(&columns[2..]);
-    for (cell, ((west, middle), east)) in board.row(y)[left..right].iter_mut().zip(neighbourhoods) {
-        let alive = cell.low_byte();
-        *cell = T::from_byte(alive | rule.lives([*west, *middle, *east], alive) << 1);
-    }
 }
 
 #[cfg(test)]
