@@ -11,6 +11,7 @@ from measure import Command, race, table, times
 JOBS = {
     "union": "union with a moved copy",
     "union-small": "union with a glider, as a new pattern",
+    "trials": "20,000 such unions, each with the same pattern",
     "additions": "1,000 gliders added in place",
     "shift": "move",
     "match": "match a block",

@@ -80,6 +80,7 @@ static void run_algebra(const std::string& job, const char* file) {
         result = pattern;
         for (int i = 0; i < 1000; i++) result += glider(i * 37, i * 11);
     }
+    for (int i = 0; job == "trials" && i < 20000; i++) result = pattern + glider(i % 50 * 37, i / 50 * 11);
     for (auto& form : forms) matches.push_back(pattern.match(form, form.convolve(square) - form));
     std::cout << "seconds " << std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() << "\n";
     // Moved onto a cell of its own glider, no match hides another.

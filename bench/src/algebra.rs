@@ -9,6 +9,9 @@ const SHIFT: (i64, i64) = (1001, 777);
 /// Small patterns are added along a line, at this step.
 const ADDITIONS: i64 = 1000;
 const STRIDE: (i64, i64) = (37, 11);
+/// Or each is added to the same pattern, in rows. They are enough to fill its store several times.
+const TRIALS: i64 = 20_000;
+const TRIALS_IN_A_ROW: i64 = 50;
 
 const SCREEN: (usize, usize) = (1920, 1080);
 const FRAMES: u32 = 50;
@@ -28,6 +31,14 @@ pub fn time(job: &str, mut pattern: Pattern) -> Result<Option<(Duration, BigUint
                 pattern.edit(&Edit::Union(glider), Options::new(), &mut Control::new())?;
             }
             pattern
+        }
+        "trials" => {
+            let mut result = pattern.clone();
+            for i in 0..TRIALS {
+                result = pattern
+                    .union(&glider.translate(i % TRIALS_IN_A_ROW * STRIDE.0, i / TRIALS_IN_A_ROW * STRIDE.1)?)?;
+            }
+            result
         }
         "match" => {
             let halo: Pattern = "#CXRLE Pos=-1,-1\nx = 4, y = 4\n4o$o2bo$o2bo$4o!".parse()?;

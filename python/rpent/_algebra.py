@@ -11,6 +11,7 @@ from ._cells import natural
 from ._records import Bounds
 
 _Self = TypeVar("_Self", bound="Algebra")
+_FULL_TURN = 360
 
 
 class Algebra:
@@ -46,7 +47,7 @@ class Algebra:
 
     def rotate(self: _Self, degrees: SupportsIndex = 90) -> _Self:
         """The cells turned clockwise, with the top-left corner of their box where it was. A board turns whole."""
-        return self.copy()._edit("rotate", operator.index(degrees))
+        return self.copy()._edit("rotate", operator.index(degrees) % _FULL_TURN)
 
     def flip(self: _Self, axis: Literal["x", "y"]) -> _Self:
         """The cells mirrored within their box or board: "x" swaps left and right, and "y" top and bottom."""

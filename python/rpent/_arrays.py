@@ -28,7 +28,8 @@ def _rules(rule: str | ArrayLike, shape: tuple[int, ...]) -> str | list[str]:
     try:
         each: list[str] = np.broadcast_to(rules, shape).reshape(-1).tolist()
     except ValueError:
-        raise ValueError(f"rules of shape {rules.shape} do not fit a batch of shape {shape}") from None
+        hint = "" if shape else "; to run one board under each, repeat it with np.broadcast_to"
+        raise ValueError(f"rules of shape {rules.shape} do not fit a batch of shape {shape}{hint}") from None
     if not all(issubclass(kind, str) for kind in set(map(type, each))):
         raise TypeError("a rule is a string such as 'B3/S23'")
     return each

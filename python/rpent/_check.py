@@ -45,20 +45,23 @@ class Verdict:
         return self.description.rstrip()
 
 
-def _answer(after: str | os.PathLike[str] | ArrayLike) -> tuple[_native.Pattern, list[str]]:
+def _answer(after: str | bytes | os.PathLike[str] | ArrayLike) -> tuple[_native.Pattern, list[str]]:
     if isinstance(after, Universe):
         return after._snapshot(), []
+    if isinstance(after, bytes):
+        return Universe(after)._snapshot(), []
     if isinstance(after, str | os.PathLike):
         return _native.Pattern.load_answer(after)
     board = as_array(after)
-    if board.ndim != 2 or np.isin(board, (0, 1)).all():
+    is_whole_numbers = board.dtype.kind in "iuf" and np.isfinite(board).all() and (board % 1 == 0).all()
+    if board.ndim != 2 or not is_whole_numbers or np.isin(board, (0, 1)).all():
         return Universe(board)._snapshot(), []
     return _native.Pattern.load_answer(json.dumps(board.tolist()))
 
 
 def check(
     before: str | bytes | os.PathLike[str] | ArrayLike,
-    after: str | os.PathLike[str] | ArrayLike,
+    after: str | bytes | os.PathLike[str] | ArrayLike,
     generations: SupportsIndex = 1,
     *,
     rule: str | None = None,
@@ -66,7 +69,7 @@ def check(
 ) -> Verdict:
     """Checks that `after` is `before` so many generations later. Each is whatever a `Universe` is made from.
 
-    `after` may hold markers such as -1 and 2.
+    As an array, a text or a file, `after` may hold markers such as -1 and 2.
     """
     if after is None:
         raise TypeError("the answer is None; a step that works in place returns nothing, so pass the board itself")

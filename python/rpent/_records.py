@@ -41,7 +41,7 @@ class Component:
     y: int
     width: int
     height: int
-    cells: list[tuple[int, int]] = field(repr=False)
+    cells: list[tuple[int, int]] = field(repr=False, hash=False)
     apgcode: str | None
     name: str | None
     period: int | None
@@ -50,12 +50,18 @@ class Component:
 
 @dataclass(frozen=True)
 class Difference:
-    """The answer of `Universe.diff`: the cells that only each side has. `str()` gives it in words."""
+    """The answer of `Universe.diff`: the cells that only each side has.
+
+    It is true if they differ, and `str()` gives it in words.
+    """
 
     same: bool
     description: str = field(repr=False)
     only_a: Universe
     only_b: Universe
+
+    def __bool__(self) -> bool:
+        return not self.same
 
     def __str__(self) -> str:
         return self.description.rstrip()

@@ -85,6 +85,8 @@ def test_matches_and_components_put_the_pattern_together_again():
         gliders.paste(Universe("glider").advance(found.phase).transform(found.orientation), found.x, found.y)
     assert gliders.population == 65 and "glider" not in [one.name for one in (ash - gliders).objects()]
     assert ash.diff(gliders).only_a == ash - gliders
+    assert ash.diff(gliders) and not ash.diff(whole)
+    assert len(set(ash.objects())) == len(ash.objects())
 
 
 def test_check_names_markers_in_an_array():
@@ -93,6 +95,9 @@ def test_check_names_markers_in_an_array():
     verdict = rpent.check(before, np.array([[0, -1, 0], [2, 0, 1], [-1, 1, 1], [0, 2, 0]]))
     assert not verdict and verdict.mistakes == ["markers_left_in"] and verdict.wrong[0].found == -1
     assert "underpopulation" in str(verdict)
+    assert rpent.check("block", b"2o$2o!")
+    with pytest.raises(ValueError, match=r"cell \(0, 1\) is 0.5"):
+        rpent.check(before, [[0, 0.5]])
 
 
 def test_bad_arguments_are_named():

@@ -14,6 +14,7 @@ use crate::watchdog::Watchdog;
 
 /// How long a read or a write may go on once the command should have stopped.
 pub const GRACE: Duration = Duration::from_millis(100);
+const ONLY_INPUT: &str = "input";
 
 pub struct Session {
     pub options: Options,
@@ -44,7 +45,7 @@ impl Session {
     }
 
     pub fn load(&self, input: &Input) -> Outcome<Pattern> {
-        self.load_as(input.source.as_deref(), "input", &input.space)
+        self.load_as(input.source.as_deref(), ONLY_INPUT, &input.space)
     }
 
     /// An error in text that has no file calls it by `label`.
@@ -92,7 +93,9 @@ impl Session {
                 &source.filter(|path| path.exists()).map_or(label.into(), Path::to_string_lossy),
             ),
         })?;
-        warn_all(pattern.warnings());
+        // Of several inputs, each is named.
+        let which = if label == ONLY_INPUT { String::new() } else { format!("{label}: ") };
+        pattern.warnings().iter().for_each(|warning| say(format_args!("warning: {which}{warning}")));
         Ok(pattern)
     }
 

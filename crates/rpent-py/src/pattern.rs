@@ -82,7 +82,7 @@ impl Pattern {
     }
 
     fn placed_at(&self, py: Python, x: BigInt, y: BigInt) -> PyResult<Self> {
-        detached(py, None, |_| Ok(self.holding(self.pattern.placed_at(x, y)?)))
+        detached(py, None, |control| Ok(self.holding(self.pattern.placed_at_with(x, y, self.options, control)?)))
     }
 
     fn places_of(&self, py: Python, live: &Self, dead: &Self) -> PyResult<Self> {
@@ -103,7 +103,7 @@ impl Pattern {
         detached(py, None, |control| {
             let matches = self.pattern.find_with(&needle.pattern, margin, self.options, control)?;
             let count = matches.count();
-            let listed = matches.list(limit.unwrap_or(if count > most.into() { 0 } else { most }))?;
+            let listed = matches.list(limit.unwrap_or(if count > most.into() { 0 } else { most }), control)?;
             let listed = listed.into_iter().map(|it| (corners(it.bounds), it.phase, it.orientation.to_string()));
             Ok(((count, listed.collect()), matches.warnings().to_vec()))
         })

@@ -26,7 +26,7 @@ pub struct Edit {
 #[command(next_help_heading = "Edits, which are made in the order given")]
 struct StepFlags {
     /// Turn clockwise, and keep the top-left corner of the box
-    #[arg(long, value_name = "DEGREES", value_parser = rotation_parser())]
+    #[arg(long, value_name = "DEGREES", value_parser = rotation_parser(), allow_negative_numbers = true)]
     rotate: Vec<Step>,
 
     /// Mirror, and keep that corner: x swaps left and right, and y top and bottom
@@ -163,7 +163,7 @@ fn read(step: Step, pattern: &Pattern, session: &Session) -> Outcome<rpent::Edit
         Step::With { source, corner, edit } => {
             let other = session.load_other(&source, "OTHER", pattern)?;
             Ok(edit(match corner {
-                Some([x, y]) => other.placed_at(x, y)?,
+                Some([x, y]) => other.placed_at_with(x, y, session.options, &mut session.quiet_control())?,
                 None => other,
             }))
         }

@@ -47,7 +47,7 @@ impl Find {
         if self.limit > 0 && count > self.limit.into() {
             say(format_args!("warning: only {} of the {count} matches are listed (--limit)", self.limit));
         }
-        let listed = matches.list(self.limit.try_into().unwrap_or(usize::MAX))?;
+        let listed = matches.list(self.limit.try_into().unwrap_or(usize::MAX), &mut session.quiet_control())?;
         Output::Stdout.write(&session, |out| {
             if self.json {
                 write_json_list(out, "matches", listed.iter().map(as_json), &count)

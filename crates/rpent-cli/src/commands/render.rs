@@ -17,7 +17,7 @@ pub struct Render {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The frames of a GIF [default: one period of an oscillator, a spaceship or a gun, else about 120]
+    /// The frames of a GIF [default: one period of an oscillator, a spaceship or a gun, else 120, or until it settles]
     #[arg(long, value_name = "K", value_parser = parse_u64)]
     frames: Option<u64>,
 

@@ -8,13 +8,17 @@ use num_bigint::{BigInt, BigUint};
 use super::identify::Identity;
 use super::unroll;
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Orientation};
 use crate::memory;
 use crate::options::{Engine, Options};
 use crate::pattern::{Pattern, Setting};
 use crate::quadtree::{Operation, Tree};
 use crate::universe::Universe;
+
+/// With the digits of its four numbers, and room to sort.
+const BYTES_PER_MATCH: usize = 2 * size_of::<Match>();
+const MATCHES_PER_POLL: usize = 1 << 14;
 
 /// One copy of the pattern that was looked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +37,7 @@ pub struct Matches {
     /// Each form as a match at (0, 0), with a live cell at the corner of each of its copies.
     forms: Vec<(Match, Tree)>,
     warnings: Vec<String>,
+    memory_limit: usize,
 }
 
 impl Matches {
@@ -48,12 +53,21 @@ impl Matches {
         })
     }
 
-    /// At most `limit` of them, in reading order.
-    pub fn list(&self, limit: usize) -> Result<Vec<Match>> {
+    /// At most `limit` of them, in reading order. The list must fit in the memory limit of the search.
+    pub fn list(&self, limit: usize, control: &mut Control) -> Result<Vec<Match>> {
         let len = usize::try_from(self.count()).map_or(limit, |count| count.min(limit));
+        if len > self.memory_limit / BYTES_PER_MATCH {
+            return Err(Error::out_of_memory());
+        }
         let mut matches = memory::allocate(len)?;
-        matches.extend(self.iter().take(len));
+        for found in self.iter().take(len) {
+            matches.push(found);
+            if matches.len().is_multiple_of(MATCHES_PER_POLL) {
+                control.poll()?;
+            }
+        }
         matches.sort_by(|a, b| (&a.bounds.y, &a.bounds.x).cmp(&(&b.bounds.y, &b.bounds.x)));
+        control.poll()?;
         Ok(matches)
     }
 
@@ -96,7 +110,7 @@ impl Pattern {
         let mut universe = Universe::with_options(&phases.first, options.engine(Engine::Auto))?;
         let symmetries = self.setting.transition().symmetries();
         for phase in (0..phases.period).step_by(phases.interval) {
-            let cells = universe.to_pattern()?.placed_at(0, 0)?.tree;
+            let cells = universe.to_pattern()?.placed_at_with(0, 0, options, control)?.tree;
             let bounds = cells.bounds().unwrap_or_default();
             for &orientation in &symmetries {
                 let live = cells.turned_in(&bounds, orientation, limit, control)?;
@@ -111,7 +125,7 @@ impl Pattern {
         }
         forms.retain(|(_, corners)| !corners.is_empty());
         warnings.extend(unroll::warning(self));
-        Ok(Matches { forms, warnings })
+        Ok(Matches { forms, warnings, memory_limit: limit })
     }
 
     /// A pattern with a live cell at each (x, y) by which `live` can be moved onto live cells of this one, while `dead`

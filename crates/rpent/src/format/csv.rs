@@ -8,6 +8,7 @@ use super::line::{self, SEPARATORS, unquoted};
 use super::rows::{RowBuilder, Spelling, write_rows};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Bounds;
+use crate::number::is_digits;
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 
@@ -33,6 +34,8 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         let cells = without_outer_separators(&piece, draft);
         if line::is_packed(cells) {
             cells.bytes().try_for_each(|digit| rows.push(digit == b'1'))?;
+        } else if rows.markers.is_some() && is_digits(cells) {
+            (0..cells.len()).try_for_each(|at| push_field(&cells[at..=at], &piece, &mut rows))?;
         } else if !cells.is_empty() || piece.starts_line {
             let mut rest = cells;
             if separators == [','] {

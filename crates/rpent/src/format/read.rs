@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::input::Text;
 use super::input::container::{self, Archive};
 use super::line::Header;
-use super::recognise::{Found, Kind, recognise};
+use super::recognise::{Found, Kind, recognise, recognise_answer};
 use super::{apgcode, csv, json, lif, macrocell, mcell, npy, picture, pnm, rle};
 use crate::control::Control;
 use crate::error::{Error, Result, quoted};
@@ -72,6 +72,7 @@ fn read_file(input: impl Read, draft: &mut Draft, control: &mut Control) -> Resu
 
 fn read_text(mut text: Text, draft: &mut Draft) -> Result<Tree> {
     let head = text.head();
+    let recognise = if draft.markers.is_some() { recognise_answer } else { recognise };
     let Found { kind, span, sizes, warnings } = recognise(&head, text.is_all_in_head)?;
     warnings.iter().for_each(|warning| draft.warn(warning));
 

@@ -35,13 +35,12 @@ impl RowBuilder {
 
     /// Takes a cell that is not 0 or 1, if it is a whole number and markers are allowed. It says whether it did.
     pub fn push_marker(&mut self, field: &str) -> Result<bool> {
-        let value = line::number(field).filter(|value| value.fract() == 0.0 && !line::is_packed(field));
-        let (Some(markers), Some(value)) = (&mut self.markers, value) else { return Ok(false) };
+        let (Some(markers), Some(value)) = (&mut self.markers, line::marker(field)) else { return Ok(false) };
         if markers.len() >= self.most_markers {
             return Err(Error::out_of_memory());
         }
         memory::reserve(markers, markers.len() + 1, self.most_markers)?;
-        markers.push(Marker { cell: (self.x as i64, self.y), value: value as i64 });
+        markers.push(Marker { cell: (self.x as i64, self.y), value });
         self.push(false).map(|()| true)
     }
 

@@ -69,6 +69,7 @@ impl Pattern {
         let tree = match edit {
             Edit::Translate(dx, dy) => {
                 [dx, dy].iter().try_for_each(|distance| number::check_digits(distance.magnitude()))?;
+                setting.frame = self.setting.frame.as_ref().map(|frame| frame.moved(dx, dy));
                 self.tree.translated(dx, dy, limit, control)?
             }
             Edit::Orient(orientation) => self.turned_in_its_box(*orientation, &mut setting, limit, control)?,
@@ -85,6 +86,12 @@ impl Pattern {
             return Err(Error::too_large("the pattern would lie too far from the origin"));
         }
         *self = Self::clipped(tree, setting)?;
+        if let Edit::Orient(turn) | Edit::OrientAboutOrigin(turn) = edit
+            && !self.setting.transition().symmetries().contains(turn)
+        {
+            self.warnings
+                .push(format!("the rule does not have the symmetry {turn}, so the cells will evolve differently"));
+        }
         Ok(())
     }
 
@@ -121,11 +128,12 @@ impl Pattern {
     fn combine(&mut self, other: &Tree, operation: Operation, limit: usize, control: &mut Control) -> Result<()> {
         let (on_grid, warnings) = cut_to_grid_for(operation, other, self.setting.topology(), limit)?;
         let other = on_grid.as_ref().unwrap_or(other);
-        if operation.is_local() && self.tree.store.entries() >= LARGE_TO_SMALL * other.store.entries() {
-            Arc::make_mut(&mut self.tree).amend(limit, |tree| tree.combine(other, operation, limit, control))?;
+        let is_small = self.tree.store.entries() >= LARGE_TO_SMALL * other.store.entries();
+        self.tree = Arc::new(if operation.is_local() && is_small {
+            self.tree.amended(limit, |tree| tree.combine(other, operation, limit, control))?
         } else {
-            self.tree = Arc::new(self.tree.combined(other, operation, limit, control)?);
-        }
+            self.tree.combined(other, operation, limit, control)?
+        });
         self.warnings = warnings;
         Ok(())
     }
@@ -185,8 +193,21 @@ impl Pattern {
     /// Only the cells and the rule, on the infinite plane, with the top-left corner of their box at (`x`, `y`).
     /// This is how a board or a pattern is made ready to be put into another.
     pub fn placed_at(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<Self> {
+        self.placed_at_with(x, y, Options::new(), &mut Control::new())
+    }
+
+    /// [`placed_at`](Self::placed_at) under a memory limit and a [`Control`].
+    pub fn placed_at_with(
+        &self,
+        x: impl Into<BigInt>,
+        y: impl Into<BigInt>,
+        options: Options,
+        control: &mut Control,
+    ) -> Result<Self> {
         let bounds = self.bounds().unwrap_or_default();
-        self.bare().translate(x.into() - bounds.x, y.into() - bounds.y)
+        let mut cells = self.bare();
+        cells.edit(&Edit::Translate(x.into() - bounds.x, y.into() - bounds.y), options, control)?;
+        Ok(cells)
     }
 
     /// Only the cells and the rule, on the infinite plane.

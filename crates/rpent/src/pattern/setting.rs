@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use crate::error::{Error, Result};
 use crate::format_name::Format;
@@ -28,6 +28,13 @@ pub struct Frame {
     pub bounds: Bounds,
     /// It was a board's, and stays part of the pattern when that is written as a board again.
     pub of_board: bool,
+}
+
+impl Frame {
+    pub fn moved(&self, dx: &BigInt, dy: &BigInt) -> Self {
+        let bounds = Bounds { x: &self.bounds.x + dx, y: &self.bounds.y + dy, ..self.bounds.clone() };
+        Self { bounds, ..*self }
+    }
 }
 
 /// Text about a pattern. Each string is one printable line.

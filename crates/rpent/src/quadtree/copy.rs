@@ -19,22 +19,6 @@ impl Tree {
         Ok(copy)
     }
 
-    /// Makes a small change and trims, or if that fails leaves the cells as they were. The store is compacted whenever
-    /// it has doubled, so many changes take time and memory in proportion.
-    pub fn amend(&mut self, limit: usize, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let entries = self.store.entries();
-        if entries > 2 * *self.store.entries_when_tidy.get_or_insert(entries) {
-            *self = self.compact(limit)?;
-        }
-        self.store.next_limit = Some(limit);
-        let root = self.root;
-        let level = self.level;
-        change(self).and_then(|()| self.trim()).inspect_err(|_| {
-            self.root = root;
-            self.level = level;
-        })
-    }
-
     /// Whether both have the same live cells. Both must be trimmed.
     pub fn same_cells(&self, other: &Self) -> bool {
         debug_assert!(!self.has_empty_border() && !other.has_empty_border());

@@ -28,7 +28,7 @@ impl Universe {
     /// # Ok::<(), rpent::Error>(())
     /// ```
     pub fn paste(&mut self, pattern: &Pattern, x: i64, y: i64) -> Result<()> {
-        let placed = pattern.placed_at(x, y)?;
+        let placed = pattern.placed_at_with(x, y, self.options, &mut Control::new())?;
         if let Some(bounds) = placed.bounds()
             && self.topology().within(&bounds).intersection(&bounds).as_ref() != Some(&bounds)
         {
@@ -51,16 +51,9 @@ impl Universe {
             }
         }
         let mut pattern = self.to_pattern()?;
-        let was_loaded = matches!(self.state, State::Loaded(_));
-        if was_loaded {
-            // A tree that is not shared can be edited in place.
-            self.state = State::empty();
-        }
-        let edited = pattern.edit(edit, self.options, control);
-        if edited.is_ok() || was_loaded {
-            self.reload(&pattern);
-        }
-        edited.map(|()| pattern.warnings)
+        pattern.edit(edit, self.options, control)?;
+        self.reload(&pattern);
+        Ok(pattern.warnings)
     }
 
     /// Returns false, with nothing changed, if the engine is not the place to do it.

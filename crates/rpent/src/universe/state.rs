@@ -57,7 +57,7 @@ impl State {
         self.cells().fingerprint() << 1 | u64::from(odd)
     }
 
-    /// The cells as a tree without garbage.
+    /// The cells as a tree that no engine will change.
     pub fn snapshot(&self) -> Result<Arc<Tree>> {
         match self {
             Self::Loaded(tree) => Ok(Arc::clone(tree)),

@@ -111,6 +111,27 @@ fn many_small_edits_in_place_keep_the_cells_and_leave_little_garbage() {
 }
 
 #[test]
+fn many_small_edits_of_one_pattern_each_have_their_own_cells() {
+    let mut roll = dice(3);
+    let soup = Soup::new(1).size(400, 400).pattern().unwrap();
+    let dots: Vec<Pattern> = (0..5000).map(|_| of(&[(roll(-50..450), roll(-50..450))].into())).collect();
+    let results: Vec<Pattern> = dots.iter().map(|dot| soup.xor(dot).unwrap()).collect();
+    for (result, dot) in results.iter().zip(&dots).step_by(7) {
+        assert_eq!(result.xor(&soup).unwrap(), *dot);
+        assert!(result.memory() <= 16 * soup.memory());
+    }
+}
+
+#[test]
+fn a_turn_that_the_rule_lacks_brings_a_warning_and_a_move_keeps_a_former_boards_frame() {
+    let hexagonal = parse("x = 2, y = 1, rule = B2/S34H\n2o!");
+    assert!(hexagonal.orient(Orientation::HalfTurn).unwrap().warnings().is_empty());
+    assert!(hexagonal.orient(Orientation::Clockwise).unwrap().warnings()[0].contains("evolve differently"));
+    let moved = parse("[[0,1,0],[0,0,0]]").without_edges().unwrap().translate(7, 9).unwrap();
+    assert_eq!(moved.to_text(rpent::Format::Csv).unwrap(), "0,1,0\n0,0,0\n");
+}
+
+#[test]
 fn every_edit_of_a_running_universe_is_that_of_its_set_of_cells() {
     let mut roll = dice(3);
     for engine in [Engine::Auto, Engine::Tiles, Engine::HashLife] {
@@ -180,7 +201,8 @@ fn a_vast_pattern_is_edited_and_searched_by_its_distinct_parts() {
     assert_eq!(back, gun);
     let gliders = both.find(&Pattern::builtin("glider").unwrap()).unwrap();
     assert_eq!(gliders.count(), BigUint::from(10u8).pow(59) * 2u8);
-    assert_eq!(gliders.list(10).unwrap().len(), 10);
+    assert_eq!(gliders.list(10, &mut Control::new()).unwrap().len(), 10);
+    assert_eq!(gliders.list(usize::MAX, &mut Control::new()).unwrap_err().kind(), ErrorKind::OutOfMemory);
     assert_eq!(both.find(&Pattern::builtin("gosper-gun").unwrap()).unwrap().count(), 2u8.into());
 }
 

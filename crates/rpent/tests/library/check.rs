@@ -129,7 +129,7 @@ fn each_classic_mistake_is_named_on_random_boards() {
             assert!(verdict.wrong_cells().into_iter().map(|cell| (cell.y, cell.x, cell.found)).eq(wrong));
             assert_eq!(verdict.wrong_count(), verdict.wrong_cells().len().into());
             assert_eq!(verdict.is_right(), answer == expected);
-            let is_ambiguous = answer == board || (mistake == Mistake::NegativeIndex && answer == run(wraps));
+            let is_ambiguous = mistake == Mistake::NegativeIndex && answer == run(wraps);
             assert!(answer == expected || is_ambiguous || verdict.mistakes().contains(&mistake), "{verdict}");
             named_alone += usize::from(verdict.mistakes() == [mistake]);
         }
@@ -151,6 +151,46 @@ fn a_slip_is_shown_with_its_rule_and_blamed_on_no_mistake() {
     let centred = parse(&before.to_text(rpent::Format::Rle).unwrap());
     assert_eq!(checked(&centred, "0,-1,0,0\n2,0,1,0\n-1,1,1,0\n0,2,0,0\n", 1).mistakes(), [Mistake::MarkersLeftIn]);
     assert!("[[2]]".parse::<Pattern>().is_err());
+}
+
+#[test]
+fn markers_are_read_from_a_table_however_it_is_printed() {
+    let before = parse("[[0,0,0],[1,1,1],[0,0,0]]");
+    let answers = [
+        "0 2 0\n-1 1 -1\n0 2 0\n",
+        " 0  2  0\r\n-1  1 -1\r\n 0  2  0\r\n",
+        "0\t2\t0\n-1\t1\t-1\n0\t2\t0\n",
+        "My output:\n3 3\n0 2 0\n-1 1 -1\n0 2 0\nThanks\n",
+        "020\n313\n020\n",
+        "3\n3\n020\n313\n020\n",
+        "0 10 0\n1 11 1\n0 10 0\n",
+        "[[0,10,0],[1,11,1],[0,10,0]]",
+    ];
+    for answer in answers {
+        assert_eq!(checked(&before, answer, 1).mistakes(), [Mistake::MarkersLeftIn], "{answer}");
+    }
+    for answer in ["3 3\n.O.\n.O.\n.O.\n", "3\n3\n010\n010\n010\n", "3 3\n0 1 0\n0 1 0\n0 1 0\n", "-1-\n-1-\n-1-\n"] {
+        assert!(checked(&before, answer, 1).is_right(), "{answer}");
+    }
+    // A mark on a cell that stays dead, and two marks for a birth.
+    for answer in ["3 2 0\n3 1 3\n0 2 0\n", "0 2 0\n0 1 0\n0 3 0\n"] {
+        assert_eq!(checked(&before, answer, 1).mistakes(), [], "{answer}");
+    }
+}
+
+#[test]
+fn an_answer_is_laid_on_the_grid_that_the_question_was_given() {
+    for edges in [Edges::Dead, Edges::Wrap] {
+        let before = parse(".....\n.....\n.OOO.\n.....\n.....\n").with_edges(edges).unwrap();
+        for answer in
+            [".....\n..O..\n..O..\n..O..\n.....\n", "x = 5, y = 5\n$2bo$2bo$2bo!", "O\nO\nO\n", "...\n..O\n..O\n..O\n"]
+        {
+            assert!(checked(&before, answer, 1).is_right(), "{answer}");
+        }
+        for answer in [".....\n.O...\n.O...\n.O...\n.....\n", "x = 5, y = 5\n$bo$bo$bo!", "..\n.O\n.O\n.O\n"] {
+            assert!(checked(&before, answer, 1).to_string().contains("moved by (-1, 0)"), "{answer}");
+        }
+    }
 }
 
 #[test]

@@ -93,6 +93,12 @@ pub fn cells_in_words(count: &BigUint) -> String {
     format!("{count} cell{}", if *count == 1u8.into() { "" } else { "s" })
 }
 
+/// `1 row of 2 cells`.
+pub fn size_in_words(board: Rect) -> String {
+    let rows = if board.height == 1 { "row" } else { "rows" };
+    format!("{} {rows} of {}", board.height, cells_in_words(&board.width.into()))
+}
+
 /// The rectangle, if it is small enough to draw as text.
 pub fn drawable(bounds: &Bounds) -> Option<Rect> {
     bounds.to_rect().ok().filter(|rect| rect.width <= MOST_COLUMNS && rect.height <= MOST_ROWS)
@@ -126,7 +132,7 @@ impl Difference {
         if self.first.setting.is_inverted() != self.second.setting.is_inverted() {
             return Some("The background is alive in one, and dead in the other.".into());
         }
-        let [first, second] = self.other_sizes()?.map(|board| format!("{} rows of {}", board.height, board.width));
+        let [first, second] = self.other_sizes()?.map(size_in_words);
         Some(format!("The boards differ in size: {first} against {second}."))
     }
 
@@ -169,8 +175,15 @@ impl Difference {
         let shift = self.shift.as_ref().map(|shift| shift.each_ref().map(BigInt::to_string));
         let only_a = side(true, self.only_first());
         let only_b = side(false, self.only_second());
-        json!({"same": self.is_empty(), "only_a": only_a, "only_b": only_b, "bounds": bounds, "shift": shift})
-            .to_string()
+        json!({
+            "same": self.is_empty(),
+            "only_a": only_a,
+            "only_b": only_b,
+            "bounds": bounds,
+            "shift": shift,
+            "mismatch": self.other_space(),
+        })
+        .to_string()
     }
 
     fn write_cells(&self, f: &mut fmt::Formatter<'_>, bounds: &Bounds) -> fmt::Result {
@@ -186,17 +199,12 @@ impl Difference {
             for y in rect.rows() {
                 panels.add_row(rect.columns().map(|x| {
                     let [a, b] = [&self.first, &self.second].map(|pattern| pattern.tree.get(x, y));
-                    [
-                        drawn(a),
-                        drawn(b),
-                        if a == b {
-                            '.'
-                        } else if a {
-                            'A'
-                        } else {
-                            'B'
-                        },
-                    ]
+                    let only_in = match (a, b) {
+                        (true, false) => 'A',
+                        (false, true) => 'B',
+                        _ => '.',
+                    };
+                    [drawn(a), drawn(b), only_in]
                 }));
             }
             return write!(f, "\nFrom {}:\n{panels}", self.first.place(rect.x, rect.y));

@@ -12,8 +12,6 @@ use crate::topology::{Edges, Topology};
 
 /// Mistakes are made a cell at a time, so they are looked for only up to this many cells times generations.
 pub const MOST_UPDATES: u64 = 1 << 24;
-/// There are four things that a step can do to a cell.
-const MOST_MARKS: usize = 4;
 
 /// A classic mistake in writing a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,7 +78,7 @@ impl fmt::Display for Mistake {
             }
             Self::DeadEdges => {
                 "taking every cell past the edges to be dead.\n\
-                 Here the edges wrap, or there are none. If they should be dead, say so when checking."
+                 Here the edges wrap, or there are none. If they should be dead, check with dead edges (--edges dead)."
             }
         })
     }
@@ -221,15 +219,23 @@ pub fn that_explain(
     Ok(mistakes)
 }
 
-/// Whether each value in an answer that has markers stands for just one state of the right answer.
-pub fn markers_decode(answer: &Pattern, expected: &Pattern, rect: Rect) -> Result<bool> {
-    let (Some(plain), Some(right)) = (Sheet::of(answer, rect)?, Sheet::of(expected, rect)?) else { return Ok(false) };
+/// Whether an answer has one value for each thing that the step from `last` to `next` does to a cell, and each value
+/// tells whether the cell lives.
+pub fn is_marked_step([last, next]: [&Pattern; 2], answer: &Pattern, rect: Rect) -> Result<bool> {
+    let (Some(last), Some(next), Some(plain)) =
+        (Sheet::of(last, rect)?, Sheet::of(next, rect)?, Sheet::of(answer, rect)?)
+    else {
+        return Ok(false);
+    };
     let mut values: Vec<i64> = plain.cells.iter().map(|&alive| alive.into()).collect();
     for marker in answer.markers.iter() {
         let Some(index) = plain.index(marker.cell) else { return Ok(false) };
         values[index] = marker.value;
     }
+    // Nobody marks a cell that stays dead.
+    let mut marks = BTreeMap::from([((false, false), 0)]);
     let mut meanings = BTreeMap::from([(0, false)]);
-    let mut agrees = |(value, lives)| *meanings.entry(value).or_insert(lives) == lives && meanings.len() <= MOST_MARKS;
-    Ok(values.into_iter().zip(right.cells).all(&mut agrees))
+    Ok(last.cells.into_iter().zip(next.cells).zip(values).all(|((lived, lives), value)| {
+        *marks.entry((lived, lives)).or_insert(value) == value && *meanings.entry(value).or_insert(lives) == lives
+    }))
 }

@@ -52,8 +52,8 @@ impl Pattern {
     /// Checks that `answer` is this pattern so many generations later. To read one that may have markers left in it,
     /// see [`Reader::allow_markers`](crate::Reader::allow_markers).
     ///
-    /// On the infinite plane, an answer whose format has no position is right if it is what rpent would write, or has
-    /// the right shape in a frame of its own.
+    /// An answer of the size of the board or grid is laid on it. Any other whose format has no position is right if it
+    /// is what rpent would write, or on the infinite plane if it has the right shape in a frame of its own.
     ///
     /// ```
     /// use rpent::{Control, Options, Pattern};
@@ -81,10 +81,8 @@ impl Pattern {
             universe.advance_with(1u8, control)?;
         }
         let expected = universe.to_pattern()?;
-        let mut difference = expected.diff(answer, options, control)?;
-        if let Some(placed) = self.given_its_place(answer, &expected, options, control)? {
-            difference = expected.diff(&placed, options, control)?;
-        }
+        let placed = self.place_answer(answer, &expected, options, control)?;
+        let difference = expected.diff(&placed, options, control)?;
         let mut verdict = Verdict { difference, last, generations, mistakes: Vec::new(), was_diagnosed: true };
         if !verdict.is_right() && verdict.difference.other_space().is_none() {
             verdict.diagnose(self, control)?;
@@ -92,26 +90,28 @@ impl Pattern {
         Ok(verdict)
     }
 
-    /// An answer whose format has no position, at the place that makes it right, if there is one.
-    fn given_its_place(
-        &self,
-        answer: &Self,
-        expected: &Self,
-        options: Options,
-        control: &mut Control,
-    ) -> Result<Option<Self>> {
+    /// The answer, moved to the right answer's place if its file cannot say where it is.
+    fn place_answer(&self, answer: &Self, expected: &Self, options: Options, control: &mut Control) -> Result<Self> {
         let has_position = !answer.is_board() && !matches!(answer.format(), Format::Plaintext | Format::Apgcode);
-        if has_position || expected.grid().is_some() || !answer.markers.is_empty() {
-            return Ok(None);
-        }
-        let Some(shift) = diff::shift_between(answer, expected, options, control)? else { return Ok(None) };
         let size = |bounds: &Bounds| [bounds.width.clone(), bounds.height.clone()];
         let frame = answer.drawn_frame();
         let written = expected.board_bounds();
-        let is_as_written = size(&frame) == size(&written) && shift == [written.x - &frame.x, written.y - &frame.y];
-        // In the frame of the question, the place is part of the answer.
-        let is_right = is_as_written || size(&frame) != size(&self.drawn_frame());
-        is_right.then(|| diff::moved(answer, shift, options, control)).transpose()
+        let has_written_size = size(&frame) == size(&written);
+        let onto_written = [written.x - &frame.x, written.y - &frame.y];
+        let onto_cells = diff::shift_between(answer, expected, options, control)?;
+        let shift = match expected.grid() {
+            Some(_) if answer.grid().is_some() => None,
+            Some(_) if has_written_size => Some(onto_written),
+            Some(_) if has_position => None,
+            // A picture without margins has been cut out of the grid. One with margins is counted from its corner.
+            Some(_) => onto_cells.filter(|_| answer.bounds() == Some(frame)).or(Some(onto_written)),
+            None if has_position || !answer.markers.is_empty() => None,
+            // In the frame of the question, the place is part of the answer.
+            None => onto_cells.filter(|shift| {
+                (has_written_size && *shift == onto_written) || size(&frame) != size(&self.drawn_frame())
+            }),
+        };
+        shift.map_or_else(|| Ok(answer.clone()), |shift| diff::moved(answer, shift, options, control))
     }
 
     /// The board or grid, or else what the file drew, with every live cell.
@@ -185,23 +185,24 @@ impl Verdict {
 
     fn diagnose(&mut self, before: &Pattern, control: &mut Control) -> Result<()> {
         let has_markers = !self.answer().markers.is_empty();
+        let mut found = Vec::new();
         if !has_markers && before.tree.same_cells(&self.answer().tree) {
-            self.mistakes = vec![Mistake::Unchanged];
-            return Ok(());
+            found.push(Mistake::Unchanged);
         }
         let frame = before.drawn_frame();
         let updates = &frame.width * &frame.height * self.generations.clone().max(1u8.into());
-        let is_small = !updates.is_zero() && updates <= mistakes::MOST_UPDATES.into();
-        let (true, Ok(rect), Some(generations)) = (is_small, frame.to_rect(), self.generations.to_u64()) else {
-            self.was_diagnosed = false;
-            return Ok(());
-        };
-        if has_markers {
-            let decodes = mistakes::markers_decode(self.answer(), self.expected(), rect)?;
-            self.mistakes.extend(decodes.then_some(Mistake::MarkersLeftIn));
-        } else if before.is_board() || !before.rule().has_b0() {
-            self.mistakes = mistakes::that_explain(before, self.answer(), rect, generations, control)?;
+        self.was_diagnosed = updates <= mistakes::MOST_UPDATES.into();
+        let is_worth_trying = self.was_diagnosed && !updates.is_zero();
+        if let (true, Ok(rect), Some(generations)) = (is_worth_trying, frame.to_rect(), self.generations.to_u64()) {
+            let last = self.last.as_ref().unwrap_or(before);
+            if mistakes::is_marked_step([last, self.expected()], self.answer(), rect)? {
+                found.push(Mistake::MarkersLeftIn);
+            }
+            if !has_markers && (before.is_board() || !before.rule().has_b0()) {
+                found.extend(mistakes::that_explain(before, self.answer(), rect, generations, control)?);
+            }
         }
+        self.mistakes = found;
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::diff::{MOST_TOLD, cells_in_words, drawable, write_rest};
+use super::diff::{MOST_TOLD, cells_in_words, drawable, size_in_words, write_rest};
 use super::{Verdict, WrongCell};
 use crate::analysis::fate::{Panels, drawn};
 use crate::geometry::Rect;
@@ -12,11 +12,16 @@ use crate::geometry::Rect;
 impl Verdict {
     /// One JSON object, as `rpent check --json` prints it.
     pub fn to_json(&self) -> String {
-        let cell = |WrongCell { x, y, expected, found, reason }| json!({"x": x.to_string(), "y": y.to_string(), "expected": u8::from(expected), "found": found, "reason": reason});
+        let cell = |WrongCell { x, y, expected, found, reason }| {
+            let [x, y] = [x, y].map(|at| at.to_string());
+            json!({"x": x, "y": y, "expected": u8::from(expected), "found": found, "reason": reason})
+        };
         let mistakes: Value = self.mistakes.iter().map(|mistake| mistake.name()).collect();
         let cells: Value = self.wrong_cells().into_iter().map(cell).collect();
         let count = self.wrong_count().to_string();
-        json!({"right": self.is_right(), "mistakes": mistakes, "count": count, "wrong": cells}).to_string()
+        let mismatch = self.difference.other_space();
+        json!({"right": self.is_right(), "mistakes": mistakes, "count": count, "wrong": cells, "mismatch": mismatch})
+            .to_string()
     }
 
     fn panels(&self, rect: Rect) -> Panels<4> {
@@ -39,7 +44,7 @@ impl Verdict {
             writeln!(f, "\nOne mistake explains it all: {first}")?;
             others.iter().try_for_each(|other| writeln!(f, "\nSo would this one: {other}"))
         } else if !self.answer().markers.is_empty() {
-            writeln!(f, "\nThe answer has values other than 0 and 1, and would not be right without them either.")
+            writeln!(f, "\nThe answer has values other than 0 and 1, and they are not the markers of a right step.")
         } else if let Some([dx, dy]) = &self.difference.shift {
             writeln!(f, "\nThe answer has the right shape, but is moved by ({dx}, {dy}).")
         } else if self.was_diagnosed {
@@ -55,9 +60,8 @@ impl fmt::Display for Verdict {
         if self.is_right() {
             return writeln!(f, "Right.");
         }
-        if let Some([expected, answer]) = self.difference.other_sizes() {
-            let size = |board: Rect| format!("{} rows of {} cells", board.height, board.width);
-            return writeln!(f, "Wrong: the answer has {}, but should have {}.", size(answer), size(expected));
+        if let Some([expected, answer]) = self.difference.other_sizes().map(|boards| boards.map(size_in_words)) {
+            return writeln!(f, "Wrong: the answer has {answer}, but should have {expected}.");
         }
         if let Some(line) = self.difference.other_space() {
             return writeln!(f, "Wrong. {line}");

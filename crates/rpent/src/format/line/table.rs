@@ -31,6 +31,12 @@ pub fn cell(field: &str) -> Option<bool> {
     }
 }
 
+/// The whole number that a field stands for. `01` is not one, since it would be two cells on a line of its own.
+pub fn marker(field: &str) -> Option<i64> {
+    let is_padded = is_digits(field) && field.len() > 1 && field.starts_with('0');
+    number(field).filter(|value| value.fract() == 0.0 && !is_padded).map(|value| value as i64)
+}
+
 /// The fields of a row of a table that are not empty.
 pub fn fields(line: &str) -> impl Iterator<Item = &str> {
     line.split(SEPARATORS).flat_map(str::split_whitespace).map(unquoted).filter(|field| !field.is_empty())

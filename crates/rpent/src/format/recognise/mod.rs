@@ -12,6 +12,7 @@ mod array;
 mod block;
 mod decoration;
 mod hashes;
+mod marked;
 mod sizes;
 
 pub use sizes::Sizes;
@@ -93,6 +94,14 @@ pub fn recognise(head: &[Piece], is_whole: bool) -> Result<Found> {
         }
     }
     block.ok_or_else(|| nothing_found(head, is_whole))?.found(head)
+}
+
+/// The same for an answer, which may be a table with markers.
+pub fn recognise_answer(head: &[Piece], is_whole: bool) -> Result<Found> {
+    match recognise(head, is_whole) {
+        Ok(found) if !matches!(found.kind, Kind::Table | Kind::Picture(_)) => Ok(found),
+        usual => marked::find(head, is_whole).map_or(usual, Ok),
+    }
 }
 
 fn by_header(head: &[Piece]) -> Result<Option<Found>> {

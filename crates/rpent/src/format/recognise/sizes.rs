@@ -21,6 +21,11 @@ pub struct Sizes {
 impl Sizes {
     /// The sizes at the start of `lines`, if a row of cells comes next.
     pub fn at_start_of(lines: &[Piece]) -> Option<Self> {
+        Self::above_rows(lines, row_width)
+    }
+
+    /// The same for any kind of row.
+    pub fn above_rows(lines: &[Piece], row_width: fn(Option<&Piece>) -> Option<u64>) -> Option<Self> {
         let text = lines.first()?.text.trim();
         let mut found = numbers(text)?;
         let mut count = 1;
