@@ -360,7 +360,11 @@ def mixed_batches(rounds: int) -> None:
         for rules, name in kinds.items()
         for generations in (1, 10, 100)
     ]
-    table("The same boards with a rule for each: seconds", ["Rules", "Generations", "rpent", "NumPy", "Ratio"], rows)
+    table(
+        "20,000 NumPy boards of 32×32 with a rule for each: seconds",
+        ["Rules", "Generations", "rpent", "NumPy", "Ratio"],
+        rows,
+    )
 
 
 def gpu(rounds: int) -> None:
