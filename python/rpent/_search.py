@@ -16,7 +16,7 @@ from ._records import Component, Difference, Match
 if TYPE_CHECKING:
     from ._universe import Universe
 
-Source: TypeAlias = "str | bytes | os.PathLike[str] | ArrayLike"
+Source: TypeAlias = str | bytes | os.PathLike[str] | ArrayLike
 _MOST_MATCHES = 10_000_000
 
 
