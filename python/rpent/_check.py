@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Literal, SupportsIndex
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from . import _native
 from ._cells import as_array, natural, warn_all
+from ._search import Source
 from ._universe import Universe
 
 
@@ -45,7 +45,7 @@ class Verdict:
         return self.description.rstrip()
 
 
-def _answer(after: str | bytes | os.PathLike[str] | ArrayLike) -> tuple[_native.Pattern, list[str]]:
+def _answer(after: Source) -> tuple[_native.Pattern, list[str]]:
     if isinstance(after, Universe):
         return after._snapshot(), []
     if isinstance(after, bytes):
@@ -60,8 +60,8 @@ def _answer(after: str | bytes | os.PathLike[str] | ArrayLike) -> tuple[_native.
 
 
 def check(
-    before: str | bytes | os.PathLike[str] | ArrayLike,
-    after: str | bytes | os.PathLike[str] | ArrayLike,
+    before: Source,
+    after: Source,
     generations: SupportsIndex = 1,
     *,
     rule: str | None = None,

@@ -35,7 +35,8 @@ impl RowBuilder {
 
     /// Takes a cell that is not 0 or 1, if it is a whole number and markers are allowed. It says whether it did.
     pub fn push_marker(&mut self, field: &str) -> Result<bool> {
-        let (Some(markers), Some(value)) = (&mut self.markers, line::marker(field)) else { return Ok(false) };
+        let Some(markers) = &mut self.markers else { return Ok(false) };
+        let Some(value) = line::marker(field) else { return Ok(false) };
         if markers.len() >= self.most_markers {
             return Err(Error::out_of_memory());
         }

@@ -222,11 +222,9 @@ pub fn that_explain(
 /// Whether an answer has one value for each thing that the step from `last` to `next` does to a cell, and each value
 /// tells whether the cell lives.
 pub fn is_marked_step([last, next]: [&Pattern; 2], answer: &Pattern, rect: Rect) -> Result<bool> {
-    let (Some(last), Some(next), Some(plain)) =
-        (Sheet::of(last, rect)?, Sheet::of(next, rect)?, Sheet::of(answer, rect)?)
-    else {
-        return Ok(false);
-    };
+    let Some(last) = Sheet::of(last, rect)? else { return Ok(false) };
+    let Some(next) = Sheet::of(next, rect)? else { return Ok(false) };
+    let Some(plain) = Sheet::of(answer, rect)? else { return Ok(false) };
     let mut values: Vec<i64> = plain.cells.iter().map(|&alive| alive.into()).collect();
     for marker in answer.markers.iter() {
         let Some(index) = plain.index(marker.cell) else { return Ok(false) };

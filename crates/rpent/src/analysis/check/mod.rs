@@ -98,16 +98,17 @@ impl Pattern {
         let written = expected.board_bounds();
         let has_written_size = size(&frame) == size(&written);
         let onto_written = [written.x - &frame.x, written.y - &frame.y];
-        let onto_cells = diff::shift_between(answer, expected, options, control)?;
+        let mut onto_cells = || diff::shift_between(answer, expected, options, control);
         let shift = match expected.grid() {
             Some(_) if answer.grid().is_some() => None,
             Some(_) if has_written_size => Some(onto_written),
             Some(_) if has_position => None,
             // A picture without margins has been cut out of the grid. One with margins is counted from its corner.
-            Some(_) => onto_cells.filter(|_| answer.bounds() == Some(frame)).or(Some(onto_written)),
+            Some(_) if answer.bounds().as_ref() == Some(&frame) => onto_cells()?.or(Some(onto_written)),
+            Some(_) => Some(onto_written),
             None if has_position || !answer.markers.is_empty() => None,
             // In the frame of the question, the place is part of the answer.
-            None => onto_cells.filter(|shift| {
+            None => onto_cells()?.filter(|shift| {
                 (has_written_size && *shift == onto_written) || size(&frame) != size(&self.drawn_frame())
             }),
         };
@@ -192,8 +193,11 @@ impl Verdict {
         let frame = before.drawn_frame();
         let updates = &frame.width * &frame.height * self.generations.clone().max(1u8.into());
         self.was_diagnosed = updates <= mistakes::MOST_UPDATES.into();
-        let is_worth_trying = self.was_diagnosed && !updates.is_zero();
-        if let (true, Ok(rect), Some(generations)) = (is_worth_trying, frame.to_rect(), self.generations.to_u64()) {
+        if self.was_diagnosed
+            && !updates.is_zero()
+            && let Ok(rect) = frame.to_rect()
+            && let Some(generations) = self.generations.to_u64()
+        {
             let last = self.last.as_ref().unwrap_or(before);
             if mistakes::is_marked_step([last, self.expected()], self.answer(), rect)? {
                 found.push(Mistake::MarkersLeftIn);
