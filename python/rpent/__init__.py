@@ -1,4 +1,4 @@
-"""An exact and fast engine for Conway's Game of Life and other two-state rules.
+"""An exact and fast engine for Conway's Game of Life, and for every rule that Golly runs.
 
 >>> import rpent
 >>> rpent.step([[0, 0, 0], [1, 1, 1], [0, 0, 0]]).tolist()

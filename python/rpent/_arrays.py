@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine, _native, _windows
-from ._cells import as_array, check, copy_in_parts, flat_bytes, natural
+from ._cells import as_array, check, copy_in_parts, flat_bytes, holds, natural
+from ._lookup import Folders, Lookup, lookup
 from ._windows import DEAD, LIFE, Default, Edges
 
 _USUAL_LIMIT = 100_000
@@ -40,32 +41,58 @@ def _check_out(out: NDArray[Any] | None, shape: tuple[int, ...]) -> None:
         raise ValueError(f"out must be a writable array of shape {shape}")
 
 
+def _check_room(out: NDArray[Any] | None, states: int) -> None:
+    if out is not None and not holds(out.dtype, states):
+        raise ValueError(f"out has the dtype {out.dtype}, which cannot hold the rule's {states} states")
+
+
 def _batch(
-    boards: NDArray[Any], rule: str | list[str], edges: Edges, engine: str, threads: int | None
+    boards: NDArray[Any], rule: str | list[str], found_by: Lookup, edges: Edges, engine: str, threads: int | None
 ) -> _native.Batch:
     if boards.ndim < 2:
         raise ValueError(f"expected a board (H, W) or a batch (..., H, W), not shape {boards.shape}")
     # Boards without cells are a batch of no boards.
     height, width = (max(side, 1) for side in boards.shape[-2:])
     rule = rule if boards.size or isinstance(rule, str) else []
+
+    def states() -> int:
+        return _native.most_states([rule] if isinstance(rule, str) else list(set(rule)), found_by)
+
     try:
-        return _native.Batch(flat_bytes(boards, check_bytes=False), (height, width), rule, edges, engine, threads)
+        cells = flat_bytes(boards, states, check_bytes=False)
+        batch = _native.Batch(cells, (height, width), (rule, found_by), edges, engine, threads)
     except ValueError as error:
         fault = error
-    check(boards)
-    if boards.dtype == bool and boards.view(np.uint8).max(initial=0) > 1:
-        return _batch(boards.view(np.uint8) != 0, rule, edges, engine, threads)
+    else:
+        # Bytes that are negative, or are true and not 1, may have passed for states.
+        if holds(boards.dtype, batch.states) or not _has_odd_bytes(boards):
+            return batch
+        fault = ValueError("a cell is not one of the rule's states")
+    check(boards, states())
+    if boards.dtype == bool and _has_odd_bytes(boards):
+        return _batch(boards.view(np.uint8) != 0, rule, found_by, edges, engine, threads)
     raise fault
 
 
+def _has_odd_bytes(boards: NDArray[Any]) -> bool:
+    highest = 1 if boards.dtype == bool else np.iinfo(np.int8).max
+    return bool(boards.view(np.uint8).max(initial=0) > highest)
+
+
 def _batch_of(
-    array: ArrayLike, boards: NDArray[Any], rule: str | ArrayLike, edges: Edges, engine: str, threads: int | None
+    array: ArrayLike,
+    boards: NDArray[Any],
+    rule: str | ArrayLike,
+    found_by: Lookup,
+    edges: Edges,
+    engine: str,
+    threads: int | None,
 ) -> _native.Batch | _windows.Windows:
     """What advances `boards`, which is `array` as NumPy sees it."""
     _engine.check_for_batch(engine)
     rules = _rules(rule, boards.shape[:-2])
     if _windows.holds_universe(array, boards.ndim):
-        return _windows.Windows(array, boards.ndim, rules, edges, engine, threads)
+        return _windows.Windows(array, boards.ndim, rules, found_by, edges, engine, threads)
     messages = _engine.start(engine)
     if boards.ndim > 2 and boards.shape[-1] == 1:
         messages.append(
@@ -74,14 +101,16 @@ def _batch_of(
         )
     for message in messages:
         warnings.warn(message, stacklevel=3)
-    return _batch(boards, rules, edges, engine, threads)
+    return _batch(boards, rules, found_by, edges, engine, threads)
 
 
 def _is_bytes(dtype: np.dtype[Any]) -> bool:
     return dtype.kind in "biu" and dtype.itemsize == 1
 
 
-def _as_dtype(cells: NDArray[np.uint8], dtype: np.dtype[Any]) -> NDArray[Any]:
+def _as_dtype(cells: NDArray[np.uint8], dtype: np.dtype[Any], states: int) -> NDArray[Any]:
+    if not holds(dtype, states):
+        return cells
     if _is_bytes(dtype):
         return cells.view(dtype)
     return copy_in_parts(cells, np.empty(cells.shape, dtype))
@@ -96,11 +125,16 @@ def step(
     *,
     engine: Literal["auto", "dense", "gpu"] = "auto",
     threads: int | None = None,
+    rules: Folders = None,
+    keep_states: bool = False,
 ) -> NDArray[Any]:
     """Advances one board `(H, W)` or a batch `(..., H, W)`, and returns the same shape and dtype.
 
-    Cells are 0 or 1; anything else raises a ValueError that names the cell. `out` receives the
-    result, and may be `array` itself. It is not touched if the call fails or is interrupted.
+    Cells are the rule's states, which are 0 and 1 under Life; anything else raises a ValueError that names the cell. If
+    the dtype cannot hold them all, the result is uint8. `out` receives the result, and may be `array` itself. It is not
+    touched if the call fails or is interrupted.
+
+    `rules` and `keep_states` are as for a `Universe`.
 
     `rule` may be a list or an array with a rule for each board, which is broadcast to the shape `(...)`.
 
@@ -112,12 +146,13 @@ def step(
     boards = as_array(array)
     _check_out(out, boards.shape)
     span = natural(generations, "generations")
-    batch = _batch_of(array, boards, rule, edges, engine, threads)
+    batch = _batch_of(array, boards, rule, lookup(rules, keep_states), edges, engine, threads)
+    _check_room(out, batch.states)
     batch.advance(span)
     cells = np.empty(boards.shape, np.uint8)
     batch.record_cells(cells.reshape(-1), 1, 0)
     if out is None:
-        return _as_dtype(cells, boards.dtype)
+        return _as_dtype(cells, boards.dtype, batch.states)
     out[...] = cells
     return out
 
@@ -139,6 +174,8 @@ def trajectory(
     engine: Literal["auto", "dense", "gpu"] = "auto",
     threads: int | None = None,
     out: NDArray[Any] | None = None,
+    rules: Folders = None,
+    keep_states: bool = False,
 ) -> NDArray[Any]:
     """Every state from the first to the last, along a new first axis: `(generations / every + 1, ..., H, W)`.
 
@@ -151,11 +188,12 @@ def trajectory(
     states = _states(generations, every)
     _check_out(out, (states, *boards.shape))
     interval = natural(every, "every")
-    batch = _batch_of(array, boards, rule, edges, engine, threads)
+    batch = _batch_of(array, boards, rule, lookup(rules, keep_states), edges, engine, threads)
+    _check_room(out, batch.states)
     if out is None:
         cells = np.empty((states, *boards.shape), np.uint8)
         batch.record_cells(cells.reshape(-1), states, interval)
-        return _as_dtype(cells, boards.dtype)
+        return _as_dtype(cells, boards.dtype, batch.states)
     if _is_bytes(out.dtype) and out.flags.c_contiguous:
         batch.record_cells(np.asarray(out).view(np.uint8).reshape(-1), states, interval)
         return out
@@ -176,6 +214,8 @@ def populations(
     every: SupportsIndex = 1,
     engine: Literal["auto", "dense", "gpu"] = "auto",
     threads: int | None = None,
+    rules: Folders = None,
+    keep_states: bool = False,
 ) -> NDArray[np.int64]:
     """The live cells of each board in each state of its `trajectory`: `(generations / every + 1, ...)`.
 
@@ -183,7 +223,7 @@ def populations(
     """
     boards = as_array(array)
     states = _states(generations, every)
-    batch = _batch_of(array, boards, rule, edges, engine, threads)
+    batch = _batch_of(array, boards, rule, lookup(rules, keep_states), edges, engine, threads)
     counts = np.zeros((states, *boards.shape[:-2]), np.int64)
     # Boards without cells are not in the batch, and their counts stay 0.
     if boards.size or isinstance(batch, _windows.Windows):
@@ -198,6 +238,8 @@ def lifespans(
     *,
     limit: SupportsIndex = _USUAL_LIMIT,
     threads: int | None = None,
+    rules: Folders = None,
+    keep_states: bool = False,
 ) -> Lifespans:
     """Each board's first repeat and period, as two arrays of shape `(...)`. Each is proved by comparing cells.
 
@@ -206,7 +248,7 @@ def lifespans(
     """
     boards = as_array(array)
     most = natural(limit, "limit", 64)
-    batch = _batch_of(array, boards, rule, edges, "auto", threads)
+    batch = _batch_of(array, boards, rule, lookup(rules, keep_states), edges, "auto", threads)
     # Boards without cells are not in the batch, and stand still from the start.
     pairs = np.full((*boards.shape[:-2], 2), -1 if boards.size else [0, 1], np.int64)
     batch.record_lifespans(pairs.reshape(-1), most)

@@ -2,7 +2,7 @@
 
 import operator
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -65,22 +65,31 @@ def _first(wrong: NDArray[np.bool_]) -> tuple[int, ...]:
     return tuple(int(i) for i in np.unravel_index(wrong.argmax(), wrong.shape))
 
 
-def _faults(array: NDArray[Any]) -> NDArray[np.bool_]:
-    if array.dtype.kind in "biuf":
-        return np.asarray((array != 0) & (array != 1))
-    return np.asarray(np.vectorize(lambda cell: not _is_cell(cell), otypes=[bool])(array) | (array.dtype.kind != "O"))
+def _faults(array: NDArray[Any], states: int) -> NDArray[np.bool_]:
+    if array.dtype.kind not in "biuf":
+        is_wrong = np.vectorize(lambda cell: not _is_cell(cell, states), otypes=[bool])
+        return np.asarray(is_wrong(array) | (array.dtype.kind != "O"))
+    return np.asarray((array != 0) & (array != 1) if states == 2 else np.isin(array, range(states), invert=True))
 
 
-def check(array: NDArray[Any]) -> None:
-    """Raises a ValueError that names the first cell that is not 0 or 1."""
-    wrong = _faults(array)
+def check(array: NDArray[Any], states: int = 2) -> None:
+    """Raises a ValueError that names the first cell that is not one of so many states."""
+    wrong = _faults(array, states)
     if wrong.any():
         at = _first(wrong)
-        raise ValueError(f"cell {at} is {array.item(at)!r}; a cell is 0 or 1")
+        allowed = "0 or 1" if states == 2 else f"a state from 0 to {states - 1}"
+        raise ValueError(f"cell {at} is {array.item(at)!r}; a cell is {allowed}")
 
 
-def _is_cell(value: object) -> bool:
-    return isinstance(value, int | float | np.integer | np.floating | np.bool_) and value in (0, 1)
+def _is_cell(value: object, states: int) -> bool:
+    return isinstance(value, int | float | np.integer | np.floating | np.bool_) and value in range(states)
+
+
+def holds(dtype: np.dtype[Any], states: int) -> bool:
+    """Whether a type has room for so many states."""
+    if dtype.kind == "b":
+        return states == 2
+    return dtype.kind != "i" or states - 1 <= np.iinfo(dtype).max
 
 
 def _parts(array: NDArray[Any]) -> Iterator[tuple[Any, ...]]:
@@ -99,12 +108,19 @@ def copy_in_parts(source: NDArray[Any], out: NDArray[Any]) -> NDArray[Any]:
     return out
 
 
-def flat_bytes(array: NDArray[Any], check_bytes: bool = True) -> NDArray[np.uint8]:
-    """The cells in reading order. Bytes may be left for the native code to check, which is faster."""
+def _has_faults(array: NDArray[Any], states: int) -> bool:
+    return any(_faults(array[part], states).any() for part in _parts(array))
+
+
+def flat_bytes(array: NDArray[Any], states: Callable[[], int], check_bytes: bool = True) -> NDArray[np.uint8]:
+    """The cells in reading order. Bytes may be left for the native code to check, which is faster.
+
+    To count the rule's `states` may take reading its file, so that is done only if a cell is neither 0 nor 1.
+    """
     if array.dtype.kind in "biu" and array.itemsize == 1 and not check_bytes:
         array = array.view(np.uint8)
-    elif any(_faults(array[part]).any() for part in _parts(array)):
-        check(array)
+    elif _has_faults(array, 2) and _has_faults(array, count := states()):
+        check(array, count)
     if array.dtype == np.uint8 and array.flags.c_contiguous:
         return array.reshape(-1)
     return copy_in_parts(array, np.empty(array.shape, np.uint8)).reshape(-1)

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _engine, _identity, _native
 from ._cells import as_array, as_coords, flat_bytes, natural, warn_all
+from ._lookup import Folders, Lookup, lookup
 from ._records import Bounds as Bounds  # Pickles look for it here.
 from ._search import Searching, Source
 from ._turns import Turns
@@ -43,10 +44,13 @@ def _derived_settings(source: Universe, rule: str | None, edges: str | None) -> 
 class Universe(Searching):
     """A pattern on the infinite plane or a bounded grid, or a board.
 
-    `source` is a path, a built-in name, the text or bytes of a file in any format, an array of 0
-    and 1, or another universe, whose rule, edges and generation are kept, but not its engine or limits.
+    `source` is a path, a built-in name, the text or bytes of a file in any format, an array of the rule's
+    states, or another universe, whose rule, edges and generation are kept, but not its engine or limits.
     An array is a board with dead edges unless `edges` says otherwise. With no source the universe is
     empty. `max_memory` is in bytes. The engine "gpu" needs a package that was built with it.
+
+    `rules` is a folder of Golly's rule files, or several. They are also looked for in the pattern itself, its folder,
+    `RPENT_RULES` and Golly's folder. A History or Super rule runs as its live cells, unless it is to `keep_states`.
 
     x grows rightwards and y downwards. Indexing is in NumPy's order, `universe[y, x]`, but by
     coordinates: a negative index is a place, and does not count from the end.
@@ -67,30 +71,43 @@ class Universe(Searching):
         engine: Literal["auto", "dense", "tiles", "hashlife", "gpu"] = "auto",
         threads: int | None = None,
         max_memory: int | None = None,
+        rules: Folders = None,
+        keep_states: bool = False,
     ) -> None:
-        warn_all(_engine.start(engine))
+        given = {"rule": rule, "edges": edges, "engine": engine, "threads": threads, "max_memory": max_memory}
+        self._start(source, {**given, **lookup(rules, keep_states)})
+
+    @classmethod
+    def _with_settings(cls, source: Source, settings: dict[str, Any]) -> Universe:
+        universe = object.__new__(cls)
+        universe._start(source, {"edges": None, "max_memory": None, **settings})
+        return universe
+
+    def _start(self, source: Source | None, settings: dict[str, Any]) -> None:
+        warn_all(_engine.start(settings["engine"]), depth=2)
         self._turns = Turns()
-        self._settings: dict[str, Any] = {
-            "rule": rule,
-            "edges": edges,
-            "engine": engine,
-            "threads": threads,
-            "max_memory": max_memory,
-        }
+        self._settings = settings
         if source is None:
             source = b"x = 0, y = 0\n!"
         if isinstance(source, str | bytes | os.PathLike | _native.Pattern):
-            self._native = _native.Universe(source, self._settings, None)
+            self._native = _native.Universe(source, settings, None)
         elif isinstance(source, Universe):
             with source._turns.take():
-                self._settings.update(_derived_settings(source, rule, edges))
-                self._native = _native.Universe(source._native, self._settings, None)
+                settings.update(_derived_settings(source, settings["rule"], settings["edges"]))
+                self._native = _native.Universe(source._native, settings, None)
         else:
             board = as_array(source)
             if board.ndim != 2:
                 raise ValueError(f"expected a board (H, W), not shape {board.shape}")
-            self._native = _native.Universe((flat_bytes(board), *board.shape), self._settings, None)
-        warn_all(self._native.warnings)
+            cells = flat_bytes(board, lambda: _native.most_states([settings["rule"] or "Life"], settings))
+            self._native = _native.Universe((cells, *board.shape), settings, None)
+        warn_all(self._native.warnings, depth=2)
+
+    def _lookup_for_own_rule(self) -> Lookup:
+        """The settings under which its rule's name means its rule, on any machine."""
+        with self._turns.take():
+            needed = {"rule_file": self._native.rule_file(), "keep_states": self._native.states() > 2}
+        return {name: value for name, value in needed.items() if value}
 
     @classmethod
     def from_coords(cls, coords: ArrayLike | Iterable[tuple[int, int]], *, rule: str | None = None) -> Universe:
@@ -125,8 +142,25 @@ class Universe(Searching):
     def rule(self, rule: str) -> None:
         with self._turns.take():
             settings = _derived_settings(self, rule, None)
-            self._native.set_rule(rule)
+            self._native.set_rule(rule, self._settings)
             self._settings = {**self._settings, **settings}
+
+    @property
+    def states(self) -> int:
+        """How many states its rule has. Any but 0 counts as alive."""
+        with self._turns.take():
+            return self._native.states()
+
+    @property
+    def colors(self) -> list[tuple[int, int, int]] | None:
+        """The red, green and blue of each state, unless its rule has two and gives them no colours."""
+        with self._turns.take():
+            return self._native.colors()
+
+    def state_counts(self) -> dict[int, int]:
+        """Each live state that some cell has, and how many do."""
+        with self._turns.take():
+            return {state: count for state, count in enumerate(self._native.state_counts()) if count}
 
     @property
     def name(self) -> str | None:
@@ -209,7 +243,7 @@ class Universe(Searching):
         return Bounds(*(self._native.grid() or self.bounds or (0, 0, 0, 0)))
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
-        """The cells of `(x, y, width, height)`: by default the whole board or grid, or else the `bounds`."""
+        """The states of `(x, y, width, height)`: by default the whole board or grid, or else the `bounds`."""
         with self._turns.take():
             x, y, width, height = map(operator.index, self._extent() if region is None else region)
             cells = np.empty((height, width), np.uint8)
@@ -255,7 +289,8 @@ class Universe(Searching):
             shape = [side for side, index in zip((height, width), key, strict=True) if isinstance(index, slice)]
             if max(abs(x), abs(y)) >> 61:
                 raise ValueError("only cells within 2**61 of the origin can be set")
-            self._native.copy_from(x, y, width, height, flat_bytes(np.broadcast_to(as_array(cells), shape)))
+            states = flat_bytes(np.broadcast_to(as_array(cells), shape), self._native.states)
+            self._native.copy_from(x, y, width, height, states)
 
     def to_text(self, format: str = "rle") -> str:
         """The cells as rle, plaintext, life105, life106, macrocell, apgcode, json, csv or pbm."""
@@ -351,6 +386,10 @@ class Universe(Searching):
         with self._turns.take():
             is_board = self._native.is_board()
             settings = self._settings if is_board else {**self._settings, "rule": None, "edges": None}
+            # Nor does a board's hold a rule file, and no file says that states were kept.
+            settings = {**settings, **self._lookup_for_own_rule()}
+            if not is_board:
+                settings.pop("rule_file", None)
             if is_board and any(self._native.labels):
                 settings = {**settings, "labels": self._native.labels}
             # A pickle must open on a machine without a GPU.

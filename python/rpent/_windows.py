@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ._lookup import Lookup
 from ._universe import Universe
 
 
@@ -38,11 +39,13 @@ class Windows:
     """Copies of universes, each seen through the rectangle that it first covered. It stands in for a batch."""
 
     def __init__(
-        self, array: object, dimensions: int, rule: str | list[str], edges: Edges, engine: str, threads: int | None
+        self, array: object, dimensions: int, rule: str | list[str], found_by: Lookup, edges: Edges, engine: str, threads: int | None
     ):
         boards = list(_boards(array, dimensions))
         rules = [rule] * len(boards) if isinstance(rule, str) else rule
-        self._universes = [_copy(board, own, edges, engine, threads) for board, own in zip(boards, rules, strict=True)]
+        settings = {"engine": engine, "threads": threads, **found_by}
+        self._universes = [_copy(board, own, edges, settings) for board, own in zip(boards, rules, strict=True)]
+        self.states = max(universe.states for universe in self._universes)
         self._regions = [universe._extent() for universe in self._universes]
 
     def advance(self, generations: int) -> None:
@@ -78,11 +81,12 @@ class Windows:
                 pair[:] = found.lifespan, found.period or 1
 
 
-def _copy(board: Any, rule: str, edges: Edges, engine: Any, threads: int | None) -> Universe:
+def _copy(board: Any, rule: str, edges: Edges, settings: dict[str, Any]) -> Universe:
     if not isinstance(board, Universe):
-        own_edges: Any = None if ":" in rule else edges  # A grid in the rule overrides `edges`.
-        return Universe(board, rule=rule, edges=own_edges, engine=engine, threads=threads)
+        own_edges = None if ":" in rule else edges  # A grid in the rule overrides `edges`.
+        return Universe._with_settings(board, {**settings, "rule": rule, "edges": own_edges})
     if edges is DEAD:
-        return Universe(board, rule=None if rule is LIFE else rule, engine=engine, threads=threads)
+        return Universe._with_settings(board, {**settings, "rule": None if rule is LIFE else rule})
     # Edges given on purpose go round the cells that the array shows.
-    return _copy(board.to_numpy(), board.rule.partition(":")[0] if rule is LIFE else rule, edges, engine, threads)
+    own_rule = board.rule.partition(":")[0] if rule is LIFE else rule
+    return _copy(board.to_numpy(), own_rule, edges, {**settings, **board._lookup_for_own_rule()})

@@ -29,9 +29,18 @@ pub struct Input {
 
 #[derive(Args)]
 pub struct Space {
-    /// The rule, in place of the input's: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64
+    /// The rule, in place of the input's: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64, /2/3, Bosco, WireWorld, or the
+    /// name of a rule file
     #[arg(long)]
     pub rule: Option<String>,
+
+    /// A folder of Golly's .rule files; it may be given again [also searched: the input's folder, RPENT_RULES, Golly's]
+    #[arg(long, value_name = "DIR", value_parser = parse_folder)]
+    pub rules: Vec<PathBuf>,
+
+    /// Run a History or Super rule with all of its states, and not as its live cells
+    #[arg(long)]
+    pub keep_states: bool,
 
     /// What lies past the edges [default: dead for a board, infinite for a pattern]
     #[arg(long)]
@@ -106,6 +115,10 @@ pub struct Destination {
 /// The names are listed so that the help and the shell's completion know them.
 fn engine_parser() -> impl TypedValueParser<Value = Engine> {
     PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name())).try_map(|name| name.parse::<Engine>())
+}
+
+fn parse_folder(text: &str) -> Result<PathBuf, String> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or_else(|| "expected a folder that exists".into())
 }
 
 fn parse_memory(text: &str) -> Result<usize, String> {

@@ -11,6 +11,7 @@ use crate::failure::{Failure, printable};
 /// What a run was asked to do.
 pub struct Job<'a> {
     pub goal: &'a BigUint,
+    pub source: Option<&'a Path>,
     pub output: &'a Path,
     pub format: Format,
     pub space: &'a Space,
@@ -48,11 +49,17 @@ impl Job<'_> {
         }
         if let Some(rule) = self.space.rule.clone().filter(|_| is_board) {
             add("--rule", rule);
+            // The rule's file may have been beside the input.
+            let folders = self.space.rules.iter().map(PathBuf::as_path).chain(self.source.and_then(Path::parent));
+            for folder in folders.filter(|_| state.rule().rule_file().is_some()) {
+                add("--rules", argument(if folder.is_dir() { folder } else { Path::new(".") }));
+            }
         }
         let edges = self.space.edges.filter(|&edges| is_board && edges != EdgeChoice::Infinite);
         if let Some(edges) = edges.and_then(|edges| edges.to_possible_value()) {
             add("--edges", edges.get_name().into());
         }
+        words.extend(self.space.keep_states.then(|| "--keep-states".into()));
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
     }
 }

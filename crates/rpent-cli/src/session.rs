@@ -54,13 +54,13 @@ impl Session {
         if self.forces_gpu {
             warn_all(GpuAdapter::find()?.warning().as_slice());
         }
-        let reader = space.rule()?.iter().fold(self.reader(), Reader::rule);
+        let reader = space.rule.as_deref().into_iter().fold(self.reader(space), Reader::rule_named);
         space.apply_edges(self.read(&reader, source, label)?)
     }
 
     /// Cells that are to be used under the rule of `pattern`.
-    pub fn load_other(&self, source: &Path, label: &str, pattern: &Pattern) -> Outcome<Pattern> {
-        let other = self.read(&self.reader(), Some(source), label)?;
+    pub fn load_other(&self, source: &Path, label: &str, pattern: &Pattern, space: &Space) -> Outcome<Pattern> {
+        let other = self.read(&self.reader(space).knowing(pattern.rule()), Some(source), label)?;
         let [own, used] = [&other, pattern].map(|pattern| pattern.rule().to_string());
         // Whatever names no rule is read as Life.
         if !other.rule().is_life() && own.split(':').next() != used.split(':').next() {
@@ -69,8 +69,8 @@ impl Session {
         Ok(other)
     }
 
-    pub fn reader(&self) -> Reader {
-        Reader::new().options(self.options)
+    pub fn reader(&self, space: &Space) -> Reader {
+        space.reader().options(self.options)
     }
 
     pub fn read(&self, reader: &Reader, source: Option<&Path>, label: &str) -> Outcome<Pattern> {
@@ -114,8 +114,14 @@ impl Session {
 }
 
 impl Space {
+    /// One that finds rules as the flags say, and forces none.
+    pub fn reader(&self) -> Reader {
+        let reader = self.rules.iter().fold(Reader::new(), Reader::rules);
+        if self.keep_states { reader.keep_states() } else { reader }
+    }
+
     pub fn rule(&self) -> Outcome<Option<Rule>> {
-        Ok(self.rule.as_deref().map(str::parse).transpose()?)
+        Ok(self.rule.as_deref().map(|text| self.reader().find_rule(text)).transpose()?)
     }
 
     pub fn apply_edges(&self, pattern: Pattern) -> Outcome<Pattern> {

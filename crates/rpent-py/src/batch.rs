@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use rpent::{BigUint, Rule};
+use rpent::{BigUint, Reader, Rule};
 
-use crate::bridge::{self, detached};
+use crate::bridge::{self, Lookup, detached};
 
 #[derive(FromPyObject)]
 enum Rules {
@@ -16,14 +16,14 @@ enum Rules {
 }
 
 /// The distinct rules, and the number among them of each text's.
-fn parse_each_once(texts: &[PyBackedStr]) -> rpent::Result<(Vec<Rule>, Vec<usize>)> {
+fn parse_each_once(texts: &[PyBackedStr], reader: &Reader) -> rpent::Result<(Vec<Rule>, Vec<usize>)> {
     let mut known: HashMap<&str, usize> = HashMap::new();
     let mut rules = Vec::new();
     let mut numbers = Vec::new();
     for text in texts {
         let number = *known.entry(text).or_insert(rules.len());
         if number == rules.len() {
-            rules.push(text.parse()?);
+            rules.push(reader.find_rule(text)?);
         }
         numbers.push(number);
     }
@@ -31,7 +31,12 @@ fn parse_each_once(texts: &[PyBackedStr]) -> rpent::Result<(Vec<Rule>, Vec<usize
 }
 
 #[pyclass(module = "rpent._native")]
-pub struct Batch(rpent::Batch);
+pub struct Batch {
+    batch: rpent::Batch,
+    /// The most that any board's rule has.
+    #[pyo3(get)]
+    states: u16,
+}
 
 #[pymethods]
 impl Batch {
@@ -40,7 +45,7 @@ impl Batch {
         py: Python,
         cells: PyReadonlyArray1<u8>,
         shape: (usize, usize),
-        rule: Rules,
+        rule: (Rules, Lookup),
         edges: &str,
         engine: &str,
         threads: Option<usize>,
@@ -50,19 +55,24 @@ impl Batch {
         let edges = bridge::edges(edges)?;
         let options = bridge::options(engine, threads, None)?;
         detached(py, None, |_| {
-            let batch = match &rule {
-                Rules::One(text) => rpent::Batch::new(cells, width, height, &text.parse()?, edges),
-                Rules::ForEachBoard(texts) => {
-                    let (rules, numbers) = parse_each_once(texts)?;
+            let (texts, lookup) = &rule;
+            let reader = lookup.reader()?;
+            let (rules, numbers) = match texts {
+                Rules::One(text) => (vec![reader.find_rule(text)?], Vec::new()),
+                Rules::ForEachBoard(texts) => parse_each_once(texts, &reader)?,
+            };
+            let batch = match texts {
+                Rules::One(_) => rpent::Batch::new(cells, width, height, &rules[0], edges),
+                Rules::ForEachBoard(_) => {
                     rpent::Batch::with_rules(cells, width, height, numbers.iter().map(|&number| &rules[number]), edges)
                 }
             };
-            Ok(Self(batch?.options(options)))
+            Ok(Self { batch: batch?.options(options), states: rules.iter().map(Rule::states).fold(2, u16::max) })
         })
     }
 
     fn advance(&mut self, py: Python, generations: BigUint) -> PyResult<()> {
-        detached(py, None, |control| self.0.advance_with(generations, control))
+        detached(py, None, |control| self.batch.advance_with(generations, control))
     }
 
     /// Fills `out` with `states` copies of the boards, `every` generations apart.
@@ -78,9 +88,9 @@ impl Batch {
         detached(py, None, |control| {
             for (i, state) in out.chunks_mut(len).enumerate() {
                 if i > 0 {
-                    self.0.advance_with(every.clone(), control)?;
+                    self.batch.advance_with(every.clone(), control)?;
                 }
-                self.0.copy_to(state)?;
+                self.batch.copy_to(state)?;
             }
             Ok(())
         })
@@ -88,7 +98,7 @@ impl Batch {
 
     /// Fills `out` with each board's lifespan and period by turns, and leaves those that were not found.
     fn record_lifespans(&self, py: Python, mut out: PyReadwriteArray1<i64>, limit: u64) -> PyResult<()> {
-        let lifespans = detached(py, None, |control| self.0.lifespans(limit, control))?;
+        let lifespans = detached(py, None, |control| self.batch.lifespans(limit, control))?;
         for (pair, lifespan) in out.as_slice_mut()?.as_chunks_mut::<2>().0.iter_mut().zip(lifespans) {
             *pair = lifespan.map_or(*pair, |found| [found.generations as i64, found.period as i64]);
         }
@@ -98,6 +108,6 @@ impl Batch {
     /// Fills `out` with the boards' populations, `every` generations apart.
     fn record_populations(&mut self, py: Python, mut out: PyReadwriteArray1<u64>, every: BigUint) -> PyResult<()> {
         let out = out.as_slice_mut()?;
-        detached(py, None, |control| self.0.record_populations(every, out, control))
+        detached(py, None, |control| self.batch.record_populations(every, out, control))
     }
 }

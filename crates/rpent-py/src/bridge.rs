@@ -1,12 +1,14 @@
 //! Errors, signals and settings, between Python and Rust.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
-use rpent::{BigInt, BigUint, Bounds, CancelHandle, Control, Edges, Engine, Error, ErrorKind, GpuAdapter, Options};
+use rpent::{
+    BigInt, BigUint, Bounds, CancelHandle, Control, Edges, Engine, Error, ErrorKind, GpuAdapter, Options, Reader, Rule,
+};
 
 /// Taking the GIL is slow when other threads want it, so signals are checked only this often.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -91,4 +93,44 @@ pub fn edges(name: &str) -> PyResult<Edges> {
             Err(PyValueError::new_err(format!("edges is 'dead', 'wrap' or, for a Universe, 'infinite'; not {name:?}")))
         }
     }
+}
+
+/// How rules are found. A setting that was not given is left out, so that pickles have only those that were.
+pub struct Lookup {
+    rules: Vec<PathBuf>,
+    keep_states: bool,
+    /// The text of a rule file that need not be looked for.
+    rule_file: Option<String>,
+}
+
+// The derived conversion refuses a struct whose every field has a default.
+impl FromPyObject<'_, '_> for Lookup {
+    type Error = PyErr;
+
+    fn extract(settings: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let get = |name: &str| settings.call_method1("get", (name,));
+        Ok(Self {
+            rules: get("rules")?.extract::<Option<_>>()?.unwrap_or_default(),
+            keep_states: get("keep_states")?.is_truthy()?,
+            rule_file: get("rule_file")?.extract()?,
+        })
+    }
+}
+
+impl Lookup {
+    pub fn reader(&self) -> rpent::Result<Reader> {
+        let reader = self.rules.iter().fold(Reader::new(), Reader::rules);
+        let known = self.rule_file.as_deref().map(Rule::from_rule_file).transpose()?;
+        let reader = known.iter().fold(reader, Reader::knowing);
+        Ok(if self.keep_states { reader.keep_states() } else { reader })
+    }
+}
+
+/// The most states that any of these rules has.
+#[pyfunction]
+pub fn most_states(py: Python, rules: Vec<String>, lookup: Lookup) -> PyResult<u16> {
+    detached(py, None, |_| {
+        let reader = lookup.reader()?;
+        rules.iter().try_fold(2, |most, text| Ok(reader.find_rule(text)?.states().max(most)))
+    })
 }

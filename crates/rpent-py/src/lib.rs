@@ -11,7 +11,7 @@ mod _native {
     #[pymodule_export]
     use crate::batch::Batch;
     #[pymodule_export]
-    use crate::bridge::start_gpu;
+    use crate::bridge::{most_states, start_gpu};
     #[pymodule_export]
     use crate::census::{count_soups, merge_censuses};
     #[pymodule_export]

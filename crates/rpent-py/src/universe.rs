@@ -8,7 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use rpent::{BigInt, BigUint, Bounds, Edges, Format, Options, Pattern, Picture, Reader, Rect, Rule, Soup};
 
-use crate::bridge::{self, Corners, about_file, corners, detached, raise};
+use crate::bridge::{self, Corners, Lookup, about_file, corners, detached, raise};
 use crate::pattern::{self, EditSpec};
 
 /// A name, an author and comments.
@@ -102,24 +102,34 @@ impl Universe {
 #[pymethods]
 impl Universe {
     #[new]
-    fn new(py: Python, source: Input, settings: Settings, generation: Option<BigUint>) -> PyResult<Self> {
+    fn new(py: Python, source: Input, settings: Bound<PyAny>, generation: Option<BigUint>) -> PyResult<Self> {
+        let lookup: Lookup = settings.extract()?;
+        let settings: Settings = settings.extract()?;
         let options = bridge::options(&settings.engine, settings.threads, settings.max_memory)?;
-        let rule: Option<Rule> = settings.rule.map(|rule| rule.parse()).transpose().map_err(raise)?;
-        let reader = rule.iter().fold(Reader::new().options(options), Reader::rule);
+        let rule = settings.rule.as_deref();
+        let reader = rule.into_iter().fold(lookup.reader().map_err(raise)?.options(options), Reader::rule_named);
+        let under_rule = |pattern: Pattern| match rule {
+            Some(text) => {
+                let rule = reader.clone().knowing(pattern.rule()).find_rule(text)?;
+                pattern.with_rule(&rule)
+            }
+            None => Ok(pattern),
+        };
         let pattern = match &source {
             Input::Board(cells, height, width) => {
                 let cells = cells.as_slice()?;
                 let rows = (0..*height).map(|y| cells.get(y * width..(y + 1) * width).unwrap_or_default());
-                detached(py, None, |_| Pattern::from_rows(rows)?.with_rule(&rule.unwrap_or_default()))
+                detached(py, None, |_| match rule.map_or(Ok(Rule::life()), |text| reader.find_rule(text))? {
+                    rule if rule.states() == 2 => Pattern::from_rows(rows)?.with_rule(&rule),
+                    rule => Pattern::from_states(rows, &rule),
+                })
             }
             Input::Contents(contents) => {
                 let contents = contents.as_bytes();
                 detached(py, None, |control| reader.read_with(contents, control))
             }
-            Input::Universe(other) => {
-                other.with_pattern(py, |pattern, _| rule.iter().try_fold(pattern, Pattern::with_rule))
-            }
-            Input::Pattern(other) => rule.iter().try_fold(other.pattern.clone(), Pattern::with_rule).map_err(raise),
+            Input::Universe(other) => other.with_pattern(py, |pattern, _| under_rule(pattern)),
+            Input::Pattern(other) => under_rule(other.pattern.clone()).map_err(raise),
             Input::Named(path) => detached(py, None, |control| reader.load_with(path, control))
                 .map_err(|error| about_file(py, error, path)),
         }?;
@@ -157,9 +167,9 @@ impl Universe {
         self.universe.clear();
     }
 
-    fn set_rule(&mut self, py: Python, rule: &str) -> PyResult<()> {
+    fn set_rule(&mut self, py: Python, rule: &str, lookup: Lookup) -> PyResult<()> {
         detached(py, None, |_| {
-            self.universe.set_rule(&rule.parse()?)?;
+            self.universe.set_rule(&lookup.reader()?.knowing(self.universe.rule()).find_rule(rule)?)?;
             self.blank = self.universe.to_pattern()?.cleared();
             Ok(())
         })
@@ -193,6 +203,22 @@ impl Universe {
         self.universe.rule().to_string()
     }
 
+    fn rule_file(&self) -> Option<&str> {
+        self.universe.rule().rule_file()
+    }
+
+    fn states(&self) -> u16 {
+        self.universe.rule().states()
+    }
+
+    fn colors(&self) -> Option<Vec<(u8, u8, u8)>> {
+        self.universe.rule().colors().map(|colours| colours.iter().map(|&rgb| rgb.into()).collect())
+    }
+
+    fn state_counts(&self, py: Python) -> Vec<BigUint> {
+        py.detach(|| self.universe.state_counts())
+    }
+
     fn generation(&self) -> BigUint {
         self.universe.generation().clone()
     }
@@ -224,7 +250,7 @@ impl Universe {
         cells: PyReadonlyArray1<u8>,
     ) -> PyResult<()> {
         let cells = cells.as_slice()?;
-        detached(py, None, |control| self.universe.copy_from(Rect::new(x, y, width, height), cells, control))
+        detached(py, None, |control| self.universe.copy_states_from(Rect::new(x, y, width, height), cells, control))
     }
 
     fn copy_to(
@@ -238,10 +264,9 @@ impl Universe {
     ) -> PyResult<()> {
         let out = out.as_slice_mut()?;
         detached(py, None, |_| match Bounds::new(x.clone(), y.clone(), width, height).to_rect() {
-            Ok(rect) => self.universe.copy_to(rect, out),
+            Ok(rect) => self.universe.copy_states_to(rect, out),
             Err(_) => {
-                let shares = self.universe.to_pattern()?.density(&x, &y, 0, width, height)?;
-                out.iter_mut().zip(shares).for_each(|(cell, share)| *cell = u8::from(share > 0.0));
+                out.copy_from_slice(&self.universe.to_pattern()?.sample_states(&x, &y, 0, width, height)?);
                 Ok(())
             }
         })

@@ -100,6 +100,14 @@ impl Error {
         self
     }
 
+    /// For a fault in a file that the input refers to. Its place goes into the message, since it is not the input's.
+    pub(crate) fn in_other_file(mut self, path: &str) -> Self {
+        match self.0.place.take() {
+            Some(place) => self.during(format!("'{path}', line {}", place.line)),
+            None => self.during(format!("'{path}'")),
+        }
+    }
+
     /// Says the same in other words.
     #[cfg(feature = "files")]
     pub(crate) fn reworded(mut self, message: impl AsRef<str>) -> Self {

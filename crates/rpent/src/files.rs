@@ -13,6 +13,14 @@ use crate::output_file::{folder_of, write_file};
 use crate::pattern::Pattern;
 
 impl Reader {
+    /// Looks for rule files in this folder: after the pattern itself, its zip archive and any folders that were given
+    /// before, and before the pattern's own folder.
+    #[must_use]
+    pub fn rules(mut self, folder: impl AsRef<Path>) -> Self {
+        self.wishes.search.folders.push(folder.as_ref().into());
+        self
+    }
+
     /// Reads the file at `source` or, where there is none, takes `source` as a built-in name or as
     /// the text of a pattern.
     pub fn load(&self, source: impl AsRef<Path>) -> Result<Pattern> {
@@ -27,6 +35,8 @@ impl Reader {
         let missing = match File::open(path) {
             Ok(file) if !path.is_dir() => {
                 return self
+                    .clone()
+                    .rules(folder_of(path))
                     .read_with(file, control)
                     .map_err(|error| if error.io_kind().is_some() { reading(error) } else { error });
             }

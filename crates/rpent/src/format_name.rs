@@ -75,6 +75,11 @@ impl Format {
         !matches!(self, Self::Pgm | Self::Npy)
     }
 
+    /// Whether it can hold more than two.
+    pub(crate) fn has_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Json | Self::Csv | Self::Npy)
+    }
+
     /// The most that is read or written.
     pub(crate) fn most_bytes(self) -> u64 {
         if self.is_board() || self == Self::Plaintext { limits::SPELLED_BYTES } else { limits::TEXT_BYTES }

@@ -7,7 +7,7 @@ use crate::analysis::{apgcode_of, contradicts_prefix};
 use crate::builtin::BUILTINS;
 use crate::control::Control;
 use crate::error::{Error, Result, did_you_mean, quoted};
-use crate::format::{self, Plan, Purpose};
+use crate::format::{self, Forced, Plan, Purpose, Wishes};
 use crate::format_name::Format;
 use crate::options::Options;
 use crate::pattern::Pattern;
@@ -28,8 +28,7 @@ const WRITE_BUFFER: usize = 1 << 16;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    rule: Option<Rule>,
-    allows_markers: bool,
+    pub(crate) wishes: Wishes,
     options: Options,
 }
 
@@ -41,15 +40,49 @@ impl Reader {
 
     /// Replaces the file's rule, before its cells are placed.
     #[must_use]
-    pub fn rule(self, rule: &Rule) -> Self {
-        Self { rule: Some(rule.clone()), ..self }
+    pub fn rule(mut self, rule: &Rule) -> Self {
+        self.wishes.rule = Some(Forced::Rule(rule.clone()));
+        self
+    }
+
+    /// The same, for a notation or a name. Its rule file is looked for wherever that of the pattern's own would be.
+    #[must_use]
+    pub fn rule_named(mut self, text: &str) -> Self {
+        self.wishes.rule = Some(Forced::Named(text.into()));
+        self
+    }
+
+    /// Takes this rule's name to mean this rule, unless a pattern defines the name itself. If the rule has more than two
+    /// states, those of History and Super rules are [kept](Self::keep_states).
+    #[must_use]
+    pub fn knowing(mut self, rule: &Rule) -> Self {
+        self.wishes.search.known.push(rule.clone());
+        self.wishes.search.keeps_states |= rule.states() > 2;
+        self
+    }
+
+    /// Reads a pattern under a History or Super rule with all of its states, and not as its live cells. It changes
+    /// nothing under any other rule.
+    #[must_use]
+    pub fn keep_states(mut self) -> Self {
+        self.wishes.search.keeps_states = true;
+        self
+    }
+
+    /// The rule that a notation or a name stands for, found as that of a pattern would be.
+    ///
+    /// With the feature `files`, a rule file is looked for in any folders that the reader was given, then in those that
+    /// `RPENT_RULES` lists, and then in Golly's.
+    pub fn find_rule(&self, text: &str) -> Result<Rule> {
+        self.wishes.search.find(text, Vec::new())
     }
 
     /// Reads an answer for [`Pattern::check`]. An array or a table may then hold other whole numbers than 0 and 1,
     /// such as the markers of an in-place step. To anything else, those cells are dead.
     #[must_use]
-    pub fn allow_markers(self) -> Self {
-        Self { allows_markers: true, ..self }
+    pub fn allow_markers(mut self) -> Self {
+        self.wishes.allows_markers = true;
+        self
     }
 
     /// Keeps to the memory limit of `options`.
@@ -65,9 +98,8 @@ impl Reader {
 
     /// [`read`](Self::read) under a [`Control`].
     pub fn read_with(&self, mut input: impl Read, control: &mut Control) -> Result<Pattern> {
-        let (mut pattern, prefix) =
-            format::read(&mut input, self.rule.clone(), self.allows_markers, self.options.max_memory, control)?;
-        if let Some(prefix) = prefix
+        let (mut pattern, prefix) = format::read(&mut input, &self.wishes, self.options.max_memory, control)?;
+        if let Some(prefix) = prefix.filter(|_| pattern.rule().is_binary())
             && contradicts_prefix(&pattern, &prefix, control)?
         {
             let rule = pattern.rule();

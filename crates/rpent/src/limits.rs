@@ -36,6 +36,16 @@ pub const SPELLED_BYTES: u64 = 600 << 20;
 /// Generations that are searched for a repeat. Products of two periods must fit in a machine integer.
 pub const SEARCHED_GENERATIONS: u64 = 1 << 30;
 
+/// The range of a Larger than Life rule, as in Golly.
+pub const RANGE: i64 = 500;
+
+/// Bytes in a rule file.
+pub const RULE_BYTES: usize = 64 << 20;
+
+/// Rows in a rule table once its variables and symmetries are written out, and the bits that they take.
+pub const TABLE_ROWS: usize = 1 << 22;
+pub const TABLE_BITS: usize = 1 << 30;
+
 /// The side of a picture in pixels.
 #[cfg(feature = "render")]
 pub const PICTURE_SIDE: u32 = 8192;

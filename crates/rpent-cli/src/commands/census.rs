@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use encoding_rs_io::DecodeReaderBytes;
-use rpent::{Rule, Symmetry};
+use rpent::{Reader, Rule, Symmetry};
 
 use crate::args::{Limits, parse_u64};
 use crate::failure::{BAD_INPUT, BAD_USAGE, Failure, Outcome, printable, say};
@@ -67,7 +67,7 @@ impl Census {
             .checked_add(self.soups.unwrap_or(0))
             .ok_or_else(|| Failure::new(BAD_USAGE, "soups are numbered below 2^64"))?;
         let session = Session::start(&self.limits);
-        let rule = self.rule.parse()?;
+        let rule = Reader::new().find_rule(&self.rule)?;
         let mut census = rpent::Census::new(seed_or_fresh(self.seed)?, &rule, self.symmetry)?;
         let counted = census.count_with(self.start..end, session.options, &mut session.control("soups"));
         session.print(report(&census))?;

@@ -40,7 +40,7 @@ impl Check {
         check_one_standard_input([&self.before, &self.after].map(|path| Some(path.as_path())))?;
         let session = Session::start(&self.limits);
         let before = session.load_as(Some(&self.before), "BEFORE", &self.space)?;
-        let answer = session.read(&session.reader().allow_markers(), Some(&self.after), "AFTER")?;
+        let answer = session.read(&session.reader(&self.space).allow_markers(), Some(&self.after), "AFTER")?;
         let verdict = before.check(&answer, self.generations, session.options, &mut session.control("generations"))?;
         session.print(if self.json { verdict.to_json() } else { verdict.to_string() }.trim_end())?;
         Failure::unless_same(verdict.is_right())

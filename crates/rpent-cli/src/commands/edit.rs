@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use rpent::{BigInt, Format, Orientation, Pattern};
 
-use crate::args::{Destination, Input, check_one_standard_input, parse_point, parse_region};
+use crate::args::{Destination, Input, Space, check_one_standard_input, parse_point, parse_region};
 use crate::failure::{Outcome, warn_all};
 use crate::session::Session;
 
@@ -142,7 +142,8 @@ impl Edit {
         let output = self.destination.check()?;
         let session = Session::start(&self.input.limits);
         let loaded = session.load(&self.input)?;
-        let edits = self.steps.0.into_iter().map(|step| read(step, &loaded, &session)).collect::<Outcome<Vec<_>>>()?;
+        let edits = self.steps.0.into_iter().map(|step| read(step, &loaded, &self.input.space, &session));
+        let edits = edits.collect::<Outcome<Vec<_>>>()?;
         // An apgcode is the same wherever its cells are, and however they are turned.
         let own_format = Some(loaded.format()).filter(|&format| format != Format::Apgcode).unwrap_or(Format::Rle);
         let format = self.destination.format_for(own_format);
@@ -157,11 +158,11 @@ impl Edit {
     }
 }
 
-fn read(step: Step, pattern: &Pattern, session: &Session) -> Outcome<rpent::Edit> {
+fn read(step: Step, pattern: &Pattern, space: &Space, session: &Session) -> Outcome<rpent::Edit> {
     match step {
         Step::Ready(edit) => Ok(*edit),
         Step::With { source, corner, edit } => {
-            let other = session.load_other(&source, "OTHER", pattern)?;
+            let other = session.load_other(&source, "OTHER", pattern, space)?;
             Ok(edit(match corner {
                 Some([x, y]) => other.placed_at_with(x, y, session.options, &mut session.quiet_control())?,
                 None => other,

@@ -39,7 +39,7 @@ impl Find {
         check_one_standard_input([Some(self.needle.as_path()), self.input.source.as_deref()])?;
         let session = Session::start(&self.input.limits);
         let loaded = session.load(&self.input)?;
-        let needle = session.load_other(&self.needle, "NEEDLE", &loaded)?;
+        let needle = session.load_other(&self.needle, "NEEDLE", &loaded, &self.input.space)?;
         let pattern = session.advance(&loaded, &self.input)?.to_pattern()?;
         let matches = pattern.find_with(&needle, self.margin, session.options, &mut session.quiet_control())?;
         warn_all(matches.warnings());

@@ -33,7 +33,7 @@ Examples:
 Exit status: 0 done, 1 bad input or a failed write, 2 bad usage, 3 stopped by a limit,
 4 different (diff) or wrong (check), 130 interrupted.";
 
-/// An exact and fast engine for Conway's Game of Life and other two-state rules
+/// An exact and fast engine for Conway's Game of Life, and for every rule that Golly runs
 #[derive(Parser)]
 #[command(name = "rpent", version, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Cli {

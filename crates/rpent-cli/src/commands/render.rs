@@ -53,7 +53,7 @@ pub struct Render {
     #[arg(long)]
     counter: bool,
 
-    /// The colour of live cells, as in CSS: teal, '#ffcc00'
+    /// The colour of live cells in every state, as in CSS: teal, '#ffcc00' [default: the rule's colours]
     #[arg(long, value_name = "COLOR")]
     live: Option<csscolorparser::Color>,
 

@@ -52,7 +52,13 @@ impl Run {
         pattern.cleared().with_generation(goal.clone())?.check_format(format)?;
 
         let job = match &output {
-            Output::File(path) => Some(Job { goal: &goal, output: path, format, space: &self.input.space }),
+            Output::File(path) => Some(Job {
+                goal: &goal,
+                source: self.input.source.as_deref(),
+                output: path,
+                format,
+                space: &self.input.space,
+            }),
             Output::Stdout | Output::Stream(_) => None,
         };
         if self.explain {

@@ -25,6 +25,12 @@ impl View {
         let is_demo = self.input.source.is_none() && io::stdin().is_terminal();
         let source = if is_demo { Some(Path::new("gosper-gun")) } else { self.input.source.as_deref() };
         let universe = session.advance(&session.load_as(source, "input", &self.input.space)?, &self.input)?;
-        viewer::run(universe.to_pattern()?, session.options, is_demo, &session.watchdog.cancel)
+        viewer::run(
+            universe.to_pattern()?,
+            session.reader(&self.input.space),
+            session.options,
+            is_demo,
+            &session.watchdog.cancel,
+        )
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use rpent::{BigUint, Options, Pattern};
+use rpent::{BigUint, Options, Pattern, Reader};
 
 use super::camera::{self, Camera, Scale};
 use super::simulation::{self, Command, Pace, Report, Snapshot};
@@ -37,6 +37,10 @@ pub struct App {
     pub following: bool,
     /// The mouse draws instead of panning.
     pub drawing: bool,
+    /// The state that is drawn.
+    pub pen: u8,
+    /// Finds the rules of pasted patterns.
+    pub reader: Reader,
     pub unsaved: bool,
     /// Commands that the stepping thread has not finished.
     pub pending: usize,
@@ -61,6 +65,8 @@ impl App {
             playing: false,
             following: false,
             drawing: false,
+            pen: 1,
+            reader: Reader::new(),
             unsaved: false,
             pending: 0,
             quit: false,
@@ -157,7 +163,7 @@ impl App {
             Event::Mouse(mouse) if self.mode == Mode::Normal => self.mouse(mouse),
             Event::Paste(text) => match &mut self.mode {
                 Mode::GoTo(typed) | Mode::Save(typed) => typed.extend(text.chars().filter(|c| !c.is_control())),
-                _ => match text.parse::<Pattern>().or_else(|error| Pattern::builtin(text.trim()).map_err(|_| error)) {
+                _ => match self.read_paste(&text) {
                     Ok(pattern) => {
                         self.message = pattern.warnings().join("; ");
                         self.edit(self.camera.cursor().map(|(x, y)| Command::Paste(Box::new(pattern), x, y)))
@@ -167,6 +173,11 @@ impl App {
             },
             _ => {}
         }
+    }
+
+    fn read_paste(&self, text: &str) -> rpent::Result<Pattern> {
+        let reader = self.reader.clone().knowing(self.shown.pattern.rule());
+        reader.read(text.as_bytes()).or_else(|error| Pattern::builtin(text.trim()).map_err(|_| error))
     }
 
     fn key(&mut self, key: KeyEvent) {
@@ -252,7 +263,11 @@ impl App {
                     self.play(false);
                 }
             }
-            KeyCode::Enter if self.drawing => self.edit(self.camera.cursor().map(|(x, y)| Command::Toggle(x, y))),
+            KeyCode::Enter if self.drawing => {
+                self.edit(self.camera.cursor().map(|(x, y)| Command::Toggle(x, y, self.pen)))
+            }
+            KeyCode::Char('<') => self.pen = (self.pen - 1).max(1),
+            KeyCode::Char('>') => self.pen += u8::from(u16::from(self.pen) + 1 < self.shown.pattern.rule().states()),
             KeyCode::Char('r') => self.edit(self.camera.middle().map(Command::Fill)),
             KeyCode::Char('C') => self.edit(Some(Command::Clear)),
             KeyCode::Char('p' | 'v') => {
@@ -276,7 +291,8 @@ impl App {
             {
                 let cell = camera::small(camera.cell_at(column, row));
                 if row < camera.screen.height {
-                    self.edit(cell.map(|(x, y)| Command::Set(x, y, button == MouseButton::Left)));
+                    let state = if button == MouseButton::Left { self.pen } else { 0 };
+                    self.edit(cell.map(|(x, y)| Command::Set(x, y, state)));
                 }
             }
             MouseEventKind::Drag(_) => {

@@ -21,12 +21,16 @@ Esc        stop a long step       mouse   drag pans, wheel zooms
 
 d          draw: Enter flips the middle cell; the left
            button draws, and the right one erases
+<  >       choose the state to draw, if there are more
 r          fill the middle of the screen at random
 C          clear
 paste      add RLE, or a built-in name, in the middle
 
 i          identify               s       save
 ?          this help              q       quit";
+
+/// The dots of a Braille character, in the order of their bits.
+const DOTS: [(i64, i64); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
 
 pub fn draw(app: &mut App, frame: &mut Frame) {
     let [field, status, prompt] =
@@ -55,11 +59,26 @@ fn cells(app: &App, area: Rect, buffer: &mut Buffer) {
     let pattern = &app.shown.pattern;
     let (left, top) = camera.cell_at(0, 0);
     let (across, down) = camera.dots();
-    let shares = pattern.density(&left, &top, camera.scale.zoom(), across as usize, down as usize).unwrap_or_default();
-    let lit = |x: i64, y: i64| x < across && shares.get((y * across + x) as usize).is_some_and(|&share| share > 0.0);
+    let states =
+        pattern.sample_states(&left, &top, camera.scale.zoom(), across as usize, down as usize).unwrap_or_default();
+    let state = |x: i64, y: i64| states.get((y * across + x) as usize).filter(|_| x < across).copied().unwrap_or(0);
+    let lit = |x: i64, y: i64| state(x, y) != 0;
+    let colours = pattern.rule().colors();
+    let colour = |state: u8| colours.map_or(Color::Green, |colours| colours[usize::from(state)].into());
+    if colours.is_some() {
+        buffer.set_style(area, Style::new().bg(colour(0)));
+    }
     let grid = pattern.grid();
     for position in area.positions() {
         let (x, y) = camera.scale.dots(position.x.into(), position.y.into());
+        // A character has one colour, unless it is two cells and both are live.
+        let dots_in_it = match camera.scale {
+            Scale::Wide => &DOTS[..1],
+            Scale::Half => &DOTS[..2],
+            Scale::Braille(_) => &DOTS[..],
+        };
+        let first_state =
+            dots_in_it.iter().map(|(dx, dy)| state(x + dx, y + dy)).find(|&state| state != 0).unwrap_or(1);
         let symbol = match camera.scale {
             Scale::Wide if lit(x, y) => '█',
             Scale::Wide => {
@@ -71,7 +90,6 @@ fn cells(app: &App, area: Rect, buffer: &mut Buffer) {
             }
             Scale::Half => [' ', '▀', '▄', '█'][usize::from(lit(x, y)) + 2 * usize::from(lit(x, y + 1))],
             Scale::Braille(_) => {
-                const DOTS: [(i64, i64); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
                 let dots: u32 = (0..).zip(DOTS).map(|(bit, (dx, dy))| u32::from(lit(x + dx, y + dy)) << bit).sum();
                 char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' ')
             }
@@ -85,7 +103,10 @@ fn cells(app: &App, area: Rect, buffer: &mut Buffer) {
         match symbol {
             ' ' | '·' if is_outside => cell.set_char('░').set_fg(Color::DarkGray),
             '·' => cell.set_char('·').set_fg(Color::DarkGray),
-            _ => cell.set_char(symbol).set_fg(Color::Green),
+            '█' if camera.scale == Scale::Half && state(x, y + 1) != first_state => {
+                cell.set_char('▀').set_fg(colour(first_state)).set_bg(colour(state(x, y + 1)))
+            }
+            _ => cell.set_char(symbol).set_fg(colour(first_state)),
         };
         if app.drawing && (x, y) == (across / 2, down / 2) {
             cell.set_fg(Color::Yellow).set_char(if lit(x, y) {
@@ -140,7 +161,10 @@ fn prompt_line(app: &App) -> String {
         Mode::Help | Mode::Identity(_) => " Press any key".into(),
         Mode::Normal if !app.message.is_empty() => format!(" {}", app.message),
         Mode::Normal if app.drawing => {
-            format!(" ({}, {})  arrows move  Enter flips  mouse draws/erases  d done", app.camera.x, app.camera.y)
+            let rule = app.shown.pattern.rule();
+            let name = rule.state_name(app.pen).map_or(String::new(), |name| format!(" ({name})"));
+            let pen = if rule.states() > 2 { format!("< state {}{name} >  ", app.pen) } else { String::new() };
+            format!(" ({}, {})  {pen}arrows move  Enter flips  mouse draws/erases  d done", app.camera.x, app.camera.y)
         }
         Mode::Normal => " space play  n/b step  [ ] speed  +/- zoom  f fit  d draw  ? help  q quit".into(),
     }

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use ratatui::crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use ratatui::crossterm::{cursor, execute};
-use rpent::{CancelHandle, Options, Pattern};
+use rpent::{CancelHandle, Options, Pattern, Reader};
 
 use crate::checkpoint;
 use crate::failure::{BAD_INPUT, Failure, INTERRUPTED, Outcome};
@@ -35,8 +35,9 @@ impl Drop for Restorer {
     }
 }
 
-pub fn run(pattern: Pattern, options: Options, playing: bool, terminated: &CancelHandle) -> Outcome {
+pub fn run(pattern: Pattern, reader: Reader, options: Options, playing: bool, terminated: &CancelHandle) -> Outcome {
     let mut app = App::new(pattern, options, playing)?;
+    app.reader = reader;
     let _restorer = Restorer;
     // This also installs a hook that leaves the alternate screen before a panic is printed.
     // Dropping it would print, and so panic, if the terminal has closed. The restorer does its work.

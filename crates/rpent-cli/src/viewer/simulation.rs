@@ -24,8 +24,9 @@ pub enum Command {
     Forward(BigUint),
     Back(BigUint),
     GoTo(BigUint),
-    Set(i64, i64, bool),
-    Toggle(i64, i64),
+    Set(i64, i64, u8),
+    /// Give a cell a state or, if it has that, kill it.
+    Toggle(i64, i64, u8),
     /// Add a pattern, centred on a cell.
     Paste(Box<Pattern>, i64, i64),
     Fill(Rect),
@@ -186,8 +187,9 @@ impl Simulation {
                 ));
                 return Ok(());
             }
-            Command::Set(x, y, alive) => self.universe.set(x, y, alive),
-            Command::Toggle(x, y) => self.universe.set(x, y, !self.universe.get(x, y)),
+            Command::Set(x, y, state) => self.universe.set_state(x, y, state),
+            Command::Toggle(x, y, state) if self.universe.state(x, y) == state => self.universe.set_state(x, y, 0),
+            Command::Toggle(x, y, state) => self.universe.set_state(x, y, state),
             Command::Paste(pattern, x, y) => self.paste(*pattern, x, y),
             Command::Fill(rect) => self.fill(rect),
             Command::Clear => self.clear(),
@@ -208,12 +210,16 @@ impl Simulation {
         let rect = pattern.bounds().unwrap_or_default().to_rect()?;
         let dx = x - rect.x - (rect.width / 2) as i64;
         let dy = y - rect.y - (rect.height / 2) as i64;
+        let states = self.universe.rule().states();
+        if states > 2 && pattern.state_counts().iter().skip(states.into()).any(|count| *count != BigUint::ZERO) {
+            self.report(Report::Note(format!("cannot paste: {} lacks some of those states", self.universe.rule())));
+            return Ok(());
+        }
+        let source = Universe::from_pattern(&pattern);
+        let state = |x, y| if states > 2 { source.state(x, y) } else { 1 };
         // Cells that fall off a board are left out.
-        let lost = self
-            .cells_of(&pattern)?
-            .into_iter()
-            .filter(|(x, y)| self.universe.set(x + dx, y + dy, true).is_err())
-            .count();
+        let cells = self.cells_of(&pattern)?.into_iter();
+        let lost = cells.filter(|&(x, y)| self.universe.set_state(x + dx, y + dy, state(x, y)).is_err()).count();
         if lost > 0 {
             self.report(Report::Note(format!("{lost} pasted cells fell outside the grid")));
         } else if pattern.rule() != self.universe.rule()

@@ -14,6 +14,7 @@ const EMPTY_PREFIX: &str = "xs0";
 
 /// The canonical apgcode of a pattern's cells, were they on the plane.
 pub fn apgcode_of(pattern: &Pattern, control: &mut Control) -> Result<String> {
+    pattern.rule().require_binary("an apgcode")?;
     match pattern.clone().without_edges()?.identify_with(None, Options::new(), control)? {
         Identity::StillLife(object) | Identity::Oscillator(object) | Identity::Spaceship(object) => {
             if object.apgcode.starts_with("ov_") {
@@ -47,6 +48,7 @@ fn true_prefix(pattern: &Pattern, longest: u64, control: &mut Control) -> Result
     if cells.is_empty() {
         return Ok(Some(EMPTY_PREFIX.into()));
     }
-    let velocity = Lab::for_pattern(pattern, Options::new()).runner.first_return(&cells, longest, u64::MAX, control)?;
+    let velocity =
+        Lab::for_pattern(pattern, Options::new())?.runner.first_return(&cells, longest, u64::MAX, control)?;
     Ok(velocity.map(|velocity| format!("x{}", kind_and_size(velocity, cells.len()))))
 }

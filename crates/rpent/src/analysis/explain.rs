@@ -14,6 +14,7 @@ impl Pattern {
     /// Shows for each cell its live neighbours, and what decides its next state. The board, or the
     /// pattern with a margin of one cell, may have at most 1,024 cells.
     pub fn explain(&self) -> Result<String> {
+        self.rule().require_binary("an explanation")?;
         if self.rule().has_b0() && !self.is_board() {
             return Err(Error::unsupported(format!(
                 "under {} a pattern holds its cells against a background that comes alive, so only a board can be explained",
@@ -28,7 +29,7 @@ impl Pattern {
             )));
         }
         let is_life = self.rule().is_life();
-        let transition = self.setting.transition();
+        let transition = self.setting.transition()?;
         let mut grids = Panels::new(["now", "neighbours", if is_life { "rule" } else { "change" }, "next"], rect.width);
         let mut reasons = String::new();
         for y in rect.rows() {

@@ -53,11 +53,11 @@ impl Fate {
 impl Pattern {
     pub(super) fn fate_of(&self, cell: Point, transition: &Transition) -> Fate {
         let topology = self.setting.topology();
-        let is_alive = |(x, y)| topology.resolve(x, y).is_some_and(|(x, y)| self.tree.get(x, y));
+        let is_alive = |(x, y)| topology.resolve(x, y).is_some_and(|(x, y)| self.cells.live.get(x, y));
         let cells = Neighbourhood::around(cell, is_alive);
         Fate {
             is_alive: cells.has_centre(),
-            neighbours: (cells & self.rule().neighbours()).count(),
+            neighbours: (cells & self.rule().neighbours().expect("it has a transition")).count(),
             lives: transition.next(cells, self.setting.is_odd()),
         }
     }

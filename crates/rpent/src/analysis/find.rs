@@ -104,13 +104,14 @@ impl Pattern {
     /// 0 it may be part of something larger, and with 2 nothing affects it in the next generation.
     pub fn find_with(&self, needle: &Self, margin: u32, options: Options, control: &mut Control) -> Result<Matches> {
         let limit = options.max_memory;
+        self.rule().require_binary("finding a pattern")?;
         let mut forms = Vec::new();
         let (phases, mut warnings) = self.phases_of(needle, options, control)?;
         let mut seen: HashMap<u64, Vec<Tree>> = HashMap::default();
         let mut universe = Universe::with_options(&phases.first, options.engine(Engine::Auto))?;
-        let symmetries = self.setting.transition().symmetries();
+        let symmetries = self.setting.transition()?.symmetries();
         for phase in (0..phases.period).step_by(phases.interval) {
-            let cells = universe.to_pattern()?.placed_at_with(0, 0, options, control)?.tree;
+            let cells = universe.to_pattern()?.placed_at_with(0, 0, options, control)?.cells.live;
             let bounds = cells.bounds().unwrap_or_default();
             for &orientation in &symmetries {
                 let live = cells.turned_in(&bounds, orientation, limit, control)?;
@@ -131,7 +132,7 @@ impl Pattern {
     /// A pattern with a live cell at each (x, y) by which `live` can be moved onto live cells of this one, while `dead`
     /// is moved onto dead ones. It does not turn them, or look across the edges of a grid.
     pub fn places_of(&self, live: &Self, dead: &Self, options: Options, control: &mut Control) -> Result<Self> {
-        let places = self.tree.places_of(&live.tree, &dead.tree, options.max_memory, control)?;
+        let places = self.cells.live.places_of(&live.cells.live, &dead.cells.live, options.max_memory, control)?;
         Ok(Self::new(places, self.bare().setting))
     }
 
@@ -140,17 +141,17 @@ impl Pattern {
         let size = live.bounds().unwrap_or_default();
         match unroll::with_margin(self, &(size.width.max(size.height) + margin), limit, control)? {
             Some((cells, grid)) => cells.places_of(live, &dead, limit, control)?.cropped(&grid, limit, control),
-            None => self.tree.places_of(live, &dead, limit, control),
+            None => self.cells.live.places_of(live, &dead, limit, control),
         }
     }
 
     /// The needle under this pattern's rule, and a warning if it may have phases that are not known.
     fn phases_of(&self, needle: &Self, options: Options, control: &mut Control) -> Result<(Phases, Vec<String>)> {
         let setting = Setting { generation: self.generation().clone(), ..self.bare().setting };
-        let first = Self::sharing(needle.tree.clone(), setting);
-        let interval = if first.setting.transition().alternates() { 2 } else { 1 };
+        let first = Self::new(needle.cells.live.clone(), setting);
+        let interval = if first.setting.transition()?.alternates() { 2 } else { 1 };
         // Such a board's cells mean something else on the plane.
-        let can_run = !self.setting.transition().fills_empty_space();
+        let can_run = !self.setting.transition()?.fills_empty_space();
         let identity = if can_run { control.aside(|control| first.identify_briefly(options, control))? } else { None };
         let (period, is_known) = match identity {
             Some(Identity::Oscillator(object) | Identity::Spaceship(object)) => (object.period, true),

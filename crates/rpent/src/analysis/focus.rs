@@ -41,7 +41,8 @@ impl Focus {
     /// The box of the cells that matter, if any do.
     pub fn bounds(&mut self, pattern: &Pattern, control: &mut Control) -> Result<Option<Bounds>> {
         let Some(all) = pattern.bounds() else { return Ok(None) };
-        if !Self::can_judge(&pattern.population()) || pattern.setting.transition().fills_empty_space() {
+        let can_find_ships = pattern.setting.transition().is_ok_and(|transition| !transition.fills_empty_space());
+        if !Self::can_judge(&pattern.population()) || !can_find_ships {
             return Ok(Some(all));
         }
         match self.without_leavers(pattern, control) {
@@ -58,8 +59,10 @@ impl Focus {
     /// Counted from the corner of the pattern's box. `None` if there is nothing but ships.
     fn without_leavers(&mut self, pattern: &Pattern, control: &mut Control) -> Result<Option<Rect>> {
         let options = self.options;
-        let lab =
-            self.labs[usize::from(pattern.setting.is_odd())].get_or_insert_with(|| Lab::for_pattern(pattern, options));
+        let lab = match &mut self.labs[usize::from(pattern.setting.is_odd())] {
+            Some(lab) => lab,
+            none => none.insert(Lab::for_pattern(pattern, options)?),
+        };
         let mut core: Option<Rect> = None;
         let mut ships: Vec<(Rect, Velocity)> = Vec::new();
         for cluster in shape::clusters(&lab::list_cells(pattern, options, control)?, control)? {

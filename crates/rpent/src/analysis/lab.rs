@@ -41,7 +41,7 @@ pub fn list_cells(pattern: &Pattern, options: Options, control: &mut Control) ->
         return Err(Error::too_large(format!("a pattern of {size} is too large to take apart in the memory allowed")));
     };
     let mut cells = memory::allocate(count)?;
-    pattern.tree.bands(&bounds, &mut |y, leaves| {
+    pattern.cells.live.bands(&bounds, &mut |y, leaves| {
         let leaves: Vec<_> = leaves.iter().map(|&(x, leaf)| (x, leaf.cells().0)).collect();
         shape::extend_by_band(&mut cells, y, leaves.iter().map(|(x, rows)| (*x, rows)), control)
     })?;
@@ -75,9 +75,9 @@ impl Lab {
     }
 
     /// A lab for the rule of a pattern, from its generation on. It takes half of the memory allowed.
-    pub fn for_pattern(pattern: &Pattern, options: Options) -> Self {
-        let kernel = Kernel::new(pattern.setting.transition(), options.vector_bits);
-        Self::new(kernel, pattern.setting.is_odd(), options.max_memory / 2)
+    pub fn for_pattern(pattern: &Pattern, options: Options) -> Result<Self> {
+        let kernel = Kernel::new(pattern.setting.transition()?, options.vector_bits);
+        Ok(Self::new(kernel, pattern.setting.is_odd(), options.max_memory / 2))
     }
 
     /// The cycle of `cells`, if they come back within `longest` generations. What is remembered

@@ -9,7 +9,7 @@ use super::motion::Velocity;
 use super::shape;
 use crate::control::Control;
 use crate::engine::tiles::{TileSummary, Tiles};
-use crate::engine::{self, Flat, Work};
+use crate::engine::{self, FlatBits, Work};
 use crate::error::Result;
 use crate::geometry::{Patch, Point, Rect};
 use crate::kernel::Kernel;

@@ -101,7 +101,8 @@ impl Pattern {
             torus = Some(grid);
         }
         let corner = plane.bounds().unwrap_or_default();
-        let mut lab = Lab::for_pattern(&plane, options);
+        self.rule().require_binary("taking a pattern apart")?;
+        let mut lab = Lab::for_pattern(&plane, options)?;
         let groups = lab.groups(&lab::list_cells(&plane, options, control)?, control)?;
         let mut pieces = Vec::new();
         for group in &groups {

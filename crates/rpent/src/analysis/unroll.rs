@@ -22,14 +22,14 @@ pub fn with_margin(
     let grid = topology.within(&bounds);
     let seen = grid.grown(margin);
     let (width, height) = topology.sides();
-    let mut cells = pattern.tree.compact(limit)?;
+    let mut cells = pattern.cells.live.compact(limit)?;
     // An infinite side is 0, and has no copies beside it.
     let is_copy = |&(x, y): &(i64, i64)| (x, y) != (0, 0) && (x == 0 || width > 0) && (y == 0 || height > 0);
     for (across, down) in AROUND.into_iter().filter(is_copy) {
         let dx = BigInt::from(width) * across;
         let dy = BigInt::from(height) * down;
         let part = Bounds { x: &seen.x - &dx, y: &seen.y - &dy, ..seen.clone() };
-        let copy = pattern.tree.cropped(&part, limit, control)?.translated(&dx, &dy, limit, control)?;
+        let copy = pattern.cells.live.cropped(&part, limit, control)?.translated(&dx, &dy, limit, control)?;
         cells.combine(&copy, Operation::Union, limit, control)?;
     }
     Ok(Some((cells, grid)))

@@ -21,7 +21,7 @@ const LONGEST_REPEAT: u64 = 1 << 12;
 const MARKED_STATES: u64 = 1 << 10;
 
 /// Notices when a universe has settled: when it repeats, or is nothing but periodic objects that
-/// never meet again.
+/// never meet again. Under a rule with more states or a longer range, it notices only the first.
 ///
 /// A call usually costs one pass over the cells, so it can be made every frame. The answer
 /// comes a little after the fact, and is proved; [`Pattern::identify`](crate::Pattern::identify)
@@ -71,7 +71,7 @@ impl Watcher {
         if self.settled || previous.as_ref().is_some_and(|previous| previous >= now) {
             return Ok(self.settled);
         }
-        self.settled = if universe.topology().is_infinite() {
+        self.settled = if universe.topology().is_infinite() && universe.rule().is_binary() {
             self.is_only_objects(universe, &(now - previous.unwrap_or_default()))?
         } else {
             self.has_recurred(universe)?
@@ -94,7 +94,7 @@ impl Watcher {
         match lab::list_cells(&pattern, Options::new(), control) {
             Ok(cells) if cells.is_empty() => Ok(true),
             Ok(cells) => {
-                Ok(Lab::for_pattern(&pattern, Options::new()).prove_settled(&cells, longest, control)?.is_some())
+                Ok(Lab::for_pattern(&pattern, Options::new())?.prove_settled(&cells, longest, control)?.is_some())
             }
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(false),
             Err(error) => Err(error),

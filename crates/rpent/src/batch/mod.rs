@@ -1,44 +1,24 @@
 //! Many boards of one shape, advanced together.
 
-mod bytes;
-#[cfg(all(test, feature = "gpu"))]
-mod gpu_tests;
-mod lanes;
-mod lifespans;
-mod mixed;
-mod on_gpu;
-#[cfg(test)]
-mod tests;
+mod bits;
+mod states;
 
 use num_bigint::BigUint;
 
-use crate::control::{Control, Progress};
-use crate::engine;
-use crate::engine::dense::bands::Shape;
+use crate::analysis::Identity;
+use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::geometry::{Patch, Rect};
-use crate::kernel::Kernel;
-use crate::kernel::backend::{count_ones, vectorize};
-use crate::options::{Engine, Options};
+use crate::options::Options;
 use crate::pattern::{Pattern, Setting};
-use crate::quadtree::Builder;
 use crate::rule::Rule;
 use crate::topology::{Edges, Topology};
-use crate::universe::Universe;
-use crate::workers::Workers;
-use crate::{grid, memory};
-use bytes::{pack, unpack};
-pub use lifespans::Lifespan;
-use mixed::Mixed;
-use on_gpu::GpuSide;
-
-/// A board of more words than this fills the vectors alone.
-const SMALL_BOARD: usize = 1 << 13;
-/// A longer run than this goes board by board, to skip cycles.
-const SHORT_RUN: u64 = 1 << 14;
+use crate::{grid, limits, memory};
+use bits::BitBatch;
+use states::StateBatch;
 
 /// Boards of one shape, at one bit a cell. Small ones are advanced with a board in each lane of a
-/// vector, or on a [GPU](Engine::Gpu).
+/// vector, or on a [GPU](crate::Engine::Gpu). Under a rule with more states or a longer range a cell takes a byte, and
+/// each thread advances a board at a time.
 ///
 /// ```
 /// use rpent::{Batch, Edges, Rule};
@@ -51,24 +31,47 @@ const SHORT_RUN: u64 = 1 << 14;
 /// # Ok::<(), rpent::Error>(())
 /// ```
 pub struct Batch {
-    setting: Setting,
-    shape: Shape,
-    options: Options,
-    /// Where the rules are mixed, it is the first one's with the cost of the dearest.
-    kernel: Kernel,
-    mixed: Option<Mixed>,
-    workers: Workers,
-    /// Board after board and row after row, each row padded to whole words.
-    words: Vec<u64>,
-    gpu: GpuSide,
+    boards: Boards,
+    count: usize,
+    /// The cells of one.
+    area: usize,
+}
+
+enum Boards {
+    Bits(Box<BitBatch>),
+    States(StateBatch),
+}
+
+/// How a board falls into its cycle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Lifespan {
+    /// The generations until the first state that recurs.
+    pub generations: u64,
+    /// The length of the cycle, which is 1 for a board that dies or stands still.
+    pub period: u64,
+}
+
+impl Lifespan {
+    fn of(board: &Pattern, limit: u64, options: Options, control: &mut Control) -> Result<Option<Self>> {
+        Ok(match board.identify_with(Some(limit), options, control)? {
+            Identity::Dies { lifespan } => Some(Self { generations: lifespan, period: 1 }),
+            Identity::Repeats { lifespan, period, .. } => Some(Self { generations: lifespan, period }),
+            _ => None,
+        })
+    }
 }
 
 impl Batch {
-    /// Takes boards of 0 and 1, stored board after board and row after row. An error's row is
+    /// Takes boards of the rule's states, stored board after board and row after row. An error's row is
     /// counted through all of the boards. A grid in the rule overrides `edges`.
     pub fn new(cells: &[u8], width: usize, height: usize, rule: &Rule, edges: Edges) -> Result<Self> {
-        count_boards(cells, width, height)?;
-        Self::packed(cells, width, height, rule, edges, None)
+        let count = count_boards(cells, width, height)?;
+        let boards = match rule.is_binary() {
+            true => Boards::Bits(Box::new(BitBatch::new(cells, width, height, rule, edges)?)),
+            false => Boards::States(StateBatch::new(cells, width, height, std::iter::repeat_n(rule, count), edges)?),
+        };
+        Ok(Self { boards, count, area: width * height })
     }
 
     /// As [`new`](Self::new), with a rule for each board. They must all name one grid, or none. Boards with different
@@ -92,89 +95,46 @@ impl Batch {
         rules: impl IntoIterator<Item = &'a Rule>,
         edges: Edges,
     ) -> Result<Self> {
-        let mixed = Mixed::new(rules.into_iter(), count_boards(cells, width, height)?)?;
-        let first = mixed.distinct_rules().first().cloned().unwrap_or_default();
-        Self::packed(cells, width, height, &first, edges, Some(mixed).filter(|mixed| mixed.distinct_rules().len() > 1))
+        let count = count_boards(cells, width, height)?;
+        let rules = one_for_each(rules.into_iter(), count)?;
+        let boards = match rules.iter().all(|rule| rule.is_binary()) {
+            true => Boards::Bits(Box::new(BitBatch::with_rules(cells, width, height, &rules, edges)?)),
+            false => Boards::States(StateBatch::new(cells, width, height, rules.into_iter(), edges)?),
+        };
+        Ok(Self { boards, count, area: width * height })
     }
 
-    fn packed(
-        cells: &[u8],
-        width: usize,
-        height: usize,
-        rule: &Rule,
-        edges: Edges,
-        mixed: Option<Mixed>,
-    ) -> Result<Self> {
-        let mut setting =
-            Setting { board: Some(Topology::board(edges.into(), width as u64, height as u64)), ..Setting::default() };
-        setting.set_rule(rule)?;
-        let shape = Shape::new(width, height, setting.topology().edges() == Some(Edges::Wrap));
-        let options = Options::new();
-        let kernel = Kernel::new(setting.transition(), options.vector_bits);
-        let mut words = memory::zeroed(cells.len() / width * shape.words_per_row())?;
-        let len = shape.words_per_row() * height;
-        let area = width * height;
-        let are_cells = vectorize!(kernel.backend, simd => {
-            let mut are_cells = true;
-            for (slot, board) in words.chunks_exact_mut(len).enumerate() {
-                are_cells &= pack(simd, &cells[board_in(&mixed, slot) * area..][..area], width, board);
-            }
-            are_cells
-        });
-        if !are_cells {
-            cells.chunks_exact(width).enumerate().try_for_each(|(y, row)| grid::check_row(row, y, width))?;
-        }
-        let workers = Workers::new(options.threads);
-        Ok(Self { setting, shape, options, kernel, mixed, workers, words, gpu: GpuSide::default() }.with_mixed_gates())
-    }
-
-    fn with_mixed_gates(mut self) -> Self {
-        if let Some(mixed) = &mut self.mixed {
-            self.kernel.cost = mixed.compile(self.options.vector_bits);
-        }
-        self
-    }
-
-    /// Uses other threads, memory or vectors, or [`Engine::Gpu`]. Any other forced engine keeps it off the GPU.
+    /// Uses other threads, memory or vectors, or [`Engine::Gpu`](crate::Engine::Gpu). Any other forced engine keeps it
+    /// off the GPU.
     #[must_use]
     pub fn options(self, options: Options) -> Self {
-        let has_same_gates = options.vector_bits == self.options.vector_bits;
-        let batch = Self { options, workers: Workers::new(options.threads), gpu: GpuSide::default(), ..self };
-        if has_same_gates {
-            return batch;
-        }
-        Self { kernel: Kernel::new(batch.setting.transition(), options.vector_bits), ..batch }.with_mixed_gates()
-    }
-
-    fn board_len(&self) -> usize {
-        self.shape.words_per_row() * self.shape.height
-    }
-
-    fn boards(&self) -> usize {
-        self.words.len() / self.board_len()
-    }
-
-    fn board_in(&self, slot: usize) -> usize {
-        board_in(&self.mixed, slot)
+        let boards = match self.boards {
+            Boards::Bits(boards) => Boards::Bits(Box::new(boards.options(options))),
+            Boards::States(boards) => Boards::States(boards.options(options)),
+        };
+        Self { boards, ..self }
     }
 
     /// The live cells of each board.
     pub fn populations(&self) -> impl ExactSizeIterator<Item = u64> + '_ {
-        let mut populations = vec![0; self.boards()];
-        self.copy_populations(&mut populations);
+        let mut populations = vec![0; self.count];
+        match &self.boards {
+            Boards::Bits(boards) => boards.copy_populations(&mut populations),
+            Boards::States(boards) => boards.copy_populations(&mut populations),
+        }
         populations.into_iter()
     }
 
     /// Writes the boards as [`new`](Self::new) takes them.
     pub fn copy_to(&self, cells: &mut [u8]) -> Result<()> {
-        let expected = self.words.len() / self.shape.words_per_row() * self.shape.width;
+        let expected = self.count * self.area;
         if cells.len() != expected {
             return Err(Error::invalid(format!("the boards have {expected} cells, not {}", cells.len())));
         }
-        let area = self.shape.width * self.shape.height;
-        vectorize!(self.kernel.backend, simd => for (slot, board) in self.words.chunks_exact(self.board_len()).enumerate() {
-            unpack(simd, board, self.shape.width, &mut cells[self.board_in(slot) * area..][..area]);
-        });
+        match &self.boards {
+            Boards::Bits(boards) => boards.copy_to(cells),
+            Boards::States(boards) => cells.copy_from_slice(&boards.cells),
+        }
         Ok(())
     }
 
@@ -186,11 +146,10 @@ impl Batch {
     /// [`advance`](Self::advance) under a [`Control`]. If it is stopped, the boards are left at
     /// different generations.
     pub fn advance_with(&mut self, generations: impl Into<BigUint>, control: &mut Control) -> Result<()> {
-        let generations = generations.into();
-        if self.run_on_gpu(&generations, 1, &mut [], control)? {
-            return Ok(());
+        match &mut self.boards {
+            Boards::Bits(boards) => boards.advance_with(&generations.into(), control),
+            Boards::States(boards) => boards.advance_with(&generations.into(), control),
         }
-        self.advance_without_mirror(&generations, control)
     }
 
     /// Fills `populations` with the live cells of each board now, then with those `every` generations later, and so on
@@ -212,75 +171,38 @@ impl Batch {
         populations: &mut [u64],
         control: &mut Control,
     ) -> Result<()> {
-        let every = every.into();
-        let boards = self.boards();
-        if !populations.len().is_multiple_of(boards) {
-            return Err(Error::invalid(format!("{} populations do not make rows of {boards}", populations.len())));
+        if !populations.len().is_multiple_of(self.count) {
+            return Err(Error::invalid(format!(
+                "{} populations do not make rows of {}",
+                populations.len(),
+                self.count
+            )));
         }
-        if populations.is_empty() {
-            return Ok(());
-        }
-        let (first, later) = populations.split_at_mut(boards);
-        self.copy_populations(first);
-        if self.run_on_gpu(&every, later.len() / boards, later, control)? {
-            return Ok(());
-        }
-        later.chunks_mut(boards).try_for_each(|row| {
-            self.advance_without_mirror(&every, control)?;
-            self.copy_populations(row);
-            Ok(())
-        })
-    }
-
-    fn copy_populations(&self, row: &mut [u64]) {
-        for (slot, board) in self.words.chunks(self.board_len()).enumerate() {
-            row[self.board_in(slot)] = count_ones(self.kernel.backend, board);
+        match &mut self.boards {
+            _ if populations.is_empty() => Ok(()),
+            Boards::Bits(boards) => boards.record_populations(&every.into(), populations, control),
+            Boards::States(boards) => boards.record_populations(&every.into(), populations, control),
         }
     }
 
-    fn fits_a_lane(&self) -> bool {
-        self.board_len() <= SMALL_BOARD
-            && engine::can_run(Engine::Dense, &self.kernel.transition, self.setting.topology())
-    }
-
-    fn advance_without_mirror(&mut self, generations: &BigUint, control: &mut Control) -> Result<()> {
-        if let Ok(generations @ ..=SHORT_RUN) = u64::try_from(generations)
-            && self.fits_a_lane()
-        {
-            return self.advance_in_lanes(generations, control);
+    /// Each board's first repeat, as [`Pattern::identify`](crate::Pattern::identify) finds it; or `None` if no state has
+    /// come back within `limit` generations (at most 2^30). The boards are not advanced, and no GPU is used.
+    ///
+    /// ```
+    /// use rpent::{Batch, Control, Edges, Rule};
+    ///
+    /// let cells: Vec<u8> = [[0, 0, 0, 1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 1, 0, 0, 0, 1]].concat();
+    /// let lifespans = Batch::new(&cells, 3, 3, &Rule::life(), Edges::Dead)?.lifespans(100, &mut Control::new())?;
+    /// let [Some(blinker), Some(diagonal)] = lifespans[..] else { panic!() };
+    /// assert_eq!([blinker.generations, blinker.period, diagonal.generations, diagonal.period], [0, 2, 2, 1]);
+    /// # Ok::<(), rpent::Error>(())
+    /// ```
+    pub fn lifespans(&self, limit: u64, control: &mut Control) -> Result<Vec<Option<Lifespan>>> {
+        let limit = limit.min(limits::SEARCHED_GENERATIONS);
+        match &self.boards {
+            Boards::Bits(boards) => boards.lifespans(limit, control),
+            Boards::States(boards) => boards.lifespans(limit, control),
         }
-        let total = generations * self.boards();
-        (0..self.boards()).try_for_each(|board| {
-            let translate = |of_board: &Progress, of_all: &mut Progress| {
-                of_all.done = generations * board + &of_board.done;
-                of_all.total.clone_from(&total);
-                of_all.engine = of_board.engine;
-                of_all.accelerates = false;
-            };
-            control.part(translate, |control| self.advance_alone(board, generations, control))
-        })
-    }
-
-    /// The board that is stored in this place, under its own rule.
-    fn pattern_in(&self, slot: usize) -> Result<Pattern> {
-        let row_len = self.shape.words_per_row();
-        let len = self.board_len();
-        let mut builder = Builder::new(self.options.max_memory);
-        for (i, &word) in self.words[slot * len..][..len].iter().enumerate() {
-            builder.add_word((i % row_len * 64) as i64, (i / row_len) as i64, word)?;
-        }
-        let mut setting = self.setting.clone();
-        self.mixed.iter().try_for_each(|mixed| setting.set_rule(mixed.rule_in(slot)))?;
-        Ok(Pattern::new(builder.finish()?, setting))
-    }
-
-    fn advance_alone(&mut self, slot: usize, generations: &BigUint, control: &mut Control) -> Result<()> {
-        let mut universe = Universe::with_options(&self.pattern_in(slot)?, self.options)?;
-        universe.advance_with(generations.clone(), control)?;
-        let len = self.board_len();
-        let board = &mut self.words[slot * len..][..len];
-        board.fill(0);
-        universe.scan(Rect::ALL, &mut |patch: Patch| patch.toggle_in_rows(board, self.shape.words_per_row()))
     }
 }
 
@@ -292,8 +214,25 @@ fn count_boards(cells: &[u8], width: usize, height: usize) -> Result<usize> {
     Ok(rows / height)
 }
 
-/// The caller's number for the board that is stored in this place.
-#[inline(always)]
-fn board_in(mixed: &Option<Mixed>, slot: usize) -> usize {
-    mixed.as_ref().map_or(slot, |mixed| mixed.board_in(slot))
+fn one_for_each<'a>(rules: impl Iterator<Item = &'a Rule>, boards: usize) -> Result<Vec<&'a Rule>> {
+    let mut list: Vec<&Rule> = memory::allocate(boards)?;
+    for rule in rules {
+        if list.len() == boards {
+            return Err(Error::invalid(format!("there are more rules than the {boards} boards")));
+        }
+        if let Some(first) = list.first().filter(|first| first.topology != rule.topology) {
+            return Err(Error::invalid(format!("all rules must name one grid or none, but {first} and {rule} do not")));
+        }
+        list.push(rule);
+    }
+    if list.len() < boards {
+        return Err(Error::invalid(format!("there are {} rules for {boards} boards", list.len())));
+    }
+    Ok(list)
+}
+
+fn board_setting(width: usize, height: usize, rule: &Rule, edges: Edges) -> Result<Setting> {
+    let board = Some(Topology::board(edges.into(), width as u64, height as u64));
+    let mut setting = Setting { board, ..Setting::default() };
+    setting.set_rule(rule).map(|()| setting)
 }

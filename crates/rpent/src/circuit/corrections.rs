@@ -52,7 +52,7 @@ impl Corrections {
         if transition.alternates() {
             return None;
         }
-        let life = Rule::life().on_a_board();
+        let life = Rule::life().on_a_board().expect("Life has two states");
         let differences: Vec<Square> = Neighbourhood::all()
             .filter(|&cells| transition.next(cells, false) != life.next(cells, false))
             .map(|cells| [-1, 0, 1].map(|y| Triple::in_row(cells, y)))

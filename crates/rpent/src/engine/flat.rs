@@ -19,10 +19,22 @@ pub struct Stepped {
     pub nominal_work: Work,
 }
 
-/// An engine that keeps every cell at its place. Cells that it is given must be on its grid.
+/// An engine that keeps every cell at its place.
 pub trait Flat: Any + Cells + Send + Sync {
     fn engine(&self) -> Engine;
 
+    /// Advances from an even or an `odd` generation, by as many of `generations` as suit it. If it fails, the cells
+    /// are as they were. Only the tiles for bytes may take several steps over one generation.
+    fn step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Stepped>;
+
+    /// Whether cells are at an edge of the grid, for an engine that can tell.
+    fn is_at_edge(&self) -> bool {
+        false
+    }
+}
+
+/// One whose cells are bits. Cells that it is given must be on its grid.
+pub trait FlatBits: Flat {
     /// Takes live cells that it does not yet have, while it is being filled.
     fn add_patch(&mut self, patch: Patch) -> Result<()>;
 
@@ -31,17 +43,8 @@ pub trait Flat: Any + Cells + Send + Sync {
     /// Toggles the cells that are live in these patches. If it fails, the cells are as they were.
     fn toggle(&mut self, patches: &[Patch]) -> Result<()>;
 
-    /// Advances from an even or an `odd` generation, by at least one of `generations` and by as many
-    /// as suit it. If it fails, the cells are as they were.
-    fn step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Stepped>;
-
-    /// Whether cells are at an edge of the grid, for an engine that can tell.
-    fn is_at_edge(&self) -> bool {
-        false
-    }
-
     /// An engine without cells that knows what this one has learnt of the rule, if that is anything.
-    fn into_idle(self: Box<Self>) -> Option<Box<dyn Flat>> {
+    fn into_idle(self: Box<Self>) -> Option<Box<dyn FlatBits>> {
         None
     }
 }
@@ -58,7 +61,7 @@ pub fn advance<F: Flat + ?Sized>(
     let mut done = 0;
     while done < generations {
         let stepped = flat.step(generations - done, starts_odd ^ (done % 2 == 1), workers)?;
-        debug_assert!((1..=generations - done).contains(&stepped.generations));
+        debug_assert!(stepped.generations <= generations - done);
         done += stepped.generations;
         if after_step(flat, stepped)?.is_break() {
             break;

@@ -30,7 +30,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
             return Err(piece.error(found.code, "an apgcode that starts with 'ov', 'yl' or 'zz' holds no cells"));
         };
         if let Some(rule) = found.rule {
-            draft.declare_rule(rule).map_err(|error| error.at(piece.place_of(rule)))?;
+            draft.declare_rule(rule, piece.place_of(rule))?;
         }
         let live = decode(cells).map_err(|(at, fault)| piece.error(&cells[at..], fault))?;
         live.into_iter().try_for_each(|(x, y)| builder.add_word(x, y, 1))?;

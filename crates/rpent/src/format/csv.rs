@@ -1,20 +1,20 @@
-//! A board as lines of 0 and 1, with any usual separator or none.
+//! A board as lines of numbers, with any usual separator or none.
 
 use std::io::Write;
 
 use super::draft::Draft;
 use super::input::{Piece, Text};
 use super::line::{self, SEPARATORS, unquoted};
-use super::rows::{RowBuilder, Spelling, write_rows};
+use super::rows::{RowBuilder, Spelling, write_numbers};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Bounds;
 use crate::number::is_digits;
 use crate::pattern::Pattern;
-use crate::quadtree::Tree;
+use crate::quadtree::Trees;
 
-pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
-    let mut rows = RowBuilder::new(draft.memory_limit);
-    rows.markers = draft.markers.take();
+pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
+    let mut rows = RowBuilder::of_numbers(draft);
+    let may_be_packed = line::can_be_packed(draft.setting.rule.states());
     let mut in_comment = false;
     let mut separators = &SEPARATORS[..];
     while let Some(piece) = text.next()? {
@@ -32,9 +32,9 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
             continue;
         }
         let cells = without_outer_separators(&piece, draft);
-        if line::is_packed(cells) {
+        if may_be_packed && line::is_packed(cells) {
             cells.bytes().try_for_each(|digit| rows.push(digit == b'1'))?;
-        } else if rows.markers.is_some() && is_digits(cells) {
+        } else if may_be_packed && rows.takes_other_numbers() && is_digits(cells) {
             (0..cells.len()).try_for_each(|at| push_field(&cells[at..=at], &piece, &mut rows))?;
         } else if !cells.is_empty() || piece.starts_line {
             let mut rest = cells;
@@ -47,9 +47,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
             rows.end_board_row().map_err(|error| error.at(piece.place_of(cells)))?;
         }
     }
-    draft.set_board(rows.width.unwrap_or(0), rows.y as u64)?;
-    draft.markers = rows.markers.take();
-    rows.finish()
+    rows.finish_board(draft)
 }
 
 /// Beside semicolons or tabs, a comma is a decimal point.
@@ -91,21 +89,21 @@ fn push_field(field: &str, piece: &Piece, rows: &mut RowBuilder) -> Result<()> {
     }
     field.split_whitespace().map(unquoted).try_for_each(|word| match line::cell(word) {
         Some(alive) => rows.push(alive),
-        None if rows.push_marker(word)? => Ok(()),
-        None => Err(error(rows, word, &not_a_cell(word))),
+        None if rows.push_other_number(word)? => Ok(()),
+        None => Err(error(rows, word, &not_a_cell(word, &rows.cells_allowed()))),
     })
 }
 
-fn not_a_cell(field: &str) -> String {
+fn not_a_cell(field: &str, allowed: &str) -> String {
     let hint = match field.parse::<i64>() {
         Ok(_) => "; a row or column of labels must be removed, and a list of coordinates needs a '#Life 1.06' line",
         Err(_) => "",
     };
-    format!("a cell is 0 or 1, not {}{hint}", quoted(field))
+    format!("a cell is {allowed}, not {}{hint}", quoted(field))
 }
 
 pub fn write(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<()> {
     let spelling = Spelling { dead: b'0', alive: b'1', between_cells: Some(b','), between_rows: b"\n" };
-    write_rows(&pattern.tree, region, &spelling, out)?;
+    write_numbers(&pattern.cells, region, &spelling, out)?;
     Ok(writeln!(out)?)
 }

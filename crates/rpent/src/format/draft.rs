@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use super::embedded::Embedded;
 use super::input::Piece;
+use super::input::container::Archive;
 use super::left_out::LeftOut;
-use crate::error::{Error, Result, printable};
+use super::rule_choice::RuleChoice;
+use crate::error::{Place, Result, printable};
 use crate::geometry::Rect;
 use crate::limits;
 use crate::pattern::{Frame, Labels, Marker, Pattern, Setting};
-use crate::quadtree::Tree;
+use crate::quadtree::{Grain, Trees};
 use crate::rule::Rule;
 use crate::topology::{Surface, Topology};
 
@@ -17,8 +20,7 @@ pub struct Draft {
     pub setting: Setting,
     pub labels: Labels,
     pub warnings: Vec<String>,
-    /// The user's rule, which replaces the file's.
-    pub forced_rule: Option<Rule>,
+    pub choice: RuleChoice,
     pub memory_limit: usize,
     pub left_out: LeftOut,
     /// The line where the pattern starts, below any comments.
@@ -27,10 +29,7 @@ pub struct Draft {
     pub apgcode_prefix: Option<String>,
     /// A board's cells that are neither 0 nor 1, if the user allows them.
     pub markers: Option<Vec<Marker>>,
-    /// The file has named its rule.
-    has_rule: bool,
-    /// The file's rule, or the user's, has states that only mark cells.
-    has_markings: bool,
+    pub embedded: Embedded,
     comment_bytes: usize,
 }
 
@@ -41,10 +40,8 @@ pub fn without_tag(text: &str) -> &str {
 }
 
 impl Draft {
-    pub fn new(forced_rule: Option<Rule>, memory_limit: usize) -> Self {
-        let setting = Setting { rule: forced_rule.clone().unwrap_or_default(), ..Setting::default() };
-        let has_markings = setting.rule.has_markings;
-        Self { setting, forced_rule, memory_limit, has_markings, ..Self::default() }
+    pub fn new(choice: RuleChoice, rule: Rule, memory_limit: usize) -> Self {
+        Self { setting: Setting { rule, ..Setting::default() }, choice, memory_limit, ..Self::default() }
     }
 
     /// Adds a warning, unless it has been given.
@@ -54,29 +51,28 @@ impl Draft {
         }
     }
 
-    /// Takes the rule that the file names.
-    pub fn declare_rule(&mut self, text: &str) -> Result<()> {
-        self.has_rule = true;
-        self.has_markings |= Rule::names_markings(text);
-        if self.forced_rule.is_none() {
-            self.setting.rule = text.parse()?;
-        }
-        Ok(())
+    /// Takes the rule that the file names at this place.
+    pub fn declare_rule(&mut self, text: &str, place: Place) -> Result<()> {
+        self.choice.declare(text, place, &mut self.setting.rule)
     }
 
-    /// Whether a cell in this state is alive.
-    pub fn is_alive(&mut self, state: u64) -> Result<bool> {
-        match state {
-            0 | 1 => Ok(state == 1),
-            6 if self.has_markings => {
-                Err(Error::unsupported("state 6 kills its live neighbours, which no two-state rule can do"))
-            }
-            2..=25 if self.has_markings => {
-                self.warn("the pattern runs as its live cells; the markings of its History or Super rule are dropped");
-                Ok(state % 2 == 1)
-            }
-            _ => Err(Error::invalid(format!("a cell has state {state}, but the rule has only 0 and 1"))),
+    /// What the cells are to be read as.
+    pub fn grain(&self) -> Grain {
+        self.choice.grain(&self.setting.rule)
+    }
+
+    /// The states up to this need not be given to [`state`](Self::state).
+    pub fn highest_known_state(&self) -> u8 {
+        self.choice.highest_known_state(&self.setting.rule)
+    }
+
+    /// The state to keep for a cell that the file has in this one.
+    pub fn state(&mut self, state: u64, place: impl FnOnce() -> Place) -> Result<u8> {
+        let kept = self.choice.state(state, &self.setting.rule, place)?;
+        if state != u64::from(kept) {
+            self.warn("the pattern runs as its live cells; the markings of its History or Super rule are dropped");
         }
+        Ok(kept)
     }
 
     /// Takes the text of a comment line, less the blank that follows its tag.
@@ -134,15 +130,20 @@ impl Draft {
         self.setting.set_rule(&self.setting.rule.clone())
     }
 
-    pub fn finish(mut self, tree: Tree) -> Result<Pattern> {
+    pub fn finish(mut self, cells: Trees, archive: Option<&mut Archive>) -> Result<Pattern> {
+        let files = std::mem::take(&mut self.embedded).into_files();
+        let unused = self.choice.settle(&files, archive, &mut self.setting.rule)?;
+        unused.into_iter().for_each(|warning| self.warn(warning));
+        // A rule that is declared below the cells has not checked them.
+        self.setting.rule.check_state(cells.highest_state().into())?;
         if self.comment_bytes > limits::COMMENT_BYTES {
             self.warn(format!("comments past the first {} MiB are dropped", limits::COMMENT_BYTES >> 20));
         }
-        let assumed = (!self.has_rule && self.forced_rule.is_none()).then_some(&self.setting.rule);
+        let assumed = (!self.choice.is_declared && !self.choice.is_forced).then_some(&self.setting.rule);
         let left_out = self.left_out.warnings(self.first_line, assumed);
         self.warnings.extend(left_out.iter().map(|warning| printable(warning)));
         self.setting.labels = Arc::new(self.labels);
-        let mut pattern = Pattern::clipped(tree, self.setting)?;
+        let mut pattern = Pattern::clipped(cells, self.setting)?;
         pattern.warnings.splice(0..0, self.warnings);
         pattern.markers = Arc::new(self.markers.unwrap_or_default());
         Ok(pattern)

@@ -7,18 +7,17 @@ use num_traits::Zero;
 use super::draft::Draft;
 use super::input::{Piece, Text};
 use super::line;
-use super::rows::{RowBuilder, Spelling, write_rows};
+use super::rows::{RowBuilder, Spelling, write_numbers};
 use super::tokens::{self, Token, Tokenizer};
 use crate::error::{Error, Place, Result, quoted};
 use crate::geometry::Bounds;
 use crate::pattern::Pattern;
-use crate::quadtree::Tree;
+use crate::quadtree::Trees;
 
 /// Reads from the bracket at `offset` in the first line. `bare_rows` have no brackets round them
 /// all, and end at the first line that is not one.
-pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) -> Result<Tree> {
-    let mut board = Board::new(draft.memory_limit, bare_rows);
-    board.rows.markers = draft.markers.take();
+pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) -> Result<Trees> {
+    let mut board = Board::new(RowBuilder::of_numbers(draft), bare_rows);
     let mut tokenizer = Tokenizer::default();
     let mut label = String::new();
     let mut last_line = draft.first_line;
@@ -81,9 +80,7 @@ pub fn read(text: &mut Text, offset: usize, bare_rows: bool, draft: &mut Draft) 
              written were read"
         ));
     }
-    draft.set_board(width, height)?;
-    draft.markers = board.rows.markers.take();
-    board.rows.finish()
+    board.rows.finish_board(draft)
 }
 
 /// The sizes in `int board[4][6] =`. C fills such an array up with zeros.
@@ -119,9 +116,9 @@ struct Board {
 }
 
 impl Board {
-    fn new(memory_limit: usize, bare_rows: bool) -> Self {
+    fn new(rows: RowBuilder, bare_rows: bool) -> Self {
         Self {
-            rows: RowBuilder::new(memory_limit),
+            rows,
             bare_rows,
             board_closer: None,
             row_closer: None,
@@ -155,8 +152,9 @@ impl Board {
         let fault = match token {
             Token::Word => match line::cell(word) {
                 Some(alive) => return self.rows.push(alive),
-                None if self.rows.push_marker(word)? => return Ok(()),
-                None => elided(word).unwrap_or_else(|| format!("a cell is 0 or 1, not {}", quoted(word))),
+                None if self.rows.push_other_number(word)? => return Ok(()),
+                None => elided(word)
+                    .unwrap_or_else(|| format!("a cell is {}, not {}", self.rows.cells_allowed(), quoted(word))),
             },
             Token::Comma if !self.needs_item => return Ok(()),
             Token::Comma => "this cell is missing; a cell is 0 or 1".into(),
@@ -217,6 +215,6 @@ pub fn write(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<
     }
     write!(out, "[[")?;
     let spelling = Spelling { dead: b'0', alive: b'1', between_cells: Some(b','), between_rows: b"],[" };
-    write_rows(&pattern.tree, region, &spelling, out)?;
+    write_numbers(&pattern.cells, region, &spelling, out)?;
     Ok(writeln!(out, "]]")?)
 }

@@ -27,7 +27,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
                     rows.move_to(left, top);
                     after_coordinates = false;
                 }
-                ("#N", "") => draft.declare_rule("B3/S23")?,
+                ("#N", "") => draft.declare_rule("B3/S23", piece.place_of(line))?,
                 // Alone, these start Xlife's lists of cells.
                 ("#A" | "#R", "") => {}
                 ("#I", include) if is_include(include) => {
@@ -38,7 +38,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
                     draft.warn("Xlife's #B blocks are not supported, so their cells were read where they stand");
                     draft.tagged_comment(&piece);
                 }
-                ("#R", rule) => draft.declare_rule(rule).map_err(|error| error.at(piece.place_of(rule.trim())))?,
+                ("#R", rule) => draft.declare_rule(rule, piece.place_of(rule.trim()))?,
                 ("#D" | "#C", comment) => draft.labelled_comment(comment),
                 _ if line.to_ascii_lowercase().starts_with("#life") => {}
                 _ if line.starts_with(['#', '!']) => draft.tagged_comment(&piece),
@@ -93,7 +93,7 @@ pub fn write_105(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result
         Some(counts) => writeln!(out, "#R {}/{}{}", digits(counts.survival), digits(counts.birth), rule.topology),
         None => writeln!(out, "#R {rule}"),
     }?;
-    pattern.tree.scan(bounds, &mut |patch| {
+    pattern.cells.live.scan(bounds, &mut |patch| {
         let Some(used) = patch.bounds() else { return Ok(()) };
         writeln!(out, "#P {} {}", used.x, used.y)?;
         for y in used.rows() {
@@ -109,6 +109,7 @@ pub fn write_105(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result
 pub fn write_106(pattern: &Pattern, bounds: Rect, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
     pattern
-        .tree
+        .cells
+        .live
         .scan(bounds, &mut |patch| Ok(patch.cells_in(bounds).try_for_each(|(x, y)| writeln!(out, "{x} {y}"))?))
 }

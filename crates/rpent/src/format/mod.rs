@@ -8,9 +8,14 @@ mod line;
 mod marks;
 mod tokens;
 
-mod draft;
+mod embedded;
 mod input;
 mod left_out;
+mod rule_search;
+
+mod rule_choice;
+
+mod draft;
 mod rows;
 mod runs;
 
@@ -34,5 +39,6 @@ mod write;
 
 #[cfg(feature = "files")]
 pub use inline::is_inline;
-pub use read::read;
+pub use read::{Wishes, read};
+pub use rule_choice::Forced;
 pub use write::{Plan, Purpose};

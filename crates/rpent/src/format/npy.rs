@@ -5,14 +5,16 @@
 
 use std::io::{self, Read, Write};
 
+use num_bigint::BigInt;
+
 use super::draft::Draft;
-use super::rows::{Spelling, write_rows};
+use super::rows::{Spelling, write_numbers};
 use crate::error::{Error, Result, quoted};
 use crate::format_name::Format;
 use crate::geometry::Bounds;
 use crate::limits;
 use crate::pattern::Pattern;
-use crate::quadtree::{Builder, Tree};
+use crate::quadtree::{Builder, Grain, Trees};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses a longer header.
@@ -21,12 +23,23 @@ const LONGEST_HEADER: usize = 10_000;
 const ALIGNMENT: usize = 64;
 const CELLS_PER_READ: u64 = 1 << 14;
 
-/// How a cell is stored: its size, and the bits that mean 1 and that may be set in 0.
+/// How a cell is stored: its size, the bits of each state that it can hold, and those that may be set in 0.
 struct Dtype {
     bytes: usize,
     is_big_endian: bool,
-    one: u64,
+    /// They rise with the state, even for floats.
+    codes: Vec<u64>,
     sign_of_zero: u64,
+}
+
+/// The bits of a whole number as a 16-bit float.
+fn half_bits(state: u8) -> u64 {
+    const FRACTION_BITS: u32 = 10;
+    const BIAS: u32 = 15;
+    // The number's leading bit falls on the exponent, and makes up the one that is taken from that.
+    state.checked_ilog2().map_or(0, |power| {
+        u64::from(((BIAS + power - 1) << FRACTION_BITS) + (u32::from(state) << (FRACTION_BITS - power)))
+    })
 }
 
 impl Dtype {
@@ -34,21 +47,28 @@ impl Dtype {
     fn parse(text: &str) -> Option<Self> {
         let (order, name) = text.split_at_checked(1)?;
         let bytes: usize = name.get(1..)?.parse().ok()?;
-        let (one, sign_of_zero) = match name {
-            "b1" | "i1" | "i2" | "i4" | "i8" | "u1" | "u2" | "u4" | "u8" => (1, 0),
-            "f2" => (0x3c00, 0x8000),
-            "f4" => (1f32.to_bits().into(), (-0f32).to_bits().into()),
-            "f8" => (1f64.to_bits(), (-0f64).to_bits()),
+        let states = 0..=u8::MAX;
+        let codes = match name {
+            "b1" => vec![0, 1],
+            "i1" => (0..=i8::MAX as u64).collect(),
+            "i2" | "i4" | "i8" | "u1" | "u2" | "u4" | "u8" => states.map(u64::from).collect(),
+            "f2" => states.map(half_bits).collect(),
+            "f4" => states.map(|state| f32::from(state).to_bits().into()).collect(),
+            "f8" => states.map(|state| f64::from(state).to_bits()).collect(),
             _ => return None,
         };
-        Some(Self { bytes, is_big_endian: order == ">", one, sign_of_zero })
+        let sign_of_zero = if name.starts_with('f') { 1 << (8 * bytes - 1) } else { 0 };
+        Some(Self { bytes, is_big_endian: order == ">", codes, sign_of_zero })
     }
 
     #[inline]
-    fn is_alive(&self, stored: &[u8]) -> Option<bool> {
+    fn state(&self, stored: &[u8]) -> Option<u8> {
         let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
         let bits = if self.is_big_endian { stored.iter().fold(0, append) } else { stored.iter().rev().fold(0, append) };
-        (bits == self.one || bits & !self.sign_of_zero == 0).then_some(bits == self.one)
+        if (bits == self.codes[1]) | (bits & !self.sign_of_zero == 0) {
+            return Some((bits == self.codes[1]).into());
+        }
+        self.codes.binary_search(&bits).ok().map(|state| state as u8)
     }
 }
 
@@ -112,10 +132,16 @@ impl NpyHeader {
     }
 }
 
-pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Result<Tree> {
-    let NpyHeader { dtype, is_by_columns, width, height } = NpyHeader::read(input)?;
+pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Result<Trees> {
+    let NpyHeader { mut dtype, is_by_columns, width, height } = NpyHeader::read(input)?;
+    let states = draft.setting.rule.states();
+    dtype.codes.truncate(states.into());
+    let fault = match states {
+        2 => "a cell is 0 or 1, and this is neither".into(),
+        _ => format!("a cell is a state from 0 to {}, and this is not", states - 1),
+    };
     let line_len = if is_by_columns { height } else { width };
-    let mut builder = Builder::new(draft.memory_limit);
+    let mut builder = Builder::of(draft.grain(), &BigInt::ZERO, &BigInt::ZERO, draft.memory_limit);
     let mut buffer = vec![0; CELLS_PER_READ as usize * dtype.bytes];
     let mut line = 0;
     let mut along = 0;
@@ -124,8 +150,11 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Result<Tree> {
         fill(input, cells)?;
         for stored in cells.chunks(dtype.bytes) {
             let (x, y) = if is_by_columns { (line, along) } else { (along, line) };
-            let not_a_cell = || Error::at_cell(y as usize, x as usize, "a cell is 0 or 1, and this is neither");
-            builder.add_word(x as i64, y as i64, dtype.is_alive(stored).ok_or_else(not_a_cell)?.into())?;
+            let state = dtype.state(stored).ok_or_else(|| Error::at_cell(y as usize, x as usize, &fault))?;
+            match builder.grain() {
+                Grain::Bits => builder.add_word(x as i64, y as i64, state.into()),
+                Grain::States => builder.add_states(x as i64, y as i64, &[state]),
+            }?;
             along += 1;
             if along == line_len {
                 along = 0;
@@ -138,7 +167,7 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Result<Tree> {
     }
     draft.setting.format = Format::Npy;
     draft.set_board(width, height)?;
-    builder.finish()
+    builder.finish_as_trees()
 }
 
 /// Writes version 1.0, with a byte for each cell.
@@ -151,5 +180,5 @@ pub fn write(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<
     out.write_all(&start)?;
     out.write_all(&(len as u16).to_le_bytes())?;
     writeln!(out, "{fields:0$}", len - 1)?;
-    write_rows(&pattern.tree, region, &Spelling { dead: 0, alive: 1, between_cells: None, between_rows: b"" }, out)
+    write_numbers(&pattern.cells, region, &Spelling { dead: 0, alive: 1, between_cells: None, between_rows: b"" }, out)
 }

@@ -150,6 +150,6 @@ pub fn write(pattern: &Pattern, region: &Bounds, with_sizes: bool, out: &mut dyn
         writeln!(out, "{} {}", region.height, region.width)?;
     }
     let spelling = Spelling { dead: b'.', alive: b'O', between_cells: None, between_rows: b"\n" };
-    write_rows(&pattern.tree, region, &spelling, out)?;
+    write_rows(&pattern.cells.live, region, &spelling, out)?;
     Ok(writeln!(out)?)
 }

@@ -157,7 +157,7 @@ impl Read for Rejoined<'_, '_> {
 pub fn write_pbm(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "P1\n{} {}", region.width, region.height)?;
     let spelling = Spelling { dead: b'0', alive: b'1', between_cells: Some(b' '), between_rows: b"\n" };
-    write_rows(&pattern.tree, region, &spelling, out)?;
+    write_rows(&pattern.cells.live, region, &spelling, out)?;
     Ok(writeln!(out)?)
 }
 
@@ -165,7 +165,7 @@ pub fn write_pbm(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Res
 pub fn write_pgm(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "P5\n{} {}\n{}", region.width, region.height, u8::MAX)?;
     write_rows(
-        &pattern.tree,
+        &pattern.cells.live,
         region,
         &Spelling { dead: 0, alive: u8::MAX, between_cells: None, between_rows: b"" },
         out,

@@ -6,14 +6,15 @@ use super::draft::Draft;
 use super::input::Text;
 use super::input::container::{self, Archive};
 use super::line::Header;
-use super::recognise::{Found, Kind, recognise, recognise_answer};
+use super::recognise::{Found, Kind, Numbers, recognise, recognise_with_numbers};
+use super::rule_choice::{Forced, RuleChoice};
+use super::rule_search::RuleSearch;
 use super::{apgcode, csv, json, lif, macrocell, mcell, npy, picture, pnm, rle};
 use crate::control::Control;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::format_name::Format;
 use crate::pattern::Pattern;
-use crate::quadtree::Tree;
-use crate::rule::Rule;
+use crate::quadtree::Trees;
 
 /// Enough of a file to tell a binary format by, with the comments that a picture's header may have.
 const SIGNATURE_BYTES: u64 = 4096;
@@ -30,36 +31,52 @@ const OTHER_FILES: [(&[u8], &str); 9] = [
     (b"<html", "a web page"),
 ];
 
+/// What the user has said about how to read.
+#[derive(Clone, Debug, Default)]
+pub struct Wishes {
+    pub rule: Option<Forced>,
+    pub search: RuleSearch,
+    pub allows_markers: bool,
+}
+
 /// Reads any format. For an apgcode it also gives the prefix, which only running it can check.
 pub fn read(
     input: &mut dyn Read,
-    rule: Option<Rule>,
-    allows_markers: bool,
+    wishes: &Wishes,
     memory_limit: usize,
     control: &mut Control,
 ) -> Result<(Pattern, Option<String>)> {
-    let mut draft = Draft::new(rule, memory_limit);
-    draft.markers = allows_markers.then(Vec::new);
+    let (choice, rule) = RuleChoice::new(wishes.rule.as_ref(), &wishes.search)?;
+    let mut draft = Draft::new(choice, rule, memory_limit);
+    draft.markers = wishes.allows_markers.then(Vec::new);
     let (start, input) = container::peek(input, container::ZIP_MAGIC.len() as u64)?;
-    let tree = if start == container::ZIP_MAGIC {
-        let mut archive = Archive::open(control.polling(input), memory_limit)?;
-        archive.warning.iter().for_each(|warning| draft.warn(warning));
-        let within = format!("{} in the zip archive", quoted(&archive.name));
-        archive.pattern().and_then(|file| read_file(file, &mut draft, control)).map_err(|error| error.during(within))?
-    } else {
-        read_file(input, &mut draft, control)?
-    };
-    let prefix = draft.apgcode_prefix.take();
-    Ok((draft.finish(tree)?, prefix))
+    if start != container::ZIP_MAGIC {
+        let cells = read_file(input, &mut draft, control).map_err(|error| match draft.choice.absence.take() {
+            Some(absence) if error.kind() == ErrorKind::Invalid => absence,
+            _ => error,
+        })?;
+        return finish(draft, cells, None);
+    }
+    let mut archive = Archive::open(control.polling(input), memory_limit)?;
+    archive.warning.iter().for_each(|warning| draft.warn(warning));
+    let name = archive.name.clone();
+    let cells = archive.file(&name).and_then(|file| read_file(file, &mut draft, control));
+    let read = cells.and_then(|cells| finish(draft, cells, Some(&mut archive)));
+    read.map_err(|error| error.during(format!("{} in the zip archive", quoted(&name))))
 }
 
-fn read_file(input: impl Read, draft: &mut Draft, control: &mut Control) -> Result<Tree> {
+fn finish(mut draft: Draft, cells: Trees, archive: Option<&mut Archive>) -> Result<(Pattern, Option<String>)> {
+    let prefix = draft.apgcode_prefix.take();
+    Ok((draft.finish(cells, archive)?, prefix))
+}
+
+fn read_file(input: impl Read, draft: &mut Draft, control: &mut Control) -> Result<Trees> {
     let (start, mut input) = container::peek(control.polling(container::gunzipped(input)?), SIGNATURE_BYTES)?;
     if start.starts_with(npy::MAGIC) {
         return npy::read(&mut input, draft);
     }
     if pnm::is_binary(&start) {
-        return pnm::read(&mut input, draft);
+        return pnm::read(&mut input, draft).map(Trees::from);
     }
     let start = start.trim_ascii_start();
     let has_signature =
@@ -70,10 +87,13 @@ fn read_file(input: impl Read, draft: &mut Draft, control: &mut Control) -> Resu
     }
 }
 
-fn read_text(mut text: Text, draft: &mut Draft) -> Result<Tree> {
+fn read_text(mut text: Text, draft: &mut Draft) -> Result<Trees> {
     let head = text.head();
-    let recognise = if draft.markers.is_some() { recognise_answer } else { recognise };
-    let Found { kind, span, sizes, warnings } = recognise(&head, text.is_all_in_head)?;
+    let Found { kind, span, sizes, warnings } = match draft.setting.rule.states() {
+        2 if draft.markers.is_none() => recognise(&head, text.is_all_in_head),
+        2 => recognise_with_numbers(&head, text.is_all_in_head, Numbers::Markers),
+        states => recognise_with_numbers(&head, text.is_all_in_head, Numbers::States(states)),
+    }?;
     warnings.iter().for_each(|warning| draft.warn(warning));
 
     // Where nothing but the look of a line makes it cells, any line beside them might have been some.
@@ -81,25 +101,26 @@ fn read_text(mut text: Text, draft: &mut Draft) -> Result<Tree> {
     let section = span.section;
     let above = head.iter().take_while(|piece| piece.line < span.first);
     for piece in above.filter(|piece| span.comments.binary_search(&piece.line).is_err()) {
-        if !sizes.as_ref().is_some_and(|sizes| sizes.are_on(piece.line)) {
+        if !draft.embedded.takes(piece)? && !sizes.as_ref().is_some_and(|sizes| sizes.are_on(piece.line)) {
             draft.left_out.note(piece.line, piece.text, has_titles && piece.section.number == section);
         }
     }
     drop(head);
+    draft.embedded.close();
 
     draft.first_line = span.first;
     draft.setting.format = format_of(&kind);
     text.select(span, draft.setting.format.most_bytes());
-    let tree = match kind {
+    let cells = match kind {
         Kind::Headed(Header::Rle) | Kind::Runs => rle::read(&mut text, draft),
         Kind::Headed(Header::Macrocell) => macrocell::read(&mut text, draft),
-        Kind::Headed(Header::Life105 | Header::Life106) => lif::read(&mut text, draft),
+        Kind::Headed(Header::Life105 | Header::Life106) => lif::read(&mut text, draft).map(Trees::from),
         Kind::Headed(Header::Mcell) => mcell::read(&mut text, draft),
-        Kind::Pnm => pnm::read_text(&mut text, draft),
-        Kind::Apgcode => apgcode::read(&mut text, draft),
+        Kind::Pnm => pnm::read_text(&mut text, draft).map(Trees::from),
+        Kind::Apgcode => apgcode::read(&mut text, draft).map(Trees::from),
         Kind::Array { offset, bare_rows } => json::read(&mut text, offset, bare_rows, draft),
         Kind::Table => csv::read(&mut text, draft),
-        Kind::Picture(layout) => picture::read(&mut text, &layout, draft),
+        Kind::Picture(layout) => picture::read(&mut text, &layout, draft).map(Trees::from),
     }?;
     if let Some(sizes) = sizes {
         let (width, height) = draft.size();
@@ -108,10 +129,16 @@ fn read_text(mut text: Text, draft: &mut Draft) -> Result<Tree> {
     }
     // An empty board has more likely been found by mistake than one with cells.
     let has_titles = has_titles || (draft.setting.board.is_some() && draft.size() == (0, 0));
-    while let Some(piece) = text.next_of_any()? {
-        draft.left_out.note(piece.line, piece.text, has_titles && piece.section.number == section);
+    loop {
+        // A rule file's free text may look like markup.
+        if draft.embedded.is_open() {
+            text.ignore_markup();
+        }
+        let Some(piece) = text.next_of_any()? else { return Ok(cells) };
+        if !draft.embedded.takes(&piece)? {
+            draft.left_out.note(piece.line, piece.text, has_titles && piece.section.number == section);
+        }
     }
-    Ok(tree)
 }
 
 /// The format that a pattern is written back in.

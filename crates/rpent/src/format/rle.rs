@@ -6,15 +6,16 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::draft::{Draft, without_tag};
+use super::embedded;
 use super::input::{Piece, Text};
 use super::line::{self, Script, value_of};
 use super::rows::write_comment;
-use super::runs::{self, Decoder};
+use super::runs::{self, Decoder, FIRST_PREFIX};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Bounds;
 use crate::number::{integer, natural};
 use crate::pattern::{Frame, Pattern};
-use crate::quadtree::{Builder, Tree};
+use crate::quadtree::{Builder, Trees};
 use crate::rule::Rule;
 
 /// Real headers have three. Finding where a value ends takes a pass over the line for each.
@@ -33,7 +34,7 @@ fn is_header(line: &str) -> bool {
     line.starts_with(['x', 'X']) && value_of("x", line).is_some()
 }
 
-pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
+pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
     let mut header = RleHeader::default();
     let mut decoder: Option<Decoder> = None;
     let mut script = Script::default();
@@ -42,6 +43,9 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     let mut last_count = None;
     while let Some(piece) = text.next()? {
         let mut line = piece.text.trim();
+        if line.starts_with('@') && draft.embedded.takes(&piece)? {
+            break;
+        }
         if piece.starts_line {
             in_comment = true;
             if line.starts_with('#') || (piece.is_comment && line.starts_with('!')) {
@@ -67,7 +71,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
         if in_comment || line.is_empty() {
             continue;
         }
-        let decoder = decoder.get_or_insert_with(|| Decoder::new(place(&header, draft), b'p'));
+        let decoder = decoder.get_or_insert_with(|| Decoder::new(place(&header, draft), FIRST_PREFIX));
         let rest = decoder.feed(line, &piece, draft)?;
         if decoder.closed {
             // The next piece will take this one's place.
@@ -79,7 +83,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
             last_count = Some(piece.place_of(&line[line.len() - 1..]));
         }
     }
-    let decoder = decoder.unwrap_or_else(|| Decoder::new(place(&header, draft), b'p'));
+    let decoder = decoder.unwrap_or_else(|| Decoder::new(place(&header, draft), FIRST_PREFIX));
     check_rows(&header, &decoder, draft);
     check_script(draft);
     decoder.finish().map_err(|error| match last_count {
@@ -88,7 +92,8 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
     })
 }
 
-/// Keeps the comments and scripts after the `!`, from the `rest` of its line on, until another pattern starts.
+/// Keeps the comments and scripts after the `!`, from the `rest` of its line on, until a rule file or another
+/// pattern starts.
 fn read_afterword(number: u64, rest: &str, text: &mut Text, draft: &mut Draft) -> Result<()> {
     let mut script = Script::default();
     let mut goes_on = |number: u64, line: &str, draft: &mut Draft| {
@@ -105,7 +110,7 @@ fn read_afterword(number: u64, rest: &str, text: &mut Text, draft: &mut Draft) -
     };
     let mut is_open = goes_on(number, rest.trim(), draft);
     while is_open && let Some(piece) = text.next()? {
-        is_open = goes_on(piece.line, piece.text.trim(), draft);
+        is_open = !draft.embedded.takes(&piece)? && goes_on(piece.line, piece.text.trim(), draft);
     }
     Ok(())
 }
@@ -161,7 +166,7 @@ fn read_comment(piece: &Piece, at_top: bool, in_data: bool, header: &mut RleHead
     } else if (line.starts_with("#P") || line.starts_with("#R")) && is_offset(&line[2..]) {
         draft.warn("a #P or #R offset in an RLE file is ignored, as in Golly");
     } else if let Some(rule) = line.strip_prefix("#r").filter(|_| !in_data).filter(is_rule) {
-        draft.declare_rule(rule)?;
+        draft.declare_rule(rule, piece.place_of(line))?;
     } else {
         draft.tagged_comment(piece);
     }
@@ -204,7 +209,7 @@ fn read_fields<'a>(mut rest: &'a str, piece: &Piece, draft: &mut Draft) -> Resul
         let (value, after) = value.split_at(next_field.into_iter().chain(cells).min().unwrap_or(value.len()));
         let value = value.trim().trim_end_matches([',', ';']).trim_matches('"');
         if name.trim().eq_ignore_ascii_case("rule") && !value.is_empty() {
-            draft.declare_rule(value).map_err(|error| error.at(piece.place_of(value)))?;
+            draft.declare_rule(value, piece.place_of(value))?;
         } else if !name.trim().eq_ignore_ascii_case("rule") {
             draft.warn(format!("the header's field {} is ignored", crate::error::quoted(name.trim())));
         }
@@ -231,7 +236,7 @@ fn place(header: &RleHeader, draft: &mut Draft) -> Builder {
     let size = header.size.filter(|&(width, height)| width > 0 && height > 0);
     draft.setting.frame =
         size.map(|(width, height)| Frame { bounds: Bounds::new(x.clone(), y.clone(), width, height), of_board: false });
-    Builder::at(&x, &y, draft.memory_limit)
+    Builder::of(draft.grain(), &x, &y, draft.memory_limit)
 }
 
 /// Writes `#N`, `#O` and `#C` lines.
@@ -251,5 +256,6 @@ pub fn write(pattern: &Pattern, bounds: &Bounds, out: &mut dyn Write) -> Result<
     }
     write_labels(pattern, out)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.rule())?;
-    runs::encode(&pattern.tree, bounds, out)
+    runs::encode(pattern, bounds, out)?;
+    embedded::write(pattern.rule(), "", out)
 }

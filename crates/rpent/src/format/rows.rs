@@ -2,12 +2,17 @@
 
 use std::io::Write;
 
+use num_bigint::BigInt;
+
+use super::draft::Draft;
 use super::line;
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, ones};
 use crate::memory;
 use crate::pattern::{Marker, Pattern};
-use crate::quadtree::{Builder, LEAF_SIDE, Tree};
+use crate::quadtree::{Builder, Grain, LEAF_SIDE, Operation, STATES_SIDE, StateTree, Tree, Trees};
+use crate::rule::Rule;
 
 /// The bytes of a comment on one line. Golly takes what follows the 10,000th for cells.
 const LONGEST_COMMENT: usize = 8000;
@@ -24,23 +29,59 @@ pub struct RowBuilder {
     pub width: Option<u64>,
     /// The cells that are other whole numbers, where those are allowed.
     pub markers: Option<Vec<Marker>>,
-    most_markers: usize,
+    /// Under a rule with more than two states, that and the cells in the others.
+    higher: Option<(Rule, Builder)>,
+    limit: usize,
 }
 
 impl RowBuilder {
     pub fn new(limit: usize) -> Self {
-        let most_markers = limit / size_of::<Marker>();
-        Self { builder: Builder::new(limit), left: 0, word: 0, x: 0, y: 0, width: None, markers: None, most_markers }
+        Self {
+            builder: Builder::new(limit),
+            left: 0,
+            word: 0,
+            x: 0,
+            y: 0,
+            width: None,
+            markers: None,
+            higher: None,
+            limit,
+        }
     }
 
-    /// Takes a cell that is not 0 or 1, if it is a whole number and markers are allowed. It says whether it did.
-    pub fn push_marker(&mut self, field: &str) -> Result<bool> {
-        let Some(markers) = &mut self.markers else { return Ok(false) };
+    /// For a board of numbers, which may be markers or states if the draft allows that.
+    pub fn of_numbers(draft: &mut Draft) -> Self {
+        let limit = draft.memory_limit;
+        let higher = (draft.grain() == Grain::States)
+            .then(|| (draft.setting.rule.clone(), Builder::of(Grain::States, &BigInt::ZERO, &BigInt::ZERO, limit)));
+        Self { markers: draft.markers.take(), higher, ..Self::new(limit) }
+    }
+
+    pub fn takes_other_numbers(&self) -> bool {
+        self.markers.is_some() || self.higher.is_some()
+    }
+
+    /// What a cell may be, for a message.
+    pub fn cells_allowed(&self) -> String {
+        self.higher.as_ref().map_or("0 or 1".into(), |(rule, _)| format!("a state from 0 to {}", rule.states() - 1))
+    }
+
+    /// Takes a cell that is not 0 or 1, if it is a whole number that is allowed. It says whether it did.
+    pub fn push_other_number(&mut self, field: &str) -> Result<bool> {
         let Some(value) = line::marker(field) else { return Ok(false) };
-        if markers.len() >= self.most_markers {
+        if let Some((rule, builder)) = &mut self.higher {
+            let Some(state) = u8::try_from(value).ok().filter(|&state| u16::from(state) < rule.states()) else {
+                return Ok(false);
+            };
+            builder.add_states(self.x as i64, self.y, &[state])?;
+            return self.push(false).map(|()| true);
+        }
+        let Some(markers) = &mut self.markers else { return Ok(false) };
+        let most_markers = self.limit / size_of::<Marker>();
+        if markers.len() >= most_markers {
             return Err(Error::out_of_memory());
         }
-        memory::reserve(markers, markers.len() + 1, self.most_markers)?;
+        memory::reserve(markers, markers.len() + 1, most_markers)?;
         markers.push(Marker { cell: (self.x as i64, self.y), value });
         self.push(false).map(|()| true)
     }
@@ -103,6 +144,15 @@ impl RowBuilder {
     pub fn finish(self) -> Result<Tree> {
         self.builder.finish()
     }
+
+    /// Finishes a board [of numbers](Self::of_numbers).
+    pub fn finish_board(self, draft: &mut Draft) -> Result<Trees> {
+        draft.set_board(self.width.unwrap_or(0), self.y as u64)?;
+        draft.markers = self.markers;
+        let ones = self.builder.finish_as_trees()?;
+        let Some((_, higher)) = self.higher else { return Ok(ones) };
+        ones.combined(&higher.finish_as_trees()?, Operation::Union, self.limit, &mut Control::new())
+    }
 }
 
 /// How a row of cells is spelled.
@@ -144,6 +194,46 @@ pub fn write_rows(tree: &Tree, region: &Bounds, spelling: &Spelling, out: &mut d
         Ok(())
     })?;
     write_until(rect.height as i64, &line)
+}
+
+/// The same, for a format that has a number for each state. Without a separator between cells, each is a byte.
+pub fn write_numbers(cells: &Trees, region: &Bounds, spelling: &Spelling, out: &mut dyn Write) -> Result<()> {
+    let Some(StateTree(tree)) = cells.states.as_deref() else { return write_rows(&cells.live, region, spelling, out) };
+    let rect = Bounds { x: 0.into(), y: 0.into(), ..region.clone() }.to_rect()?;
+    let mut states: Vec<u8> = memory::zeroed(rect.width as usize)?;
+    let mut written = 0;
+    let mut write_until = |end: i64, states: &[u8]| -> Result<()> {
+        for y in written..end {
+            out.write_all(if y == 0 { b"" } else { spelling.between_rows })?;
+            write_states(states, spelling.between_cells, out)?;
+        }
+        written = written.max(end);
+        Ok(())
+    };
+    tree.bands(region, &mut |top, leaves| {
+        for (y, row) in (top..).zip(0..STATES_SIDE).filter(|(y, _)| rect.rows().contains(y)) {
+            write_until(y, &states)?;
+            for &(left, leaf) in leaves {
+                let cells = (left..).zip(leaf.cells().states()[row]);
+                cells.filter(|&(_, state)| state != 0).for_each(|(x, state)| states[x as usize] = state);
+            }
+            write_until(y + 1, &states)?;
+            states.fill(0);
+        }
+        Ok(())
+    })?;
+    write_until(rect.height as i64, &states)
+}
+
+fn write_states(states: &[u8], separator: Option<u8>, out: &mut dyn Write) -> Result<()> {
+    let Some(separator) = separator else { return Ok(out.write_all(states)?) };
+    let mut line = memory::allocate(states.len().saturating_mul("255,".len()))?;
+    for &state in states {
+        line.extend_from_slice(itoa::Buffer::new().format(state).as_bytes());
+        line.push(separator);
+    }
+    line.pop();
+    Ok(out.write_all(&line)?)
 }
 
 /// Writes the name, author and comments as lines that start with `tag`.

@@ -58,7 +58,7 @@ impl Plan {
         }
         let mut plan = Self { pattern, format, region, warnings: Vec::new() };
         plan.check_size()?;
-        plan.warnings = [plan.trouble_in_golly(), plan.losses()].into_iter().flatten().collect();
+        plan.warnings = [plan.trouble_in_golly(), plan.losses(), plan.loss_of_states()].into_iter().flatten().collect();
         Ok(plan)
     }
 
@@ -106,14 +106,26 @@ impl Plan {
             Format::Plaintext if region.width > GOLLY_ROW.into() => {
                 Some(format!("Golly misreads plaintext that is over {GOLLY_ROW} cells wide; RLE has no such limit"))
             }
-            Format::Macrocell if pattern.setting.transition().alternates() => {
+            Format::Macrocell if pattern.rule().is_long_range() => {
+                Some("Golly reads no macrocell file under Larger than Life; it reads RLE".into())
+            }
+            Format::Macrocell if pattern.setting.transition().is_ok_and(|transition| transition.alternates()) => {
                 Some("Golly refuses a macrocell file under a rule with B0 and without S8; it reads RLE".into())
             }
             _ => None,
         }
     }
 
-    /// What the format does not keep.
+    fn loss_of_states(&self) -> Option<String> {
+        let format = self.format;
+        (self.pattern.cells.states.is_some() && !format.has_states()).then(|| {
+            format!(
+                "{format} has only live and dead cells; RLE, macrocell, JSON, CSV and NumPy files keep their states"
+            )
+        })
+    }
+
+    /// What else the format does not keep.
     fn losses(&self) -> Option<String> {
         let Self { pattern, format, region, .. } = self;
         let setting = &pattern.setting;
@@ -129,7 +141,8 @@ impl Plan {
         let keeps_grid = setting.rule.topology.is_infinite()
             || (format.is_board() && pattern.grid().is_some() && setting.rule.topology.edges() == Some(Edges::Dead));
         let mut lost = Vec::new();
-        if *format != Format::Life105 && !(setting.rule.is_life() && keeps_grid) {
+        let keeps_rule = *format == Format::Life105 && setting.rule.rule_file().is_none();
+        if !keeps_rule && !(setting.rule.is_life() && keeps_grid) {
             lost.push(format!("the rule {}", setting.rule));
         }
         if *format == Format::Plaintext && !(region.x.is_zero() && region.y.is_zero()) {

@@ -88,7 +88,7 @@ pub fn step_flat_in_place<T: Cell>(cells: &mut [T], width: usize, edges: Edges) 
     advance(&mut FlatArray { cells, width, height }, width, &Conway, edges, Backend::up_to(u32::MAX))
 }
 
-/// [`step`] under any rule that names no grid.
+/// [`step`] under any two-state rule of range 1 that names no grid.
 ///
 /// ```
 /// let seeds: rpent::Rule = "B2/S".parse()?;
@@ -102,20 +102,20 @@ pub fn step_with_rule<T: Cell, R: AsRef<[T]>>(rows: &[R], rule: &Rule, edges: Ed
     Ok(next)
 }
 
-/// [`step_in_place`] under any rule that names no grid.
+/// [`step_in_place`] under any two-state rule of range 1 that names no grid.
 pub fn step_in_place_with_rule<T: Cell, R: AsMut<[T]>>(rows: &mut [R], rule: &Rule, edges: Edges) -> Result<()> {
     let width = rows.first_mut().map_or(0, |row| row.as_mut().len());
     advance_by_rule(&mut NestedArray(rows), width, rule, edges)
 }
 
-/// [`step_flat`] under any rule that names no grid.
+/// [`step_flat`] under any two-state rule of range 1 that names no grid.
 pub fn step_flat_with_rule<T: Cell>(cells: &[T], width: usize, rule: &Rule, edges: Edges) -> Result<Vec<T>> {
     let mut next = cells.to_vec();
     step_flat_in_place_with_rule(&mut next, width, rule, edges)?;
     Ok(next)
 }
 
-/// [`step_flat_in_place`] under any rule that names no grid.
+/// [`step_flat_in_place`] under any two-state rule of range 1 that names no grid.
 pub fn step_flat_in_place_with_rule<T: Cell>(cells: &mut [T], width: usize, rule: &Rule, edges: Edges) -> Result<()> {
     let height = flat_height(cells.len(), width)?;
     advance_by_rule(&mut FlatArray { cells, width, height }, width, rule, edges)
@@ -127,11 +127,12 @@ fn advance_by_rule<T: Cell>(board: &mut impl Array<T>, width: usize, rule: &Rule
             "{rule} names a grid, but an array has its own size and is given its edges"
         )));
     }
+    rule.require_binary("stepping an array directly, unlike a Batch,")?;
     let backend = Backend::up_to(u32::MAX);
     if rule.is_life() {
         advance(board, width, &Conway, edges, backend)
     } else {
-        advance(board, width, &rule.on_a_board(), edges, backend)
+        advance(board, width, &rule.on_a_board()?, edges, backend)
     }
 }
 
@@ -166,6 +167,18 @@ pub(crate) fn check_row<T: Cell>(row: &[T], y: usize, width: usize) -> Result<()
     }
     let x = row.iter().position(|&cell| cell | one != one).expect("a cell has a high bit");
     Err(Error::at_cell(y, x, format_args!("a cell is 0 or 1, not {}", row[x])))
+}
+
+/// Checks that row `y` has `width` cells, all in states of the `rule`.
+pub(crate) fn check_states(row: &[u8], y: usize, width: usize, rule: &Rule) -> Result<()> {
+    if row.len() != width {
+        return Err(ragged(y, row.len(), width));
+    }
+    let highest = row.iter().copied().fold(0, u8::max);
+    rule.check_state(highest.into()).map_err(|error| {
+        let x = row.iter().position(|&state| state == highest).expect("it is from this row");
+        Error::at_cell(y, x, format_args!("{}", error.message()))
+    })
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 // Only x86-64 has an instruction set for every kind of gates.
 #![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports))]
 
+mod any;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 pub mod backend;
@@ -12,6 +13,7 @@ mod gates;
 pub mod memo;
 mod payoff;
 mod sparse;
+pub mod states;
 mod stepper;
 #[cfg(test)]
 mod tests;
@@ -20,6 +22,7 @@ pub mod window;
 
 use std::sync::Arc;
 
+pub use any::AnyKernel;
 pub use stepper::Stepper;
 
 use crate::circuit::{Circuit, Polynomial};

@@ -1,7 +1,5 @@
 //! Moving cells between a board, a bounded grid and the plane.
 
-use std::sync::Arc;
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -32,7 +30,7 @@ impl Pattern {
                 limits::GRID_SIDE
             )));
         };
-        self.setting.rule.topology = Topology::grid(edges.into(), width, height);
+        self.setting.rule = self.setting.rule.on_grid(Topology::grid(edges.into(), width, height))?;
         let (left, top) = self.setting.rule.topology.corner();
         self.translated(&(left - frame.x), &(top - frame.y))
     }
@@ -58,7 +56,13 @@ impl Pattern {
             return Err(Error::too_large(format!("a grid's side is at most {}", limits::GRID_SIDE)));
         }
         if width.min(height) > 0 {
-            pattern.setting.rule.topology = Topology::grid(board.surface, width, height);
+            pattern.setting.rule = pattern.setting.rule.on_grid(Topology::grid(board.surface, width, height))?;
+            if pattern.rule().topology.sides() != (width, height) {
+                return Err(Error::unsupported(format!(
+                    "a {width}×{height} board is too small to be a grid under {}; keep it as JSON or CSV",
+                    self.rule()
+                )));
+            }
         }
         let (left, top) = pattern.setting.rule.topology.corner();
         pattern.translated(&left.into(), &top.into())
@@ -76,7 +80,8 @@ impl Pattern {
 
     fn translated(self, dx: &BigInt, dy: &BigInt) -> Result<Self> {
         // A snapshot has no limit of its own.
-        let limit = if self.tree.store.limit == usize::MAX { Options::new().max_memory } else { self.tree.store.limit };
-        Ok(Self { tree: Arc::new(self.tree.translated(dx, dy, limit, &mut Control::new())?), ..self })
+        let own = self.cells.live.store.limit;
+        let limit = if own == usize::MAX { Options::new().max_memory } else { own };
+        Ok(Self { cells: self.cells.translated(dx, dy, limit, &mut Control::new())?, ..self })
     }
 }

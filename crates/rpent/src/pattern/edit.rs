@@ -1,7 +1,5 @@
 //! Moving, turning, cropping and combining patterns.
 
-use std::sync::Arc;
-
 use num_bigint::BigInt;
 use num_traits::Zero;
 
@@ -10,7 +8,7 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Orientation};
 use crate::options::Options;
-use crate::quadtree::{Operation, Tree};
+use crate::quadtree::{Operation, Trees};
 use crate::topology::Topology;
 use crate::{limits, number};
 
@@ -44,12 +42,12 @@ pub enum Edit {
 
 impl Edit {
     /// The other cells and what is done with them, if there are any.
-    pub(crate) fn combination(&self) -> Option<(&Tree, Operation)> {
+    pub(crate) fn combination(&self) -> Option<(&Trees, Operation)> {
         match self {
-            Self::Union(other) => Some((&other.tree, Operation::Union)),
-            Self::Intersection(other) => Some((&other.tree, Operation::Intersection)),
-            Self::Difference(other) => Some((&other.tree, Operation::Difference)),
-            Self::Xor(other) => Some((&other.tree, Operation::Xor)),
+            Self::Union(other) => Some((&other.cells, Operation::Union)),
+            Self::Intersection(other) => Some((&other.cells, Operation::Intersection)),
+            Self::Difference(other) => Some((&other.cells, Operation::Difference)),
+            Self::Xor(other) => Some((&other.cells, Operation::Xor)),
             Self::Translate(..) | Self::Orient(_) | Self::OrientAboutOrigin(_) | Self::Crop(_) => None,
         }
     }
@@ -66,33 +64,45 @@ impl Pattern {
             return self.combine(other, operation, limit, control);
         }
         let mut setting = Setting { frame: None, ..self.setting.clone() };
-        let tree = match edit {
+        let cells = match edit {
             Edit::Translate(dx, dy) => {
                 [dx, dy].iter().try_for_each(|distance| number::check_digits(distance.magnitude()))?;
                 setting.frame = self.setting.frame.as_ref().map(|frame| frame.moved(dx, dy));
-                self.tree.translated(dx, dy, limit, control)?
+                self.cells.translated(dx, dy, limit, control)?
             }
             Edit::Orient(orientation) => self.turned_in_its_box(*orientation, &mut setting, limit, control)?,
             Edit::OrientAboutOrigin(orientation) => {
                 let origin = Bounds::new(0, 0, 1u8, 1u8);
-                self.tree.turned_in(&origin, *orientation, limit, control)?
+                self.cells.turned_in(&origin, *orientation, limit, control)?
             }
             Edit::Crop(region) => self.cut_down_to(region, &mut setting, limit, control)?,
             Edit::Union(_) | Edit::Intersection(_) | Edit::Difference(_) | Edit::Xor(_) => {
                 unreachable!("it is a combination")
             }
         };
-        if tree.level > limits::PATTERN_LEVELS {
+        if cells.live.level > limits::PATTERN_LEVELS {
             return Err(Error::too_large("the pattern would lie too far from the origin"));
         }
-        *self = Self::clipped(tree, setting)?;
-        if let Edit::Orient(turn) | Edit::OrientAboutOrigin(turn) = edit
-            && !self.setting.transition().symmetries().contains(turn)
-        {
-            self.warnings
-                .push(format!("the rule does not have the symmetry {turn}, so the cells will evolve differently"));
-        }
+        *self = Self::clipped(cells, setting)?;
+        self.warnings.extend(self.change_of_fate(edit));
         Ok(())
+    }
+
+    /// A warning, if the rule tells cells that were moved or turned so from those that were not.
+    fn change_of_fate(&self, edit: &Edit) -> Option<String> {
+        let dynamics = self.setting.dynamics();
+        match edit {
+            Edit::Orient(turn) | Edit::OrientAboutOrigin(turn) if !dynamics.has_symmetry(*turn) => {
+                Some(match self.rule().is_binary() {
+                    true => format!("the rule does not have the symmetry {turn}, so the cells will evolve differently"),
+                    false => format!("the rule may not have the symmetry {turn}, so the cells may evolve differently"),
+                })
+            }
+            Edit::Translate(dx, dy) if dynamics.is_triangular() && dx.bit(0) != dy.bit(0) => {
+                Some("the rule's cells are triangles, so after an odd move they will evolve differently".into())
+            }
+            _ => None,
+        }
     }
 
     fn turned_in_its_box(
@@ -101,18 +111,24 @@ impl Pattern {
         setting: &mut Setting,
         limit: usize,
         control: &mut Control,
-    ) -> Result<Tree> {
+    ) -> Result<Trees> {
         let Some(board) = self.grid().filter(|_| self.is_board()) else {
-            return self.tree.turned_in(&self.bounds().unwrap_or_default(), orientation, limit, control);
+            return self.cells.turned_in(&self.bounds().unwrap_or_default(), orientation, limit, control);
         };
         if orientation.swaps() {
             setting.resize_board(board.height, board.width)?;
         }
-        self.tree.turned_in(&board.into(), orientation, limit, control)
+        self.cells.turned_in(&board.into(), orientation, limit, control)
     }
 
-    fn cut_down_to(&self, region: &Bounds, setting: &mut Setting, limit: usize, control: &mut Control) -> Result<Tree> {
-        let cells = self.tree.cropped(region, limit, control)?;
+    fn cut_down_to(
+        &self,
+        region: &Bounds,
+        setting: &mut Setting,
+        limit: usize,
+        control: &mut Control,
+    ) -> Result<Trees> {
+        let cells = self.cells.cropped(region, limit, control)?;
         let Some(board) = self.grid().filter(|_| self.is_board()) else { return Ok(cells) };
         let Some(part) = region.intersection(&board.into()) else {
             return Err(Error::invalid(format!(
@@ -125,15 +141,16 @@ impl Pattern {
         cells.translated(&-part.x, &-part.y, limit, control)
     }
 
-    fn combine(&mut self, other: &Tree, operation: Operation, limit: usize, control: &mut Control) -> Result<()> {
-        let (on_grid, warnings) = cut_to_grid_for(operation, other, self.setting.topology(), limit)?;
-        let other = on_grid.as_ref().unwrap_or(other);
-        let is_small = self.tree.store.entries() >= LARGE_TO_SMALL * other.store.entries();
-        self.tree = Arc::new(if operation.is_local() && is_small {
-            self.tree.amended(limit, |tree| tree.combine(other, operation, limit, control))?
+    fn combine(&mut self, other: &Trees, operation: Operation, limit: usize, control: &mut Control) -> Result<()> {
+        let (other, warnings) = fitted_for(operation, other, &self.setting, limit)?;
+        let live = &self.cells.live;
+        let are_bits = self.cells.states.is_none() && other.states.is_none();
+        let is_small = live.store.entries() >= LARGE_TO_SMALL * other.live.store.entries();
+        self.cells = if operation.is_local() && are_bits && is_small {
+            live.amended(limit, |tree| tree.combine(&other.live, operation, limit, control))?.into()
         } else {
-            self.tree.combined(other, operation, limit, control)?
-        });
+            self.cells.combined(&other, operation, limit, control)?
+        };
         self.warnings = warnings;
         Ok(())
     }
@@ -214,34 +231,40 @@ impl Pattern {
     pub(crate) fn bare(&self) -> Self {
         let mut setting = Setting { rule: self.rule().clone(), ..Setting::default() };
         setting.rule.topology = Topology::INFINITE;
-        Self::sharing(Arc::clone(&self.tree), setting)
+        Self::new(self.cells.clone(), setting)
     }
 }
 
-/// What is on the grid of the cells that are to be combined with a pattern, unless that is all of them; and a warning
-/// if the others would have come alive.
-pub(crate) fn cut_to_grid_for(
+/// Cells that are to be combined with a pattern, as that can hold them; and a warning if some that are off its grid
+/// would have come alive.
+pub(crate) fn fitted_for(
     operation: Operation,
-    cells: &Tree,
-    topology: &Topology,
+    cells: &Trees,
+    setting: &Setting,
     limit: usize,
-) -> Result<(Option<Tree>, Vec<String>)> {
-    let on_grid = cut_to_grid(cells, topology, limit)?;
-    let lost = on_grid.as_ref().filter(|_| operation.apply(false, true));
-    let warnings = lost.map(|kept| dropped(cells, kept, "the edges")).into_iter().collect();
-    Ok((on_grid, warnings))
+) -> Result<(Trees, Vec<String>)> {
+    let are_added = operation.apply(false, true);
+    let mut cells = cells.clone();
+    if setting.rule.states() == 2 {
+        cells.states = None;
+    } else if are_added {
+        setting.rule.check_state(cells.highest_state().into())?;
+    }
+    let Some(kept) = cut_to_grid(&cells, setting.topology(), limit)? else { return Ok((cells, Vec::new())) };
+    let warning = are_added.then(|| dropped(&cells, &kept, "the edges"));
+    Ok((kept, warning.into_iter().collect()))
 }
 
 /// The cells that are on a grid, unless that is all of them.
-pub(super) fn cut_to_grid(cells: &Tree, topology: &Topology, limit: usize) -> Result<Option<Tree>> {
-    let Some(bounds) = (!topology.is_infinite()).then(|| cells.bounds()).flatten() else { return Ok(None) };
+pub(super) fn cut_to_grid(cells: &Trees, topology: &Topology, limit: usize) -> Result<Option<Trees>> {
+    let Some(bounds) = (!topology.is_infinite()).then(|| cells.live.bounds()).flatten() else { return Ok(None) };
     let grid = topology.within(&bounds);
     let is_inside = grid.intersection(&bounds).is_some_and(|shared| shared == bounds);
     (!is_inside).then(|| cells.cropped(&grid, limit, &mut Control::new())).transpose()
 }
 
-pub(super) fn dropped(all: &Tree, kept: &Tree, limit: &str) -> String {
-    let lost = all.population() - kept.population();
+pub(super) fn dropped(all: &Trees, kept: &Trees, limit: &str) -> String {
+    let lost = all.live.population() - kept.live.population();
     debug_assert!(!lost.is_zero());
     format!("live cells outside {limit} were dropped: {lost}")
 }

@@ -3,6 +3,7 @@
 mod edges;
 mod edit;
 mod setting;
+mod states;
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 
 pub use edit::Edit;
-pub(crate) use edit::cut_to_grid_for;
+pub(crate) use edit::fitted_for;
 pub(crate) use setting::{Frame, Labels, Setting};
 
 use crate::error::{Error, Result, printable};
@@ -18,8 +19,9 @@ use crate::format_name::Format;
 use crate::geometry::{Bounds, Point, Rect};
 use crate::grid::{self, Cell};
 use crate::limits;
+use crate::memory::{self, Zeroable};
 use crate::options::Options;
-use crate::quadtree::{Builder, Tree};
+use crate::quadtree::{Builder, Tree, Trees};
 use crate::rule::Rule;
 use crate::topology::{Edges, Surface, Topology};
 
@@ -39,8 +41,8 @@ use crate::topology::{Edges, Surface, Topology};
 /// ```
 #[derive(Clone)]
 pub struct Pattern {
-    /// Always trimmed.
-    pub(crate) tree: Arc<Tree>,
+    /// Always trimmed, and in states that the rule has.
+    pub(crate) cells: Trees,
     pub(crate) setting: Setting,
     pub(crate) warnings: Vec<String>,
     /// In reading order. Only an answer that is to be checked has any.
@@ -55,23 +57,19 @@ pub(crate) struct Marker {
 }
 
 impl Pattern {
-    pub(crate) fn new(tree: Tree, setting: Setting) -> Self {
-        Self::sharing(Arc::new(tree), setting)
-    }
-
-    pub(crate) fn sharing(tree: Arc<Tree>, setting: Setting) -> Self {
-        Self { tree, setting, warnings: Vec::new(), markers: Arc::default() }
+    pub(crate) fn new(cells: impl Into<Trees>, setting: Setting) -> Self {
+        Self { cells: cells.into(), setting, warnings: Vec::new(), markers: Arc::default() }
     }
 
     /// A pattern, without the cells that are off its board or grid.
-    pub(crate) fn clipped(tree: impl Into<Arc<Tree>>, setting: Setting) -> Result<Self> {
-        let tree = tree.into();
-        let Some(kept) = edit::cut_to_grid(&tree, setting.topology(), tree.store.limit)? else {
-            return Ok(Self::sharing(tree, setting));
+    pub(crate) fn clipped(cells: impl Into<Trees>, setting: Setting) -> Result<Self> {
+        let cells = cells.into();
+        let Some(kept) = edit::cut_to_grid(&cells, setting.topology(), cells.live.store.limit)? else {
+            return Ok(Self::new(cells, setting));
         };
         let space =
             if setting.board.is_some() { "the board".into() } else { format!("the grid {}", setting.rule.topology) };
-        Ok(Self { warnings: vec![edit::dropped(&tree, &kept, &space)], ..Self::new(kept, setting) })
+        Ok(Self { warnings: vec![edit::dropped(&cells, &kept, &space)], ..Self::new(kept, setting) })
     }
 
     /// These live cells on the infinite plane, under Conway's rule.
@@ -113,12 +111,12 @@ impl Pattern {
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        self.tree.population()
+        self.cells.live.population()
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.tree.bounds()
+        self.cells.live.bounds()
     }
 
     /// Whether this is a board.
@@ -163,9 +161,14 @@ impl Pattern {
         &self.setting.labels.comments
     }
 
-    /// The format that it was read from, or RLE for one that cannot be written back.
+    /// The format that it was read from, or RLE for one that cannot be written back. If that format lacks the rule's
+    /// states, it is RLE too, or JSON for a board.
     pub fn format(&self) -> Format {
-        self.setting.format
+        match self.setting.format {
+            format if format.has_states() || self.rule().states() == 2 => format,
+            _ if self.is_board() => Format::Json,
+            _ => Format::Rle,
+        }
     }
 
     /// What was odd about its file, or was lost in making it.
@@ -175,7 +178,7 @@ impl Pattern {
 
     /// Roughly the bytes that it occupies.
     pub fn memory(&self) -> usize {
-        self.tree.store.bytes()
+        self.cells.live.store.bytes() + self.cells.states.as_ref().map_or(0, |states| states.0.store.bytes())
     }
 
     /// The same rule, grid and generation, with no live cells and no comments.
@@ -219,13 +222,15 @@ impl Pattern {
         Ok(self)
     }
 
-    /// The same cells under another rule. Those that are off its grid are dropped, with a warning.
+    /// The same cells under another rule. Those that are off its grid are dropped, with a warning. It fails if a
+    /// cell is in a state that the rule does not have.
     pub fn with_rule(mut self, rule: &Rule) -> Result<Self> {
+        rule.check_state(self.cells.highest_state().into())?;
         self.setting.set_rule(rule)?;
         if self.setting.rule.topology.is_infinite() {
             return Ok(self);
         }
-        let mut pattern = Self::clipped(self.tree, self.setting)?;
+        let mut pattern = Self::clipped(self.cells, self.setting)?;
         pattern.warnings.splice(0..0, self.warnings);
         Ok(pattern)
     }
@@ -236,26 +241,31 @@ impl Pattern {
     /// A pixel is a square of side 2^`zoom`. Pixels start at columns that are multiples of their
     /// side and at rows that are one more than such multiples, and the first holds (`x`, `y`).
     pub fn density(&self, x: &BigInt, y: &BigInt, zoom: u32, width: usize, height: usize) -> Result<Vec<f32>> {
-        let mut pixels = crate::memory::zeroed(width.saturating_mul(height))?;
-        if zoom > limits::TREE_LEVELS {
-            return Err(Error::too_large(format!("a pixel is at most 2^{} cells wide", limits::TREE_LEVELS)));
-        }
+        let mut pixels = blank_pixels(zoom, width, height)?;
         if !pixels.is_empty() {
-            self.tree.density(x, y, zoom, width, &mut pixels);
+            self.cells.live.density(x, y, zoom, width, &mut pixels);
         }
         Ok(pixels)
     }
+}
+
+fn blank_pixels<T: Zeroable>(zoom: u32, width: usize, height: usize) -> Result<Vec<T>> {
+    let pixels = memory::zeroed(width.saturating_mul(height))?;
+    if zoom > limits::TREE_LEVELS {
+        return Err(Error::too_large(format!("a pixel is at most 2^{} cells wide", limits::TREE_LEVELS)));
+    }
+    Ok(pixels)
 }
 
 /// Patterns are equal if they have the same cells in the same places and evolve alike. Generations
 /// and comments may differ.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.rule().on_a_board() == other.rule().on_a_board()
-            && self.setting.transition() == other.setting.transition()
+        self.rule().dynamics(true) == other.rule().dynamics(true)
+            && self.setting.dynamics() == other.setting.dynamics()
             && self.setting.topology() == other.setting.topology()
             && self.setting.is_inverted() == other.setting.is_inverted()
-            && self.tree.same_cells(&other.tree)
+            && self.cells.same_cells(&other.cells)
     }
 }
 

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use crate::error::{Error, Result};
 use crate::format_name::Format;
 use crate::geometry::Bounds;
-use crate::rule::{Rule, Transition};
+use crate::rule::{Dynamics, Rule, Transition};
 use crate::topology::Topology;
 
 /// All of a pattern but its cells.
@@ -57,7 +57,12 @@ impl Setting {
     }
 
     /// What a generation does to the cells as they are held.
-    pub fn transition(&self) -> Transition {
+    pub fn dynamics(&self) -> Dynamics {
+        self.rule.dynamics(self.board.is_some())
+    }
+
+    /// The same, for what takes only two-state rules of range 1.
+    pub fn transition(&self) -> Result<Transition> {
         if self.board.is_some() { self.rule.on_a_board() } else { self.rule.against_background() }
     }
 

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Store, Tree, within_leaf};
+use super::{Grain, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, STATES_SIDE, StateTree, Store, Tree, Trees, within_leaf};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, bit_range};
 use crate::{limits, memory};
@@ -23,6 +23,7 @@ pub struct Builder {
     /// The leaves last used in each column, which spares row-by-row readers the hash table.
     recent: Vec<((i64, i64), usize)>,
     limit: usize,
+    grain: Grain,
 }
 
 impl Builder {
@@ -34,10 +35,19 @@ impl Builder {
     }
 
     pub fn at(x: &BigInt, y: &BigInt, limit: usize) -> Self {
-        let origin = [x.clone(), y - 1];
-        let within = origin.each_ref().map(|at| within_leaf(at).into());
+        Self::of(Grain::Bits, x, y, limit)
+    }
+
+    /// One for bits takes words and patches, and one for states takes rows of those. Both take runs.
+    pub fn of(grain: Grain, x: &BigInt, y: &BigInt, limit: usize) -> Self {
+        let origin = [x.clone(), y - 1].map(|at| at << grain.cell_level());
+        let within = origin.each_ref().map(|at| i64::from(within_leaf(at) >> grain.cell_level()));
         let origin = origin.map(|at| at >> LEAF_LEVEL);
-        Self { origin, within, numbers: HashMap::default(), leaves: Vec::new(), recent: Vec::new(), limit }
+        Self { origin, within, numbers: HashMap::default(), leaves: Vec::new(), recent: Vec::new(), limit, grain }
+    }
+
+    pub fn grain(&self) -> Grain {
+        self.grain
     }
 
     /// Fails unless this many leaves will fit.
@@ -86,13 +96,16 @@ impl Builder {
         Ok(())
     }
 
-    /// Sets `len` cells from (`x`, `y`) rightwards.
-    pub fn add_run(&mut self, x: i64, y: i64, len: u64) -> Result<()> {
+    /// Sets `len` cells from (`x`, `y`) rightwards to a live state.
+    pub fn add_run(&mut self, x: i64, y: i64, len: u64, state: u8) -> Result<()> {
         if len > limits::LIVE_RUN {
             return Err(Error::too_large(format!("a run of live cells may be at most {} long", limits::LIVE_RUN)));
         }
-        self.check_room(len / SIDE as u64)?;
-        (0..len as i64).step_by(64).try_for_each(|done| self.add_word(x + done, y, bit_range(0..len as i64 - done)))
+        self.check_room(len / (SIDE as u64 >> self.grain.cell_level()))?;
+        (0..len as i64).step_by(64).try_for_each(|done| match self.grain {
+            Grain::Bits => self.add_word(x + done, y, bit_range(0..len as i64 - done)),
+            Grain::States => self.add_states(x + done, y, &[state; 64][..(len as i64 - done).min(64) as usize]),
+        })
     }
 
     pub fn add_patch(&mut self, patch: Patch) -> Result<()> {
@@ -105,14 +118,48 @@ impl Builder {
         )
     }
 
+    /// Sets the cells from (`x`, `y`) rightwards.
+    #[inline]
+    pub fn add_states(&mut self, x: i64, y: i64, mut states: &[u8]) -> Result<()> {
+        const SIDE: i64 = STATES_SIDE as i64;
+        debug_assert_eq!(self.grain, Grain::States);
+        let mut x = x + self.within[0];
+        let y = y + self.within[1];
+        while !states.is_empty() {
+            let first = x.rem_euclid(SIDE) as usize;
+            let (part, rest) = states.split_at(states.len().min(STATES_SIDE - first));
+            let word = match part.try_into() {
+                Ok(whole) => u64::from_le_bytes(whole),
+                Err(_) => part.iter().rev().fold(0, |word, &state| word << u8::BITS | u64::from(state)),
+            };
+            if word != 0 {
+                let leaf = self.leaf((x.div_euclid(SIDE), y.div_euclid(SIDE)))?;
+                let row = &mut leaf.states_mut()[y.rem_euclid(SIDE) as usize];
+                *row = (u64::from_le_bytes(*row) | word << (first * u8::BITS as usize)).to_le_bytes();
+            }
+            x += part.len() as i64;
+            states = rest;
+        }
+        Ok(())
+    }
+
+    /// For a builder of either grain.
+    pub fn finish_as_trees(self) -> Result<Trees> {
+        match self.grain {
+            Grain::Bits => self.finish().map(Trees::from),
+            Grain::States => Trees::of_states(StateTree(self.finish()?)),
+        }
+    }
+
     pub fn finish(self) -> Result<Tree> {
-        let mut store = Store::new(self.limit);
+        let mut store = Store::of(self.grain, self.limit);
         let (root, level) = self.finish_in(&mut store)?;
         Tree::trimmed(store.into(), root, level)
     }
 
     /// Adds the cells to a store, and gives their root and its level.
     pub fn finish_in(self, store: &mut Store) -> Result<(Id, u32)> {
+        assert_eq!(self.grain, store.grain);
         let mut nodes = memory::allocate(self.leaves.len())?;
         nodes.resize(self.leaves.len(), NodeAt { position: [0, 0], id: Id::EMPTY });
         for ((column, row), number) in self.numbers {

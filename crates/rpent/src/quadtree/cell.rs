@@ -13,7 +13,7 @@ fn row_and_bit(x: i64, y: i64) -> (usize, usize) {
 impl Tree {
     /// The leaf that holds a cell, with the nodes and quarters on the way down to it.
     fn path(&self, x: i64, y: i64) -> Option<(Vec<(Quad, usize)>, Id)> {
-        let (x, y) = (i128::from(x), i128::from(y) - 1);
+        let [x, y] = [i128::from(x), i128::from(y) - 1].map(|at| at << self.store.grain.cell_level());
         let bit = |at: i128, position: u32| (at >> position.min(127)) as usize & 1;
         if [x, y].iter().any(|&at| !matches!(at >> (self.level - 1).min(127), -1 | 0)) {
             return None;
@@ -35,6 +35,11 @@ impl Tree {
         self.path(x, y).is_some_and(|(_, id)| self.store.stored_leaf(id).row(row) >> bit & 1 == 1)
     }
 
+    /// The leaf that holds a cell.
+    pub(super) fn leaf_at(&self, x: i64, y: i64) -> Leaf {
+        self.path(x, y).map_or(Leaf::EMPTY, |(_, id)| self.store.leaf(id))
+    }
+
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
         let (row, bit) = row_and_bit(x, y);
         self.change_leaf(x, y, |leaf| leaf.0[row] = leaf.0[row] & !(1 << bit) | u32::from(alive) << bit)
@@ -43,24 +48,29 @@ impl Tree {
     /// Toggles the cells that are live in these patches. If it fails, the cells are as they were.
     pub fn toggle(&mut self, patches: &[Patch]) -> Result<()> {
         const SIDE: i64 = LEAF_SIDE as i64;
+        self.all_or_nothing(|tree| {
+            patches.iter().try_for_each(|&patch| {
+                Patch { y: patch.y - 1, ..patch }.cut(SIDE, |(column, row), first, rows| {
+                    let toggle = |leaf: &mut Leaf| {
+                        leaf.0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row ^= bits as u32)
+                    };
+                    tree.change_leaf(column * SIDE, row * SIDE + 1, toggle)
+                })
+            })
+        })
+    }
+
+    pub(super) fn all_or_nothing(&mut self, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let root = self.root;
         let level = self.level;
-        let toggled = patches.iter().try_for_each(|&patch| {
-            Patch { y: patch.y - 1, ..patch }.cut(SIDE, |(column, row), first, rows| {
-                let toggle =
-                    |leaf: &mut Leaf| leaf.0[first..].iter_mut().zip(rows).for_each(|(row, bits)| *row ^= bits as u32);
-                self.change_leaf(column * SIDE, row * SIDE + 1, toggle)
-            })
-        });
-        if toggled.is_err() {
+        change(self).inspect_err(|_| {
             self.root = root;
             self.level = level;
-        }
-        toggled
+        })
     }
 
     /// Replaces the leaf that holds a cell.
-    fn change_leaf(&mut self, x: i64, y: i64, change: impl FnOnce(&mut Leaf)) -> Result<()> {
+    pub(super) fn change_leaf(&mut self, x: i64, y: i64, change: impl FnOnce(&mut Leaf)) -> Result<()> {
         let (path, id) = loop {
             match self.path(x, y) {
                 Some(found) => break found,

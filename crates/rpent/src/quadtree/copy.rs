@@ -13,7 +13,7 @@ impl Tree {
 
     /// The same cells in a store of their own, without garbage or futures.
     pub fn compact(&self, limit: usize) -> Result<Self> {
-        let mut copy = Self { level: self.level, ..Self::empty(limit) };
+        let mut copy = Self { store: self.store.another(limit), root: Id::EMPTY, level: self.level };
         copy.root = copy.store.import(&self.store, self.root, &mut HashMap::default())?;
         copy.trim()?;
         Ok(copy)

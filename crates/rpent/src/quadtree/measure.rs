@@ -1,11 +1,12 @@
 //! Counting and bounding a tree, in time that follows its distinct nodes and not its cells.
 
 use std::iter::Sum;
+use std::ops::AddAssign;
 
 use foldhash::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::{Axis, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree};
+use super::{Axis, Grain, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree};
 use crate::geometry::Bounds;
 use crate::hash::{GOLDEN, mix};
 
@@ -51,11 +52,35 @@ impl Tree {
     }
 
     pub fn population(&self) -> BigUint {
+        self.count(Leaf::population)
+    }
+
+    /// Adds up a count of some of each leaf's cells.
+    pub(super) fn count(&self, in_leaf: impl Fn(&Leaf) -> u32) -> BigUint {
         if self.level < 64 {
-            self.total(self.root, &|leaf| u128::from(leaf.population()), &mut HashMap::default()).into()
+            self.total(self.root, &|leaf| u128::from(in_leaf(leaf)), &mut HashMap::default()).into()
         } else {
-            self.total(self.root, &|leaf| BigUint::from(leaf.population()), &mut HashMap::default())
+            self.total(self.root, &|leaf| BigUint::from(in_leaf(leaf)), &mut HashMap::default())
         }
+    }
+
+    /// How often each node of a level is placed, and how many distinct ones there are down to there.
+    pub(super) fn placed_at<T>(&self, level: u32, once: T) -> (HashMap<Id, T>, u64)
+    where
+        T: Default + for<'a> AddAssign<&'a T>,
+    {
+        let mut placed = HashMap::from_iter([(self.root, once)]);
+        let mut distinct = 1;
+        for _ in level..self.level {
+            let mut below: HashMap<Id, T> = HashMap::default();
+            for (&id, times) in &placed {
+                let children = self.store.children(id).into_iter().filter(|&child| child != Id::EMPTY);
+                children.for_each(|child| *below.entry(child).or_default() += times);
+            }
+            distinct += below.len() as u64;
+            placed = below;
+        }
+        (placed, distinct)
     }
 
     pub fn leaf_count(&self) -> LeafCount {
@@ -143,7 +168,8 @@ impl Tree {
             front.sort_unstable();
             front.dedup();
         }
-        let rows = front.iter().flat_map(|&id| self.store.leaf(id).0.into_iter().enumerate());
+        let units = |leaf: Leaf| if self.store.grain == Grain::Bits { leaf } else { leaf.live_units() };
+        let rows = front.iter().flat_map(|&id| units(self.store.leaf(id)).0.into_iter().enumerate());
         let used = rows.fold(0, |used, (y, row)| used | if axis == Axis::X { row } else { u32::from(row != 0) << y });
         let within = if far { LEAF_SIDE as u32 - 1 - used.leading_zeros() } else { used.trailing_zeros() };
         offset + within - self.half() + axis.offset()

@@ -6,12 +6,14 @@ mod cell;
 mod collect;
 mod copy;
 mod density;
+mod grain;
 mod interner;
 mod leaf;
 mod measure;
 mod node;
 mod shared;
 mod shrink;
+mod states;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -23,11 +25,13 @@ use num_traits::ToPrimitive;
 
 pub use algebra::Operation;
 pub use builder::Builder;
+pub use grain::{Grain, LeafStates, STATE_LEVEL, STATES_SIDE};
 pub use interner::Full;
 pub use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, StoredLeaf};
 pub use measure::LeafCount;
 pub use node::{Id, Note, Quad};
 pub use shared::SharedStore;
+pub use states::{StateTree, Trees, build_square, for_each_leaf};
 pub use store::Store;
 pub use writer::{Joins, Wanted, Writer};
 

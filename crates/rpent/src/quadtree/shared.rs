@@ -64,6 +64,11 @@ impl SharedStore {
         Store::new(limit).into()
     }
 
+    /// An empty store for leaves of the same grain.
+    pub fn another(&self, limit: usize) -> Self {
+        Store::of(self.grain, limit).into()
+    }
+
     /// A copy that nothing else has.
     pub fn try_clone(&self) -> Result<Self> {
         let _turn = self.common.turn.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,5 +1,6 @@
 //! The shared nodes of quadtrees. Equal squares of cells are always the same node.
 
+use super::grain::Grain;
 use super::interner::{Entry, Full, Interner};
 use super::leaf::{Leaf, StoredLeaf};
 use super::node::{Id, Node, Note, Quad, diagonal};
@@ -14,11 +15,16 @@ pub struct Store {
     pub(super) leaves: Interner<StoredLeaf>,
     pub(super) nodes: Interner<Node>,
     pub limit: usize,
+    pub grain: Grain,
 }
 
 impl Store {
     pub fn new(limit: usize) -> Self {
-        Self { leaves: Interner::new(), nodes: Interner::new(), limit }
+        Self::of(Grain::Bits, limit)
+    }
+
+    pub fn of(grain: Grain, limit: usize) -> Self {
+        Self { leaves: Interner::new(), nodes: Interner::new(), limit, grain }
     }
 
     pub fn try_clone(&self) -> Result<Self> {

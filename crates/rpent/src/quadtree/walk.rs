@@ -10,7 +10,7 @@ use crate::geometry::{Bounds, Patch, Rect, Sink, ones, too_far};
 /// A node, and its top-left corner relative to the corner of what is being walked.
 pub(super) type PlacedNode = (i64, i64, Id);
 
-/// Receives a band of 32 rows: its top, and its leaves from the left, each with its first column.
+/// Receives a band as high as a leaf: its top, and its leaves from the left, each with its first column.
 pub type BandSink<'a> = &'a mut dyn FnMut(i64, &[(i64, &StoredLeaf)]) -> Result<()>;
 
 impl Tree {
@@ -52,10 +52,12 @@ impl Tree {
     /// Scans from the top the bands of leaves that touch `region`, placed relative to its corner.
     pub fn bands(&self, region: &Bounds, sink: BandSink) -> Result<()> {
         let side = |side: &num_bigint::BigUint| side.to_i64().filter(|&side| side <= 1 << 62).ok_or_else(too_far);
+        let cell_level = self.store.grain.cell_level();
         let size = (side(&region.width)?, side(&region.height)?);
-        let (nodes, level) = self.cover(&region.x, &(&region.y - 1), size.0.max(size.1) as u64, 0);
+        let (nodes, level) = self.cover(&region.x, &(&region.y - 1), size.0.max(size.1) as u64, cell_level);
         for pair in nodes.chunks(2) {
-            let band: Vec<PlacedNode> = pair.iter().copied().filter(|&node| touches(node, level, size)).collect();
+            let band: Vec<PlacedNode> =
+                pair.iter().copied().filter(|&node| touches(node, level - cell_level, size)).collect();
             self.split_band(&band, level, size, sink)?;
         }
         Ok(())
@@ -66,13 +68,14 @@ impl Tree {
         if level == LEAF_LEVEL {
             return sink(top, &band.iter().map(|&(x, _, id)| (x, self.store.stored_leaf(id))).collect::<Vec<_>>());
         }
-        let half = 1 << (level - 1);
+        let half_level = level - 1 - self.store.grain.cell_level();
+        let half = 1 << half_level;
         for (first_quarter, y) in [(0, top), (2, top + half)] {
             let mut halves = crate::memory::allocate(2 * band.len())?;
             for &(x, _, id) in band {
                 let children = self.store.children(id);
                 let pair = [(x, y, children[first_quarter]), (x + half, y, children[first_quarter + 1])];
-                halves.extend(pair.into_iter().filter(|&node| touches(node, level - 1, size)));
+                halves.extend(pair.into_iter().filter(|&node| touches(node, half_level, size)));
             }
             self.split_band(&halves, level - 1, size, sink)?;
         }

@@ -140,7 +140,7 @@ impl<'s> Writer<'s> {
     /// The square of half the side in the middle of these four.
     pub fn centre(&mut self, quad: Quad) -> Result<Id, Full> {
         if quad.iter().any(|id| id.is_leaf()) {
-            self.add_leaf(&Leaf::within(&quad.map(|id| self.store.leaf(id)), LEAF_SIDE / 2, LEAF_SIDE / 2))
+            self.add_leaf(&self.store.grain.within(&quad.map(|id| self.store.leaf(id)), LEAF_SIDE / 2, LEAF_SIDE / 2))
         } else {
             self.join(self.store.middle_quarters(quad))
         }

@@ -113,7 +113,7 @@ impl Film {
         for _ in 0..MOST_LAPS {
             universe.advance_with(&self.step * lap, control)?;
             let end = universe.to_pattern()?;
-            let mut cropped = |pattern: &Pattern| pattern.tree.cropped(seen, self.options.max_memory, control);
+            let mut cropped = |pattern: &Pattern| pattern.cells.cropped(seen, self.options.max_memory, control);
             if cropped(&start)?.same_cells(&cropped(&end)?) {
                 self.start = start;
                 self.frames = lap;

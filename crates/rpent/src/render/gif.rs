@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
-use super::palette::{LIVE, Rgb, UNCHANGED};
+use super::palette::{Rgb, UNCHANGED};
 use super::view::PIXELS_PER_POLL;
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -16,6 +16,8 @@ pub struct Animation<W: Write> {
     width: usize,
     /// In hundredths of a second.
     delay: u16,
+    /// Those of a colour number.
+    colour_bits: u8,
     /// What the viewer has on its screen. It is empty before the first frame.
     shown: Vec<u8>,
 }
@@ -25,7 +27,13 @@ impl<W: Write> Animation<W> {
         let mut encoder = gif::Encoder::new(BufWriter::new(out), width as u16, height as u16, &palette.concat())
             .map_err(gif_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
-        Ok(Self { encoder, width, delay, shown: Vec::new() })
+        Ok(Self {
+            encoder,
+            width,
+            delay,
+            colour_bits: palette.len().next_power_of_two().ilog2() as u8,
+            shown: Vec::new(),
+        })
     }
 
     pub fn add(&mut self, pixels: Vec<u8>, control: &mut Control) -> Result<()> {
@@ -36,12 +44,12 @@ impl<W: Write> Animation<W> {
             Ok(part)
         };
         let mut patch = part(&pixels)?;
-        let mut data = compressed(&patch, control)?;
+        let mut data = compressed(&patch, self.colour_bits, control)?;
         let mut transparent = None;
         // Holes are cheaper where little moves over a still background, and dearer where everything does.
         if !self.shown.is_empty() {
             make_holes(&mut patch, &part(&self.shown)?);
-            let with_holes = compressed(&patch, control)?;
+            let with_holes = compressed(&patch, self.colour_bits, control)?;
             if with_holes.len() < data.len() {
                 data = with_holes;
                 transparent = Some(UNCHANGED);
@@ -90,8 +98,7 @@ fn make_holes(pixels: &mut [u8], shown: &[u8]) {
 
 /// A GIF frame's data: the bits in a colour number, and then LZW. The `gif` crate would do this in
 /// one call, which could not be stopped.
-fn compressed(pixels: &[u8], control: &mut Control) -> Result<Vec<u8>> {
-    let colour_bits = LIVE.ilog2() as u8 + 1;
+fn compressed(pixels: &[u8], colour_bits: u8, control: &mut Control) -> Result<Vec<u8>> {
     let mut data = vec![colour_bits];
     let mut lzw = weezl::encode::Encoder::new(weezl::BitOrder::Lsb, colour_bits);
     let mut buffer = [0; LZW_BUFFER];

@@ -22,7 +22,7 @@ use crate::options::Options;
 use crate::pattern::Pattern;
 use counter::Counter;
 use film::Film;
-use palette::{Rgb, USUAL_DEAD, USUAL_LIVE, palette};
+use palette::{Palette, Rgb};
 use trails::Trails;
 use view::{Sizing, Spots, View};
 
@@ -48,8 +48,8 @@ pub struct Picture {
     is_whole: bool,
     has_trails: bool,
     has_counter: bool,
-    live: Rgb,
-    dead: Rgb,
+    live: Option<Rgb>,
+    dead: Option<Rgb>,
     frames: Option<u64>,
     step: BigUint,
     delay: Option<Duration>,
@@ -63,7 +63,7 @@ impl Default for Picture {
 }
 
 impl Picture {
-    /// Dark cells on white, with everything else chosen to suit the pattern.
+    /// In the colours of the rule or else dark on white, with everything else chosen to suit the pattern.
     pub fn new() -> Self {
         Self {
             sizing: Sizing::default(),
@@ -71,8 +71,8 @@ impl Picture {
             is_whole: false,
             has_trails: false,
             has_counter: false,
-            live: USUAL_LIVE,
-            dead: USUAL_DEAD,
+            live: None,
+            dead: None,
             frames: None,
             step: 1u8.into(),
             delay: None,
@@ -125,16 +125,16 @@ impl Picture {
         Self { has_counter, ..self }
     }
 
-    /// The colour of live cells, as red, green and blue.
+    /// The colour of live cells in every state, as red, green and blue.
     #[must_use]
     pub fn live_color(self, live: [u8; 3]) -> Self {
-        Self { live, ..self }
+        Self { live: Some(live), ..self }
     }
 
     /// The colour of dead cells, as red, green and blue.
     #[must_use]
     pub fn dead_color(self, dead: [u8; 3]) -> Self {
-        Self { dead, ..self }
+        Self { dead: Some(dead), ..self }
     }
 
     /// The frames of a GIF. By default an oscillator or a spaceship gets exactly one period, and a
@@ -172,7 +172,8 @@ impl Picture {
                 live.grown(&(live.width.clone().max(live.height.clone()) / 50u8 + 2u8))
             }
         };
-        View::fit(&region, self.sizing, self.has_counter.then(|| Counter::up_to(last)))
+        let palette = Palette::new(pattern.rule(), self.live, self.dead);
+        View::fit(&region, self.sizing, palette, self.has_counter.then(|| Counter::up_to(last)))
     }
 
     /// Fails if a setting is out of range, whatever the pattern. Ask this before long work.
@@ -205,7 +206,7 @@ impl Picture {
         let pixels = view.paint(spots, pattern.generation(), control)?;
         let mut encoder = png::Encoder::new(&mut out, view.width as u32, view.full_height() as u32);
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette(self.live, self.dead).concat());
+        encoder.set_palette(view.palette.colours.concat());
         encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header().map_err(png_error)?;
         let mut rows = writer.stream_writer_with_size(PNG_CHUNK).map_err(png_error)?;
@@ -224,7 +225,7 @@ impl Picture {
     pub fn write_svg_with(&self, pattern: &Pattern, out: impl Write, control: &mut Control) -> Result<()> {
         let (view, spots) = self.still(pattern, control)?;
         let mut out = BufWriter::new(out);
-        svg::write(pattern, &view, &spots, &palette(self.live, self.dead), &mut out, control)?;
+        svg::write(pattern, &view, &spots, &mut out, control)?;
         Ok(out.flush()?)
     }
 
@@ -240,7 +241,7 @@ impl Picture {
         let hundredths =
             self.delay.map_or((80 / film.frames).clamp(6, 40).into(), |delay| (delay.as_millis() + 5) / 10);
         let delay = hundredths.clamp(2, u16::MAX.into()) as u16;
-        let mut animation = Animation::new(out, view.width, view.full_height(), &palette(self.live, self.dead), delay)?;
+        let mut animation = Animation::new(out, view.width, view.full_height(), &view.palette.colours, delay)?;
         let mut trails = self.has_trails.then(Trails::default);
         // The first frame of a loop has the trails that its last leaves.
         let lead_in = if self.has_trails { Trails::FRAMES.into() } else { 0 };

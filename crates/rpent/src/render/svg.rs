@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::counter::{PADDING, STRIP_HEIGHT};
-use super::palette::{DEAD, LINE, LIVE, Rgb};
+use super::palette::{DEAD, LINE, LIVE};
 use super::view::{Spots, View, poll_at_row};
 use crate::control::Control;
 use crate::error::Result;
@@ -14,16 +14,10 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-pub fn write(
-    pattern: &Pattern,
-    view: &View,
-    spots: &Spots,
-    palette: &[Rgb],
-    out: &mut dyn Write,
-    control: &mut Control,
-) -> Result<()> {
+pub fn write(pattern: &Pattern, view: &View, spots: &Spots, out: &mut dyn Write, control: &mut Control) -> Result<()> {
     let View { width, height, spot, .. } = *view;
     let full_height = view.full_height();
+    let palette = &view.palette.colours;
     let hex = |colour: u8| format!("#{}", palette[usize::from(colour)].map(|part| format!("{part:02x}")).concat());
     writeln!(
         out,
@@ -39,7 +33,7 @@ pub fn write(
     let bottom = height + spots.cut.1;
     writeln!(out, r#"<rect width="{right}" height="{bottom}" fill="{}"/>"#, hex(DEAD))?;
 
-    for colour in (1..palette.len() as u8).filter(|colour| spots.colours.contains(colour)) {
+    for colour in (1..=(palette.len() - 1) as u8).filter(|colour| spots.colours.contains(colour)) {
         write!(out, r#"<path fill="{}" transform="scale({spot})" d=""#, hex(colour))?;
         for (y, row) in spots.colours.chunks(spots.columns).enumerate() {
             poll_at_row(y, spots.columns, control)?;

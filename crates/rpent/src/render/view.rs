@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::counter::{Counter, STRIP_HEIGHT};
-use super::palette::{DEAD, FAINTEST, LINE, LIVE, OUTSIDE};
+use super::palette::{DEAD, FAINTEST, LINE, LIVE, OUTSIDE, Palette};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
@@ -60,6 +60,7 @@ pub struct View {
     /// Without the strip of a counter.
     pub height: usize,
     pub counter: Option<Counter>,
+    pub palette: Palette,
     /// The pixels in a spot's side, and the cells (as a power of two).
     pub spot: usize,
     zoom: u32,
@@ -79,6 +80,14 @@ pub struct Spots {
     pub first: [BigInt; 2],
 }
 
+/// Rows of spots that are worked out between two polls, from the cell in their corner.
+struct Strip {
+    x: BigInt,
+    y: BigInt,
+    width: usize,
+    height: usize,
+}
+
 /// The spots that cover some cells along one axis.
 struct SpotRange {
     first: BigInt,
@@ -94,7 +103,7 @@ impl SpotRange {
 }
 
 impl View {
-    pub fn fit(region: &Bounds, sizing: Sizing, counter: Option<Counter>) -> Result<Self> {
+    pub fn fit(region: &Bounds, sizing: Sizing, palette: Palette, counter: Option<Counter>) -> Result<Self> {
         sizing.check()?;
         let strip = counter.map_or([0; 2], |counter| [counter.least_width(), STRIP_HEIGHT]).map(|side| side as u64);
         let default_side = if sizing.cell.is_some() { u32::MAX } else { LARGEST_SIDE };
@@ -138,6 +147,7 @@ impl View {
             width: width as usize,
             height: height as usize,
             counter,
+            palette,
             spot: spot as usize,
             zoom,
             lines,
@@ -185,32 +195,16 @@ impl View {
         let down = within(live.rows(), &y, rows);
         let corner = |first: &BigInt, spots: usize| first + (BigInt::from(spots) << self.zoom);
         let strip_rows = PIXELS_PER_POLL / across.len().max(1);
-        let mut strips = Vec::new();
-        let mut densest = f32::MIN_POSITIVE;
-        for top in down.clone().step_by(strip_rows) {
-            control.poll()?;
-            let height = strip_rows.min(down.end - top);
-            let shares =
-                pattern.density(&corner(&x, across.start), &corner(&y, top), self.zoom, across.len(), height)?;
-            densest = shares.iter().copied().fold(densest, f32::max);
-            strips.push(shares);
-        }
-        let full = *self.full.get_or_insert(densest);
-        // A square root keeps thin streams visible beside dense machinery.
-        let shade = |&share: &f32| {
-            if share > 0.0 {
-                FAINTEST + ((share / full).min(1.0).sqrt() * f32::from(LIVE - FAINTEST)) as u8
-            } else {
-                DEAD
-            }
-        };
+        let strips = down.clone().step_by(strip_rows).map(|top| Strip {
+            x: corner(&x, across.start),
+            y: corner(&y, top),
+            width: across.len(),
+            height: strip_rows.min(down.end - top),
+        });
+        let strips = self.colours_of(pattern, &strips.collect::<Vec<_>>(), control)?;
         let mut colours: Vec<u8> = memory::zeroed(columns * rows)?;
-        for (row, shares) in down.zip(strips.iter().flat_map(|shares| shares.chunks(across.len().max(1)))) {
-            poll_at_row(row, columns, control)?;
-            colours[row * columns + across.start..]
-                .iter_mut()
-                .zip(shares)
-                .for_each(|(colour, share)| *colour = shade(share));
+        for (row, part) in down.zip(strips.iter().flat_map(|strip| strip.chunks(across.len().max(1)))) {
+            colours[row * columns + across.start..][..part.len()].copy_from_slice(part);
         }
 
         let topology = pattern.setting.topology();
@@ -224,6 +218,33 @@ impl View {
             }
         }
         Ok(Spots { colours, columns, cut: (cut_x, cut_y), first })
+    }
+
+    /// The colour numbers of the spots in each strip.
+    fn colours_of(&mut self, pattern: &Pattern, strips: &[Strip], control: &mut Control) -> Result<Vec<Vec<u8>>> {
+        if let Some(numbers) = &self.palette.of_states {
+            let by_state = |Strip { x, y, width, height }: &Strip| {
+                control.poll()?;
+                let states = pattern.sample_states(x, y, self.zoom, *width, *height)?;
+                Ok(states.into_iter().map(|state| numbers[usize::from(state)]).collect())
+            };
+            return strips.iter().map(by_state).collect();
+        }
+        let density = |Strip { x, y, width, height }: &Strip| {
+            control.poll()?;
+            pattern.density(x, y, self.zoom, *width, *height)
+        };
+        let shares: Vec<Vec<f32>> = strips.iter().map(density).collect::<Result<_>>()?;
+        let full = *self.full.get_or_insert_with(|| shares.iter().flatten().copied().fold(f32::MIN_POSITIVE, f32::max));
+        // A square root keeps thin streams visible beside dense machinery.
+        let shade = |&share: &f32| {
+            if share > 0.0 {
+                FAINTEST + ((share / full).min(1.0).sqrt() * f32::from(LIVE - FAINTEST)) as u8
+            } else {
+                DEAD
+            }
+        };
+        shares.into_iter().map(|shares| control.poll().map(|()| shares.iter().map(shade).collect())).collect()
     }
 
     /// A colour number for each pixel, row after row.

@@ -65,10 +65,11 @@ impl Transition {
 
     /// The orientations in which every pattern evolves alike.
     pub fn symmetries(&self) -> Vec<Orientation> {
+        Orientation::all().filter(|&turn| self.has_symmetry(turn)).collect()
+    }
+
+    pub fn has_symmetry(&self, turn: Orientation) -> bool {
         // The step from an odd generation is the same rule with the states renamed, so it need not be asked.
-        let holds_for = |turn: Orientation| {
-            Neighbourhood::all().all(|cells| self.next(cells, false) == self.next(cells.turned(turn), false))
-        };
-        Orientation::all().filter(|&turn| holds_for(turn)).collect()
+        self.from_even.has_symmetry(turn)
     }
 }

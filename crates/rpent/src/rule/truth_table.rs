@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::counts::Counts;
 use super::neighbourhood::Neighbourhood;
-use crate::geometry::ones;
+use crate::geometry::{Orientation, ones};
 
 /// A bit for each of the 512 neighbourhoods: whether its centre will be alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,10 @@ impl TruthTable {
     pub fn next(&self, cells: Neighbourhood) -> bool {
         let number = usize::from(cells.bits());
         self.0[number / 64] >> (number % 64) & 1 == 1
+    }
+
+    pub fn has_symmetry(&self, turn: Orientation) -> bool {
+        Neighbourhood::all().all(|cells| self.next(cells) == self.next(cells.turned(turn)))
     }
 
     /// The rule as birth and survival counts, if it depends on nothing else.

@@ -1,12 +1,10 @@
 //! Notices that a run has fallen into a cycle, so that whole laps of it can be skipped.
 
-use std::sync::Arc;
-
 use super::state::State;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::options::Engine;
-use crate::quadtree::Tree;
+use crate::quadtree::Trees;
 use crate::recurrence::Recurrence;
 use crate::topology::Topology;
 
@@ -80,7 +78,7 @@ enum Stage {
     Searching,
     /// These cells are expected again in `until_due` generations.
     Suspecting {
-        cells: Arc<Tree>,
+        cells: Trees,
         period: u64,
         until_due: u64,
     },
@@ -161,10 +159,10 @@ impl CycleFinder {
         match &self.stage {
             Stage::Searching if moment.state.is_flat() => self.search(moment),
             Stage::Suspecting { cells, period, until_due: 0 } => {
-                let expected = Arc::clone(cells);
+                let expected = cells.clone();
                 let period = *period;
                 self.stage = Stage::Searching;
-                if expected.same_cells(&*moment.state.snapshot()?) {
+                if expected.same_cells(&moment.state.snapshot()?) {
                     self.stage = Stage::Proved { period };
                 }
                 Ok(())

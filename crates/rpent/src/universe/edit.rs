@@ -3,7 +3,7 @@
 use super::Universe;
 use super::state::State;
 use crate::control::Control;
-use crate::engine::Flat;
+use crate::engine::FlatBits;
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect};
 use crate::grid::{self, Cell};
@@ -24,12 +24,15 @@ pub(super) struct Change {
 impl Universe {
     /// Makes a cell alive or dead. It must be on the grid, and within 2^61 of the origin.
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        if self.kernel.has_states() {
+            return self.set_state(x, y, alive.into());
+        }
         Rect::new(x, y, 1, 1).checked()?;
         self.check_on_grid(x, y)?;
         self.start(&mut Control::new())?;
         self.is_edited = true;
         match &mut self.state {
-            State::Loaded(_) => unreachable!("the cells have been given an engine"),
+            State::Loaded(_) | State::Bytes(_) => unreachable!("the cells have an engine for bits"),
             State::Flat(flat) => flat.set(x, y, alive),
             State::Gpu(gpu) => gpu.edit().set(x, y, alive),
             State::HashLife(hashlife) => hashlife.edit(|tree| tree.set(x, y, alive)),
@@ -48,16 +51,31 @@ impl Universe {
     /// # Ok::<(), rpent::Error>(())
     /// ```
     pub fn copy_from<T: Cell>(&mut self, rect: Rect, cells: &[T], control: &mut Control) -> Result<()> {
-        let rect = super::sized_for(rect, cells.len())?;
-        if cells.is_empty() {
+        if !self.prepare_to_replace(rect, cells.len(), control)? {
             return Ok(());
+        }
+        if self.kernel.has_states() {
+            let width = rect.width as usize;
+            cells.chunks(width).enumerate().try_for_each(|(y, row)| grid::check_row(row, y, width))?;
+            let mut states = memory::allocate(cells.len())?;
+            states.extend(cells.iter().map(|cell| cell.low_byte()));
+            return self.copy_states_from(rect, &states, control);
+        }
+        let changes = self.changes(rect, cells, control)?;
+        self.toggle(&changes)
+    }
+
+    /// Checks that `rect` is on the grid and has this many `cells`, and gives the cells an engine. Returns false if
+    /// there are none to replace.
+    pub(super) fn prepare_to_replace(&mut self, rect: Rect, cells: usize, control: &mut Control) -> Result<bool> {
+        super::sized_for(rect, cells)?;
+        if cells == 0 {
+            return Ok(false);
         }
         for (x, y) in [(rect.x, rect.y), (rect.columns().end - 1, rect.rows().end - 1)] {
             self.check_on_grid(x, y)?;
         }
-        self.start(control)?;
-        let changes = self.changes(rect, cells, control)?;
-        self.toggle(&changes)
+        self.start(control).map(|()| true)
     }
 
     /// Makes all of the changes or none, in the engine that has the cells.
@@ -66,7 +84,7 @@ impl Universe {
         patches.extend(changes.iter().map(|change| Patch { x: change.x, y: change.y, rows: &change.rows }));
         self.is_edited |= !patches.is_empty();
         match &mut self.state {
-            State::Loaded(_) => unreachable!("the cells have been given an engine"),
+            State::Loaded(_) | State::Bytes(_) => unreachable!("the cells have an engine for bits"),
             State::Flat(flat) => flat.toggle(&patches),
             State::Gpu(gpu) => gpu.edit().toggle(&patches),
             State::HashLife(hashlife) => hashlife.edit(|tree| tree.toggle(&patches)),

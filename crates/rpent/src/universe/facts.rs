@@ -7,11 +7,13 @@ use super::cycle;
 use super::policy::Facts;
 use super::state::State;
 use crate::engine;
+use crate::engine::byte_tiles::ByteTiles;
 use crate::engine::dense::Dense;
 use crate::engine::dense::bands::Shape;
 use crate::engine::gpu::{self, GpuCost, Load};
+use crate::engine::hashlife::HashLife;
 use crate::engine::tiles::Tiles;
-use crate::kernel::{Kernel, memo};
+use crate::kernel::{AnyKernel, memo};
 use crate::options::Engine;
 use crate::quadtree::LeafCount;
 use crate::topology::Topology;
@@ -20,6 +22,8 @@ use crate::topology::Topology;
 const ENDLESS: f64 = 1e100;
 /// A tree of more levels may hold cells that machine integers cannot name.
 const MOST_LEVELS_FOR_TILES: u32 = 60;
+/// A guess. The giant patterns of rules with states are circuits, whose wires are mostly idle.
+const SHARE_OF_STATES_AWAKE: f64 = 0.25;
 
 pub fn as_f64(number: &BigUint) -> f64 {
     number.to_f64().map_or(ENDLESS, |number| number.min(ENDLESS))
@@ -28,7 +32,7 @@ pub fn as_f64(number: &BigUint) -> f64 {
 pub struct UniverseFacts<'a> {
     pub state: &'a State,
     pub topology: &'a Topology,
-    pub kernel: &'a Kernel,
+    pub kernel: &'a AnyKernel,
     pub max_memory: u64,
     pub threads: usize,
     pub generation: &'a BigUint,
@@ -61,9 +65,12 @@ impl Facts for UniverseFacts<'_> {
     }
 
     fn can_run(&self, engine: Engine) -> bool {
+        let dynamics = self.kernel.dynamics();
+        if engine != Engine::HashLife {
+            return engine::can_run(engine, &dynamics, self.topology);
+        }
         // Away from its edges, any grid is the plane to HashLife. The policy keeps it away from them.
-        let topology = if engine == Engine::HashLife { &Topology::INFINITE } else { self.topology };
-        engine::can_run(engine, &self.kernel.transition, topology)
+        engine::can_run(engine, &dynamics, &Topology::INFINITE) && HashLife::can_step(self.kernel)
     }
 
     fn narrowest_side(&self) -> Option<u64> {
@@ -79,11 +86,11 @@ impl Facts for UniverseFacts<'_> {
             let gap = (used.start - grid.start).min(grid.end - used.end);
             Some(gap.to_u64().expect("the cells are on the grid"))
         });
-        gaps.min().map_or(u64::MAX, |gap| gap.saturating_sub(1))
+        gaps.min().map_or(u64::MAX, |gap| gap.saturating_sub(1) / self.kernel.reach())
     }
 
     fn has_memo(&self) -> bool {
-        memo::is_worthwhile(self.kernel)
+        matches!(self.kernel, AnyKernel::Bits(kernel) if memo::is_worthwhile(kernel))
     }
 
     fn dense_fits(&self) -> bool {
@@ -91,7 +98,7 @@ impl Facts for UniverseFacts<'_> {
     }
 
     fn dense_rate(&self) -> f64 {
-        Dense::work_for(self.topology, self.kernel) as f64
+        Dense::work_for(self.topology, self.kernel.bits()) as f64
     }
 
     fn gpu_cost(&self) -> Option<GpuCost> {
@@ -99,7 +106,10 @@ impl Facts for UniverseFacts<'_> {
             return None;
         }
         let (width, height) = self.topology.sides();
-        GpuCost::of(Load::new(Shape::new(width as usize, height as usize, false), 1, self.kernel), self.max_memory)
+        GpuCost::of(
+            Load::new(Shape::new(width as usize, height as usize, false), 1, self.kernel.bits()),
+            self.max_memory,
+        )
     }
 
     fn generations_to_download(&self) -> f64 {
@@ -116,16 +126,28 @@ impl Facts for UniverseFacts<'_> {
 
     fn tiles_fit(&self, leaves: u64) -> bool {
         let is_in_reach = self.state.tree().is_none_or(|tree| tree.level <= MOST_LEVELS_FOR_TILES);
-        is_in_reach && leaves.saturating_mul(Tiles::PER_LEAF * Tiles::BYTES_PER_TILE as u64) <= self.max_memory
+        let bytes = match self.kernel {
+            AnyKernel::Bits(_) => leaves.saturating_mul(Tiles::PER_LEAF * Tiles::BYTES_PER_TILE as u64),
+            AnyKernel::States(_) => ByteTiles::bytes_for(leaves),
+        };
+        is_in_reach && bytes <= self.max_memory
     }
 
     fn tiles_rate(&self, leaves: u64) -> f64 {
+        let kernel = match self.kernel {
+            AnyKernel::Bits(kernel) => kernel,
+            AnyKernel::States(kernel) => return leaves as f64 * ByteTiles::work_per_leaf(kernel),
+        };
         // On a bounded grid, some tile is likely to be at an edge.
         let stride = if self.topology.is_infinite() { Tiles::LONGEST_STRIDE } else { 1 };
-        leaves as f64 * (Tiles::PER_LEAF * Tiles::work_for(self.kernel, stride)) as f64 / f64::from(stride)
+        leaves as f64 * (Tiles::PER_LEAF * Tiles::work_for(kernel, stride)) as f64 / f64::from(stride)
     }
 
     fn share_awake(&self) -> f64 {
-        Tiles::share_awake(self.state.tree().expect("it is asked only of cells that have no engine"), self.kernel)
+        let tree = self.state.tree().expect("it is asked only of cells that have no engine");
+        match self.kernel {
+            AnyKernel::Bits(kernel) => Tiles::share_awake(tree, kernel),
+            AnyKernel::States(_) => SHARE_OF_STATES_AWAKE,
+        }
     }
 }

@@ -10,6 +10,7 @@ mod paste;
 mod policy;
 mod run;
 mod state;
+mod states;
 #[cfg(test)]
 mod tests;
 mod viewport;
@@ -21,14 +22,14 @@ use num_traits::Zero;
 
 use crate::control::Control;
 use crate::engine::hashlife::HashLife;
-use crate::engine::{self, Flat, Work};
+use crate::engine::{self, FlatBits, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Rect, Sink};
 use crate::grid::Cell;
-use crate::kernel::Kernel;
+use crate::kernel::AnyKernel;
 use crate::options::{Engine, Options};
 use crate::pattern::{Pattern, Setting};
-use crate::quadtree::Tree;
+use crate::quadtree::{LeafCount, Tree};
 use crate::rule::Rule;
 use crate::topology::Topology;
 use crate::workers::Workers;
@@ -60,7 +61,7 @@ pub use viewport::Viewport;
 pub struct Universe {
     setting: Setting,
     options: Options,
-    kernel: Kernel,
+    kernel: AnyKernel,
     workers: Workers,
     state: State,
     policy: Policy,
@@ -69,9 +70,9 @@ pub struct Universe {
     /// A cell has been edited since the last run, so the cycle may no longer hold.
     is_edited: bool,
     /// HashLife's memo, while another engine has the cells.
-    idle_hashlife: Option<HashLife>,
+    idle_hashlife: Option<Box<HashLife>>,
     /// Likewise the tiles' memo. Without it, each trial of HashLife would set them back.
-    idle_tiles: Option<Box<dyn Flat>>,
+    idle_tiles: Option<Box<dyn FlatBits>>,
     /// All the nominal work that the flat engines have done.
     flat_work: Work,
 }
@@ -98,16 +99,18 @@ impl Universe {
     }
 
     fn unchecked(pattern: &Pattern, options: Options) -> Self {
-        Self::with_kernel(pattern, options, Kernel::new(pattern.setting.transition(), options.vector_bits))
+        let kernel =
+            AnyKernel::new(pattern.setting.dynamics(), pattern.setting.topology().corner(), options.vector_bits);
+        Self::with_kernel(pattern, options, kernel)
     }
 
-    fn with_kernel(pattern: &Pattern, options: Options, kernel: Kernel) -> Self {
+    fn with_kernel(pattern: &Pattern, options: Options, kernel: AnyKernel) -> Self {
         Self {
             setting: pattern.setting.clone(),
             options,
             kernel,
             workers: Workers::new(options.threads),
-            state: State::Loaded(pattern.tree.clone()),
+            state: State::Loaded(pattern.cells.clone()),
             policy: Policy::new(options.engine),
             cycles: (options.engine != Engine::HashLife)
                 .then(|| CycleFinder::new(pattern.setting.topology(), options.engine)),
@@ -119,7 +122,7 @@ impl Universe {
     }
 
     fn check_engine(&self) -> Result<()> {
-        match engine::obstacle(self.options.engine, &self.kernel.transition, self.topology()) {
+        match engine::obstacle(self.options.engine, &self.kernel.dynamics(), self.topology()) {
             Some(obstacle) => Err(Error::unsupported(obstacle)),
             None => Ok(()),
         }
@@ -127,7 +130,7 @@ impl Universe {
 
     /// The cells as they are now, with the rule and the comments that they came with.
     pub fn to_pattern(&self) -> Result<Pattern> {
-        Ok(Pattern::sharing(self.state.snapshot()?, self.setting.clone()))
+        Ok(Pattern::new(self.state.snapshot()?, self.setting.clone()))
     }
 
     /// The rule. It names a grid if the universe has one and is not a board.
@@ -161,7 +164,7 @@ impl Universe {
 
     /// Whether the generation is odd, under a rule for which that matters.
     fn is_odd_and_alternates(&self) -> bool {
-        self.setting.is_odd() && self.kernel.transition.alternates()
+        self.setting.is_odd() && self.kernel.alternates()
     }
 
     /// Equal cells in the same engine have equal fingerprints, if they will go on alike.
@@ -174,14 +177,22 @@ impl Universe {
         self.flat_work
     }
 
+    pub(crate) fn leaf_count(&self) -> LeafCount {
+        self.state.cells().leaf_count()
+    }
+
     pub(crate) fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
         self.state.cells().scan(rect, sink)
     }
 
     /// Whether a cell is alive. None is outside a bounded grid.
     pub fn get(&self, x: i64, y: i64) -> bool {
-        let in_reach = self.state.tree().is_some() || Rect::new(x, y, 1, 1).checked().is_ok();
-        in_reach && self.topology().contains(x, y) && self.state.cells().get(x, y)
+        self.can_hold(x, y) && self.state.cells().get(x, y)
+    }
+
+    fn can_hold(&self, x: i64, y: i64) -> bool {
+        let in_reach = !self.state.is_flat() || Rect::new(x, y, 1, 1).checked().is_ok();
+        in_reach && self.topology().contains(x, y)
     }
 
     /// The live cells in `rect`, in reading order.

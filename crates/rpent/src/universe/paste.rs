@@ -39,14 +39,16 @@ impl Universe {
     }
 
     /// Makes any [`Edit`], and returns warnings about cells that fell off the grid. If it fails or is stopped, no cell
-    /// has changed. To add, remove or toggle another pattern's cells takes time only for those.
+    /// has changed. Under a two-state rule of range 1, to add, remove or toggle another pattern's cells takes time only
+    /// for those.
     pub fn edit(&mut self, edit: &Edit, control: &mut Control) -> Result<Vec<String>> {
         if let Some((other, operation)) = edit.combination().filter(|(_, operation)| operation.is_local())
             && !matches!(self.state, State::Loaded(_))
+            && !self.kernel.has_states()
         {
             let limit = self.options.max_memory;
-            let (on_grid, warnings) = pattern::cut_to_grid_for(operation, other, self.topology(), limit)?;
-            if self.combine_in_engine(on_grid.as_ref().unwrap_or(other), operation, control)? {
+            let (other, warnings) = pattern::fitted_for(operation, other, &self.setting, limit)?;
+            if self.combine_in_engine(&other.live, operation, control)? {
                 return Ok(warnings);
             }
         }
@@ -106,7 +108,7 @@ impl Universe {
     pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
         let mut rule = rule.clone();
         if rule.topology.is_infinite() {
-            rule.topology = self.rule().topology.clone();
+            rule = rule.on_grid(self.rule().topology.clone())?;
         }
         let pattern = self.to_pattern()?.with_rule(&rule)?;
         if !pattern.warnings.is_empty() {

@@ -120,10 +120,11 @@ impl Universe {
         let odd = self.setting.is_odd();
         match &mut self.state {
             State::Loaded(_) => unreachable!("the policy chooses an engine before the first step"),
-            State::Flat(flat) => {
+            state @ (State::Flat(_) | State::Bytes(_)) => {
+                let flat = state.flat_mut().expect("it is flat");
                 let mut slice = Slice { was_at_edge: flat.is_at_edge(), ..Slice::default() };
                 let generations = budget.generations.map_or(capped(goal), |most| most.min(capped(goal)));
-                let stepped = engine::advance(flat.as_mut(), generations, odd, &mut self.workers, |flat, stepped| {
+                let stepped = engine::advance(flat, generations, odd, &mut self.workers, |flat, stepped| {
                     self.flat_work += stepped.nominal_work;
                     slice.add(stepped, flat.is_at_edge());
                     let is_over = slice.has_arrived || slice.work >= budget.work_for(slice.generations as f64);
@@ -160,20 +161,23 @@ impl Universe {
     /// of small patterns alone, so the copy adds little to HashLife's memory.
     fn rehearse(&mut self, work: Work, call: &Call, control: &mut Control) -> Result<f64> {
         let mut tiles = self.copy_to_tiles(control)?;
+        let flat = tiles.flat_mut().expect("tiles are flat");
         let mut odd = self.setting.is_odd();
         let mut half = || -> Result<f64> {
             let mut slice = Slice::default();
-            engine::advance(tiles.as_mut(), capped(&call.remaining), odd, &mut self.workers, |_, stepped| {
+            engine::advance(flat, capped(&call.remaining), odd, &mut self.workers, |_, stepped| {
                 slice.add(stepped, false);
                 Ok(if slice.work >= work / 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             })?;
             odd ^= slice.generations % 2 == 1;
-            Ok(slice.work as f64 / slice.generations as f64)
+            Ok(slice.work as f64 / slice.generations.max(1) as f64)
         };
         // The first half warms the memo.
         half()?;
         let rate = half()?;
-        self.idle_tiles = tiles.into_idle();
+        if let State::Flat(tiles) = tiles {
+            self.idle_tiles = tiles.into_idle();
+        }
         Ok(rate)
     }
 
@@ -225,7 +229,8 @@ impl Slice {
         self.recent_generations += stepped.generations;
         self.recent_work += stepped.work;
         if self.recent_work >= WORK_PER_RATE || self.recent_work == self.work {
-            self.rate = self.recent_work as f64 / self.recent_generations as f64;
+            // Part of a generation tells at least what a whole one costs.
+            self.rate = self.recent_work as f64 / self.recent_generations.max(1) as f64;
         }
         if self.recent_work >= WORK_PER_RATE {
             self.recent_generations = 0;

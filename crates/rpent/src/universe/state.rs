@@ -1,31 +1,32 @@
 //! The cells of a universe, in whichever engine has them.
 
-use std::sync::Arc;
-
+use crate::engine::byte_tiles::ByteTiles;
 use crate::engine::gpu::Gpu;
 use crate::engine::hashlife::HashLife;
-use crate::engine::{Cells, Flat};
+use crate::engine::{Cells, Flat, FlatBits, cells_of};
 use crate::error::Result;
 use crate::options::Engine;
-use crate::quadtree::Tree;
+use crate::quadtree::{Tree, Trees};
 
 pub enum State {
     /// No engine has been needed, so the cells are still shared with the pattern that they came from.
-    Loaded(Arc<Tree>),
-    Flat(Box<dyn Flat>),
+    Loaded(Trees),
+    Flat(Box<dyn FlatBits>),
+    Bytes(Box<ByteTiles>),
     Gpu(Box<Gpu>),
-    HashLife(HashLife),
+    HashLife(Box<HashLife>),
 }
 
 impl State {
     pub fn empty() -> Self {
-        Self::Loaded(Arc::new(Tree::empty(usize::MAX)))
+        Self::Loaded(Tree::empty(usize::MAX).into())
     }
 
     pub fn engine(&self) -> Engine {
         match self {
             Self::Loaded(_) => Engine::Auto,
             Self::Flat(flat) => flat.engine(),
+            Self::Bytes(tiles) => tiles.engine(),
             Self::Gpu(_) => Engine::Gpu,
             Self::HashLife(_) => Engine::HashLife,
         }
@@ -33,17 +34,28 @@ impl State {
 
     pub fn cells(&self) -> &dyn Cells {
         match self {
-            Self::Loaded(tree) => tree.as_ref(),
+            Self::Loaded(trees) => cells_of(trees.finest()),
             Self::Flat(flat) => flat.as_ref(),
+            Self::Bytes(tiles) => tiles.as_ref(),
             Self::Gpu(gpu) => gpu.as_ref(),
-            Self::HashLife(hashlife) => &hashlife.tree,
+            Self::HashLife(hashlife) => cells_of(&hashlife.tree),
         }
     }
 
+    /// The engine, if it is a flat one on the CPU.
+    pub fn flat_mut(&mut self) -> Option<&mut dyn Flat> {
+        match self {
+            Self::Flat(flat) => Some(flat.as_mut()),
+            Self::Bytes(tiles) => Some(tiles.as_mut()),
+            Self::Loaded(_) | Self::Gpu(_) | Self::HashLife(_) => None,
+        }
+    }
+
+    /// It holds states only if it is HashLife's, under a rule that has them.
     pub fn tree(&self) -> Option<&Tree> {
         match self {
-            Self::Loaded(tree) => Some(tree),
-            Self::Flat(_) | Self::Gpu(_) => None,
+            Self::Loaded(trees) => Some(&trees.live),
+            Self::Flat(_) | Self::Bytes(_) | Self::Gpu(_) => None,
             Self::HashLife(hashlife) => Some(&hashlife.tree),
         }
     }
@@ -57,11 +69,11 @@ impl State {
         self.cells().fingerprint() << 1 | u64::from(odd)
     }
 
-    /// The cells as a tree that no engine will change.
-    pub fn snapshot(&self) -> Result<Arc<Tree>> {
+    /// The cells as trees that no engine will change.
+    pub fn snapshot(&self) -> Result<Trees> {
         match self {
-            Self::Loaded(tree) => Ok(Arc::clone(tree)),
-            Self::Flat(_) | Self::Gpu(_) | Self::HashLife(_) => self.cells().to_tree().map(Arc::new),
+            Self::Loaded(trees) => Ok(trees.clone()),
+            Self::Flat(_) | Self::Bytes(_) | Self::Gpu(_) | Self::HashLife(_) => self.cells().to_trees(),
         }
     }
 }

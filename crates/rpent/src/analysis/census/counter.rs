@@ -255,7 +255,7 @@ mod tests {
 
     /// The generation at which a soup that never settles is given up.
     fn given_up_at(rule: &Rule, soup: Soup) -> u64 {
-        let mut counter = Counter::new(&Kernel::new(rule.against_background(), u32::MAX), usize::MAX);
+        let mut counter = Counter::new(&Kernel::new(rule.against_background().unwrap(), u32::MAX), usize::MAX);
         let mut index = Some(0);
         counter.count(soup, |_| index.take(), &mut Control::new()).unwrap();
         assert_eq!(counter.tally.unsettled, 1);
@@ -265,7 +265,7 @@ mod tests {
     #[test]
     fn soups_that_do_not_fit_together_are_run_again_one_at_a_time() {
         let count = |limit: usize| {
-            let mut counter = Counter::new(&Kernel::new(Rule::life().against_background(), u32::MAX), limit);
+            let mut counter = Counter::new(&Kernel::new(Rule::life().against_background().unwrap(), u32::MAX), limit);
             let mut soups = 0..60;
             counter.count(Soup::new(3), |_| soups.next(), &mut Control::new()).unwrap();
             counter

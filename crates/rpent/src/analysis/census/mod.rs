@@ -84,6 +84,11 @@ pub struct Sighting<'a> {
 impl Census {
     /// A census of no soups yet. The rule must not name a grid.
     pub fn new(seed: u64, rule: &Rule, symmetry: Symmetry) -> Result<Self> {
+        rule.require_binary("a census")?;
+        // Its file names the rule, and has no room to define one.
+        if rule.rule_file().is_some() {
+            return Err(Error::unsupported("a census takes a rule in a notation, and not from a rule file"));
+        }
         if !rule.topology.is_infinite() {
             return Err(Error::unsupported("a census runs on the infinite plane, so its rule cannot name a grid"));
         }
@@ -98,7 +103,7 @@ impl Census {
     /// [`count`](Self::count) under a [`Control`]. If it is stopped, the soups so far stay counted.
     pub fn count_with(&mut self, soups: Range<u64>, options: Options, control: &mut Control) -> Result<()> {
         self.ranges.refuse_overlap(&soups)?;
-        let kernel = Kernel::new(self.rule.against_background(), options.vector_bits);
+        let kernel = Kernel::new(self.rule.against_background()?, options.vector_bits);
         let mut workers = Workers::new(options.threads);
         // Each counter has two runners.
         let limit = options.max_memory / options.threads / 2;

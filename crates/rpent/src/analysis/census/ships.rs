@@ -142,7 +142,7 @@ mod tests {
     /// Holds the plane and its ships to the reference, and gives how many ships were off it in each interval.
     fn ships_off_the_plane(other: impl Iterator<Item = Point>) -> Vec<usize> {
         let control = &mut Control::new();
-        let kernel = Kernel::new(Rule::life().against_background(), u32::MAX);
+        let kernel = Kernel::new(Rule::life().against_background().unwrap(), u32::MAX);
         let mut expected = World::new("B3/S23", &other.chain(SOUTH_EAST_GLIDER).collect());
         let mut lab = Lab::new(kernel.clone(), false, usize::MAX);
         for glider in [SOUTH_EAST_GLIDER, SOUTH_EAST_GLIDER.map(|(x, y)| (2 - x, y))] {
@@ -174,7 +174,7 @@ mod tests {
 
     #[test]
     fn ships_that_keep_pace_never_meet_only_if_they_are_apart() {
-        let mut lab = Lab::new(Kernel::new(Rule::life().against_background(), u32::MAX), false, usize::MAX);
+        let mut lab = Lab::new(Kernel::new(Rule::life().against_background().unwrap(), u32::MAX), false, usize::MAX);
         let [first, near, far] = [0, 4, 10].map(|dx| {
             let glider = SOUTH_EAST_GLIDER.map(|(x, y)| (x + dx, y));
             Ship { placed: lab.cycle(&glider, 4, &mut Control::new()).unwrap().unwrap(), since: 0 }

@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 
 use crate::analysis::fate::{Panels, drawn};
 use crate::control::Control;
+use crate::engine::cells_of;
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
 use crate::options::Options;
 use crate::pattern::{Edit, Marker, Pattern};
-use crate::quadtree::{Operation, Tree};
+use crate::quadtree::Operation;
 
 /// The most cells that are listed in words, and as data.
 pub const MOST_TOLD: usize = 20;
@@ -28,6 +29,8 @@ pub struct Difference {
     pub(super) second: Pattern,
     /// The cells that only the first has, and only the second.
     pub(super) only: [Pattern; 2],
+    /// How many are among both of those, since they are live in different states.
+    in_other_states: BigUint,
     /// How far the first must move to be the second, if that is all.
     pub(super) shift: Option<[BigInt; 2]>,
 }
@@ -54,15 +57,23 @@ impl Pattern {
             let dx = ours.x - theirs.x;
             let dy = ours.y - theirs.y;
             let moved = |&Marker { cell: (x, y), value }: &Marker| Marker { cell: (x + dx, y + dy), value };
-            second.tree = other.tree.translated(&dx.into(), &dy.into(), limit, control)?.into();
+            second.cells = other.cells.translated(&dx.into(), &dy.into(), limit, control)?;
             second.markers = Vec::from_iter(other.markers.iter().map(moved)).into();
         }
-        let mut without = |cells: &Tree, others: &Tree| -> Result<Self> {
-            Ok(Self::new(cells.combined(others, Operation::Difference, limit, control)?, self.bare().setting))
+        let mut unmatched = |ours: &Self, theirs: &Self| -> Result<Self> {
+            let cells = ours.cells.combined(&theirs.cells, Operation::Unmatched, limit, control)?;
+            let owner = if cells.states.is_some() { ours } else { self };
+            Ok(Self::new(cells, owner.bare().setting))
         };
-        let only = [without(&self.tree, &second.tree)?, without(&second.tree, &self.tree)?];
+        let only = [unmatched(self, &second)?, unmatched(&second, self)?];
+        let in_other_states = match self.cells.states.is_some() || second.cells.states.is_some() {
+            true => {
+                only[0].cells.live.combined(&only[1].cells.live, Operation::Intersection, limit, control)?.population()
+            }
+            false => BigUint::ZERO,
+        };
         let shift = shift_between(self, &second, options, control)?.filter(|shift| *shift != [BigInt::ZERO; 2]);
-        Ok(Difference { first: self.clone(), second, only, shift })
+        Ok(Difference { first: self.clone(), second, only, in_other_states, shift })
     }
 }
 
@@ -78,7 +89,7 @@ pub fn shift_between(
         return Ok(None);
     }
     let shift = [end.x - start.x, end.y - start.y];
-    Ok(moved(from, shift.clone(), options, control)?.tree.same_cells(&to.tree).then_some(shift))
+    Ok(moved(from, shift.clone(), options, control)?.cells.same_cells(&to.cells).then_some(shift))
 }
 
 /// The cells alone, moved.
@@ -108,15 +119,15 @@ impl Difference {
     /// Whether they have the same cells. Two boards must also have one size, and under B0 the backgrounds must agree.
     /// The rules, the generations and the comments may differ.
     pub fn is_empty(&self) -> bool {
-        self.only.iter().all(|cells| cells.tree.is_empty()) && self.other_space().is_none()
+        self.only.iter().all(|cells| cells.cells.live.is_empty()) && self.other_space().is_none()
     }
 
-    /// The live cells that only the first pattern has.
+    /// The live cells that only the first pattern has, or has in another state.
     pub fn only_first(&self) -> &Pattern {
         &self.only[0]
     }
 
-    /// The live cells that only the second pattern has.
+    /// The live cells that only the second pattern has, or has in another state.
     pub fn only_second(&self) -> &Pattern {
         &self.only[1]
     }
@@ -140,14 +151,14 @@ impl Difference {
     pub(super) fn cells(&self, limit: usize) -> Vec<(BigInt, BigInt, bool)> {
         let sides = self.only.iter().zip([true, false]);
         let mut cells: Vec<_> = sides
-            .flat_map(|(only, is_first)| only.tree.cells().take(limit).map(move |(x, y)| (x, y, is_first)))
+            .flat_map(|(only, is_first)| only.cells.live.cells().take(limit).map(move |(x, y)| (x, y, is_first)))
             .collect();
         cells.sort_by(|a, b| (&a.1, &a.0).cmp(&(&b.1, &b.0)));
         cells
     }
 
     pub(super) fn count(&self) -> BigUint {
-        self.only.iter().map(Pattern::population).sum()
+        self.only.iter().map(Pattern::population).sum::<BigUint>() - &self.in_other_states
     }
 
     /// The box of the cells that differ.
@@ -191,6 +202,13 @@ impl Difference {
         let Bounds { x, y, width, height } = bounds;
         write!(f, "They differ in {}, within {width} x {height} at ({x}, {y}): ", cells_in_words(&self.count()))?;
         writeln!(f, "{only_a} only in A, and {only_b} only in B.")?;
+        if self.in_other_states != BigUint::ZERO {
+            writeln!(
+                f,
+                "Each of those counts has {} live in both, in different states.",
+                cells_in_words(&self.in_other_states)
+            )?;
+        }
         if let Some([dx, dy]) = &self.shift {
             writeln!(f, "B is A moved by ({dx}, {dy}).")?;
         }
@@ -198,13 +216,15 @@ impl Difference {
             let mut panels = Panels::new(["A", "B", "only in"], rect.width);
             for y in rect.rows() {
                 panels.add_row(rect.columns().map(|x| {
-                    let [a, b] = [&self.first, &self.second].map(|pattern| pattern.tree.get(x, y));
+                    let [a, b] =
+                        [&self.first, &self.second].map(|pattern| cells_of(pattern.cells.finest()).state(x, y));
                     let only_in = match (a, b) {
-                        (true, false) => 'A',
-                        (false, true) => 'B',
-                        _ => '.',
+                        _ if a == b => '.',
+                        (_, 0) => 'A',
+                        (0, _) => 'B',
+                        _ => '*',
                     };
-                    [drawn(a), drawn(b), only_in]
+                    [drawn_state(a), drawn_state(b), only_in]
                 }));
             }
             return write!(f, "\nFrom {}:\n{panels}", self.first.place(rect.x, rect.y));
@@ -214,6 +234,12 @@ impl Difference {
         }
         write_rest(f, &self.count())
     }
+}
+
+/// States from 2 are digits and then letters, as far as those go.
+fn drawn_state(state: u8) -> char {
+    const DIGITS_AND_LETTERS: u32 = 36;
+    if state < 2 { drawn(state == 1) } else { char::from_digit(state.into(), DIGITS_AND_LETTERS).unwrap_or('#') }
 }
 
 /// Says how many of `count` cells were not told.

@@ -96,7 +96,7 @@ impl Sheet {
     fn of(pattern: &Pattern, rect: Rect) -> Result<Option<Self>> {
         let mut sheet = Self { rect, cells: vec![false; (rect.width * rect.height) as usize] };
         let mut population = 0u64;
-        pattern.tree.scan(rect, &mut |patch| {
+        pattern.cells.live.scan(rect, &mut |patch| {
             for cell in patch.cells_in(rect) {
                 let index = sheet.index(cell).expect("it is in the rectangle");
                 sheet.cells[index] = true;
@@ -211,7 +211,7 @@ pub fn that_explain(
             mistake => !mistakes.contains(&mistake),
         };
         let student =
-            Student { method, transition: before.rule().on_a_board(), counts, topology: before.setting.topology() };
+            Student { method, transition: before.rule().on_a_board()?, counts, topology: before.setting.topology() };
         if is_possible && (0..generations).try_fold(start.clone(), |sheet, _| student.step(&sheet, control))? == end {
             mistakes.push(method.mistake);
         }

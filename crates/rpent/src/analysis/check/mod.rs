@@ -72,6 +72,7 @@ impl Pattern {
         options: Options,
         control: &mut Control,
     ) -> Result<Verdict> {
+        self.rule().require_binary("checking an answer")?;
         let generations = generations.into();
         let mut universe = Universe::with_options(self, options)?;
         let mut last = None;
@@ -146,7 +147,8 @@ impl Verdict {
     /// How many cells are wrong.
     pub fn wrong_count(&self) -> BigUint {
         // A marker is held as dead, so it is already counted where the cell should be alive.
-        let on_dead_cells = self.answer().markers.iter().filter(|it| !self.expected().tree.get(it.cell.0, it.cell.1));
+        let on_dead_cells =
+            self.answer().markers.iter().filter(|it| !self.expected().cells.live.get(it.cell.0, it.cell.1));
         self.difference.count() + on_dead_cells.count()
     }
 
@@ -154,7 +156,7 @@ impl Verdict {
     pub fn wrong_cells(&self) -> Vec<WrongCell> {
         let markers = self.answer().markers.iter().take(diff::MOST_LISTED).map(|marker| {
             let (x, y) = marker.cell;
-            (x.into(), y.into(), self.expected().tree.get(x, y))
+            (x.into(), y.into(), self.expected().cells.live.get(x, y))
         });
         let mut cells = self.difference.cells(diff::MOST_LISTED);
         cells.extend(markers);
@@ -180,14 +182,14 @@ impl Verdict {
         if !last.setting.topology().contains(x, y) {
             return Some("past the edge, where nothing lives".into());
         }
-        let fate = last.fate_of((x, y), &last.setting.transition());
+        let fate = last.fate_of((x, y), &last.setting.transition().ok()?);
         Some(format!("{}, {}", fate.situation(), fate.reason(last.rule().is_life()).1))
     }
 
     fn diagnose(&mut self, before: &Pattern, control: &mut Control) -> Result<()> {
         let has_markers = !self.answer().markers.is_empty();
         let mut found = Vec::new();
-        if !has_markers && before.tree.same_cells(&self.answer().tree) {
+        if !has_markers && before.cells.live.same_cells(&self.answer().cells.live) {
             found.push(Mistake::Unchanged);
         }
         let frame = before.drawn_frame();

@@ -31,7 +31,7 @@ impl Verdict {
         for y in rect.rows() {
             panels.add_row(rect.columns().map(|x| {
                 let [last, expected, answer] =
-                    [last, self.expected(), self.answer()].map(|pattern| drawn(pattern.tree.get(x, y)));
+                    [last, self.expected(), self.answer()].map(|pattern| drawn(pattern.cells.live.get(x, y)));
                 let answer = if self.marker_at(x, y).is_some() { '?' } else { answer };
                 [last, expected, answer, if answer == expected { '.' } else { 'X' }]
             }));

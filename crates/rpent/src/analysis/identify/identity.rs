@@ -30,7 +30,8 @@ pub enum Identity {
         /// The objects, escaping spaceships included.
         census: BTreeMap<String, u64>,
     },
-    /// On a board or a bounded grid, it falls into a cycle.
+    /// On a board or a bounded grid, it falls into a cycle. So it may on the plane, under a rule with more states or a
+    /// longer range.
     #[non_exhaustive]
     Repeats {
         /// The generations until the first state that recurs.
@@ -66,10 +67,21 @@ pub struct Object {
     pub max_population: u64,
     /// The cells that change in a generation, on average.
     pub heat: f64,
-    /// Its canonical apgcode, which starts with `ov_` if it is too large to spell out.
+    /// Its canonical apgcode, which starts with `ov_` if it is too large to spell out, or if its rule has more states or
+    /// a longer range.
     pub apgcode: String,
     /// What it is called, if it is well known and the rule is Conway's.
     pub name: Option<&'static str>,
+}
+
+impl Object {
+    pub(super) fn into_identity(self) -> Identity {
+        match self.period {
+            _ if self.displacement != (0, 0) => Identity::Spaceship(self),
+            1 => Identity::StillLife(self),
+            _ => Identity::Oscillator(self),
+        }
+    }
 }
 
 /// A gun or a puffer.

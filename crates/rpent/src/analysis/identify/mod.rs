@@ -1,8 +1,9 @@
 //! Runs a pattern until it can be said what it is.
 
+mod by_fingerprints;
+mod by_states;
 mod identity;
 mod json;
-mod on_a_grid;
 mod on_the_plane;
 mod words;
 
@@ -44,6 +45,9 @@ impl Pattern {
     /// Says what this pattern is or what becomes of it, looking at most 100,000 generations ahead,
     /// and fewer if they would take more than some seconds.
     ///
+    /// Under a rule with more states or a longer range, only the pattern as a whole is followed: it may be a still life,
+    /// an oscillator or a spaceship, or it may die or fall into a cycle.
+    ///
     /// ```
     /// use rpent::{Identity, Pattern};
     ///
@@ -78,7 +82,8 @@ impl Pattern {
 
     fn identify_within(&self, limit: Limit, options: Options, control: &mut Control) -> Result<Identity> {
         let mut inquiry = Inquiry { pattern: self, limit, options, control, time: 0 };
-        let found = if self.setting.topology().is_infinite() { inquiry.on_the_plane() } else { inquiry.on_a_grid() };
+        let can_take_apart = self.setting.topology().is_infinite() && self.rule().is_binary();
+        let found = if can_take_apart { inquiry.on_the_plane() } else { inquiry.by_fingerprints() };
         match found {
             Ok(found) => Ok(found.unwrap_or(Identity::Unknown { searched: inquiry.time })),
             Err(error) => Err(error.during(format!("searching at generation {}", self.generation() + inquiry.time))),

@@ -28,7 +28,7 @@ impl Inquiry<'_, '_> {
         self.record_progress(Engine::Tiles);
         let start = lab::list_cells(self.pattern, self.options, self.control)?;
         let start_bounds = shape::bounds(&start);
-        let mut lab = Lab::for_pattern(self.pattern, self.options);
+        let mut lab = Lab::for_pattern(self.pattern, self.options)?;
         let mut runner = Runner::new(&lab.kernel, lab.starts_odd, self.options.max_memory / 2);
         let mut trend = Trend::new(EVIDENCE);
         runner.load(&start, self.control)?;
@@ -119,12 +119,7 @@ impl Inquiry<'_, '_> {
         let apgcode = namer.finish(velocity, start.len());
         let name = common_name(&apgcode).filter(|_| self.pattern.rule().is_life());
         let heat = changes as f64 / period as f64;
-        let object = Object { period, displacement, min_population, max_population, heat, apgcode, name };
-        Ok(match period {
-            _ if !velocity.is_zero() => Identity::Spaceship(object),
-            1 => Identity::StillLife(object),
-            _ => Identity::Oscillator(object),
-        })
+        Ok(Object { period, displacement, min_population, max_population, heat, apgcode, name }.into_identity())
     }
 }
 

@@ -13,7 +13,7 @@ impl Identity {
     /// A summary on the first line, and details below it. Objects get their common names if `rule`
     /// is Conway's.
     pub fn describe(&self, rule: &Rule) -> String {
-        Description { identity: self, is_life: rule.is_life() }.to_string()
+        Description { identity: self, is_life: rule.is_life(), is_binary: rule.is_binary() }.to_string()
     }
 }
 
@@ -33,6 +33,8 @@ pub fn speed((dx, dy): (i64, i64), period: u64) -> String {
 struct Description<'a> {
     identity: &'a Identity,
     is_life: bool,
+    /// Under other rules a pattern is followed only as a whole, with or without a grid.
+    is_binary: bool,
 }
 
 fn generations(count: u64) -> String {
@@ -60,6 +62,7 @@ impl Description<'_> {
 
 impl fmt::Display for Description<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = if self.is_binary { " on its grid" } else { "" };
         match self.identity {
             Identity::StillLife(object) | Identity::Oscillator(object) | Identity::Spaceship(object) => {
                 let Object { period, displacement: (dx, dy), min_population: least, max_population: most, .. } =
@@ -101,17 +104,16 @@ impl fmt::Display for Description<'_> {
                 self.list(f, census)
             }
             Identity::Repeats { lifespan: 0, population, period: 1 } => {
-                write!(f, "still life on its grid, with population {population}")
+                write!(f, "still life{place}, with population {population}")
             }
             Identity::Repeats { lifespan, population, period: 1 } => {
-                write!(
-                    f,
-                    "becomes a still life on its grid after {}, with population {population}",
-                    generations(*lifespan)
-                )
+                write!(f, "becomes a still life{place} after {}, with population {population}", generations(*lifespan))
             }
             Identity::Repeats { lifespan, population, period } => {
                 write!(f, "repeats with period {period} after {}, with population {population}", generations(*lifespan))
+            }
+            Identity::Unknown { searched } if !self.is_binary => {
+                write!(f, "does not repeat as a whole within {}", generations(*searched))
             }
             Identity::Unknown { searched } => write!(f, "not settled within {}", generations(*searched)),
         }

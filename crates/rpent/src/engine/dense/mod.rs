@@ -34,7 +34,7 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::{Cells, Flat, Stepped, Work};
+use super::{Cells, Flat, FlatBits, Stepped, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect, Sink};
 use crate::hash::hash_words;
@@ -166,11 +166,7 @@ impl Cells for Dense {
     }
 }
 
-impl Flat for Dense {
-    fn engine(&self) -> Engine {
-        Engine::Dense
-    }
-
+impl FlatBits for Dense {
     fn add_patch(&mut self, patch: Patch) -> Result<()> {
         self.toggle(&[patch])
     }
@@ -186,6 +182,12 @@ impl Flat for Dense {
             let from_corner = Patch { x: patch.x - self.rect.x, y: patch.y - self.rect.y, ..patch };
             from_corner.toggle_in_rows(&mut self.words, self.words_per_row)
         })
+    }
+}
+
+impl Flat for Dense {
+    fn engine(&self) -> Engine {
+        Engine::Dense
     }
 
     fn step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Stepped> {

@@ -150,13 +150,13 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::kernel::Kernel;
+    use crate::kernel::AnyKernel;
     use crate::rule::Rule;
 
     #[test]
     fn the_work_of_other_threads_makes_the_control_due() {
         let store = Store::new(1 << 20);
-        let mut base = BaseCase::new(Kernel::new(Rule::default().against_background(), u32::MAX), 0);
+        let mut base = BaseCase::new(&AnyKernel::new(Rule::default().dynamics(false), (0, 0), u32::MAX), 0).unwrap();
         let crew = Crew::new(2, Work::MAX);
         let mut control = Control::new().timeout(Duration::ZERO);
         let mut desk = Desk::new(&store, &mut base, &crew, 0, Some(&mut control));

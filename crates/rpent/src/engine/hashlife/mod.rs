@@ -17,20 +17,21 @@ use num_traits::One;
 
 use super::{Budget, Work};
 use crate::control::Control;
-use crate::error::{ErrorKind, Result};
-use crate::kernel::{Kernel, memo};
+use crate::error::{Error, ErrorKind, Result};
+use crate::kernel::AnyKernel;
 use crate::quadtree::{Builder, Id, Tree};
 use crate::workers::Workers;
-use base::BaseCase;
+use attempt::Attempt;
+use base::{Allowance, BaseCase, Scale};
 use crew::Stop;
 use question::{Question, Step};
 use search::Plan;
 use staffing::Staffing;
 use streams::{Mode, Reviewer};
 
-/// The first jump is at most 2^this generations, so that a trial which fails costs little. Each
+/// The first jump is at most what a node of this level determines, so that a trial which fails costs little. Each
 /// later one may be twice as long.
-const FIRST_EXPONENT: u32 = 6;
+const FIRST_LEVEL: u32 = 8;
 /// But a jump remakes every node that is too large for it, which in a long thin pattern is most of the work. So
 /// the first is long enough to remake only a few, or a small share of the leaves.
 const FEW_NODES: usize = 64;
@@ -38,7 +39,8 @@ const LEAVES_PER_NODE_REMADE: usize = 64;
 
 /// A tree, and what is known of its nodes' futures.
 ///
-/// A node of level k determines its central square for 2^(k-2) generations. That *future* is kept
+/// A node of level k determines its central square for 2^(k-2) generations, or fewer where cells are larger or
+/// see further. That *future* is kept
 /// in the node, and serves every step of that size or more. Shorter steps go in notes, so a
 /// change of step size forgets nothing.
 ///
@@ -47,10 +49,11 @@ const LEAVES_PER_NODE_REMADE: usize = 64;
 /// Until a step is complete the root does not change, so stopping loses only that step.
 pub struct HashLife {
     pub tree: Tree,
+    kernel: AnyKernel,
+    scale: Scale,
     /// One for each thread that has had work.
     bases: Vec<BaseCase>,
-    /// What the base cases' memos may take, all together.
-    memo_bytes: usize,
+    allowance: Allowance,
     staffing: Staffing,
     streams: Reviewer,
     /// The next jump is at most 2^this generations. `None` before the first.
@@ -69,22 +72,32 @@ pub struct Jump {
 }
 
 impl HashLife {
-    pub fn new(mut tree: Tree, kernel: Kernel, limit: usize) -> Self {
-        let memo_bytes = memo::bytes_within(&kernel, limit);
-        tree.store.limit = limit - memo_bytes;
-        // The first has half of the memory for memos, and the others share the rest.
-        let bases = vec![BaseCase::new(kernel, memo_bytes / 2)];
-        Self {
+    /// The tree must hold states if the kernel steps them.
+    pub fn new(mut tree: Tree, kernel: AnyKernel, limit: usize) -> Result<Self> {
+        if !Self::can_step(&kernel) {
+            return Err(Error::unsupported("the hashlife engine cannot run a rule with so many different weights"));
+        }
+        let allowance = Allowance::within(&kernel, limit);
+        tree.store.limit = limit.checked_sub(allowance.bytes).ok_or_else(Error::out_of_memory)?;
+        Ok(Self {
             tree,
-            bases,
-            memo_bytes,
+            scale: Scale::of(&kernel),
+            // The first has half of the memory for memos, and the others share the rest.
+            bases: vec![BaseCase::new(&kernel, allowance.bytes / 2)?],
+            allowance,
             staffing: Staffing::default(),
-            streams: Reviewer::new(),
+            // Streams are of two-state ships.
+            streams: if kernel.has_states() { Reviewer::fixed(Mode::Off) } else { Reviewer::new() },
+            kernel,
             exponent: None,
             work: 0,
             #[cfg(test)]
             counts: tests::Counts::default(),
-        }
+        })
+    }
+
+    pub fn can_step(kernel: &AnyKernel) -> bool {
+        BaseCase::is_quick(kernel)
     }
 
     /// Takes other cells, and keeps what is known of futures.
@@ -99,11 +112,7 @@ impl HashLife {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tree.store.bytes() + self.bases.iter().map(|base| base.memo.bytes()).sum::<usize>()
-    }
-
-    fn kernel(&self) -> &Kernel {
-        &self.bases[0].kernel
+        self.tree.store.bytes() + self.bases.iter().map(BaseCase::bytes).sum::<usize>()
     }
 
     /// Advances by a power of two that is at most `generations`, unless that takes more than `budget`.
@@ -115,10 +124,10 @@ impl HashLife {
         workers: &mut Workers,
         control: &mut Control,
     ) -> Result<Jump> {
-        let longest = *self.exponent.get_or_insert_with(|| first_exponent(&self.tree));
+        let longest = *self.exponent.get_or_insert_with(|| first_exponent(&self.tree, self.scale));
         let allowed = budget.generations.map_or(longest, |most| longest.min(most.ilog2()));
         let exponent = allowed.min(self.lowest_bit(generations, odd));
-        let step = Step { exponent, odd: odd && self.kernel().transition.alternates() };
+        let step = Step { exponent, odd: odd && self.kernel.alternates() };
         let is_finished = self.step(step, budget.work_for(2f64.powi(exponent as i32)), workers, control)?;
         if is_finished {
             self.exponent = Some(longest.max(exponent + 1));
@@ -129,7 +138,7 @@ impl HashLife {
 
     /// The low bits of the count go first, so jumps grow.
     fn lowest_bit(&self, generations: &BigUint, odd: bool) -> u32 {
-        let lowest_bit = if !self.kernel().transition.alternates() {
+        let lowest_bit = if !self.kernel.alternates() {
             generations.trailing_zeros().expect("there are generations to advance")
         } else if odd || generations.is_one() {
             // Every longer jump must start from an even generation. So a single one is taken only to
@@ -143,17 +152,17 @@ impl HashLife {
 
     /// Takes a step and returns true, or gives up once `self.work` reaches `give_up`.
     fn step(&mut self, step: Step, give_up: Work, workers: &mut Workers, control: &mut Control) -> Result<bool> {
-        let exponent = step.exponent;
+        let least_level = self.scale.base_level.max(step.exponent + self.scale.lag);
         // Light must not leave the central half, so the cells must start in the central quarter.
         self.edit(|tree| {
             tree.trim()?;
-            while tree.level < exponent + 2 || !tree.has_empty_border() {
+            while tree.level < least_level || !tree.has_empty_border() {
                 tree.expand()?;
             }
             tree.expand()
         })?;
         loop {
-            let attempt = self.attempt(step, give_up, workers, control);
+            let attempt = self.attempt(step, give_up, workers, control)?;
             match attempt.centre {
                 Ok(root) => {
                     self.tree.root = root;
@@ -169,12 +178,13 @@ impl HashLife {
     }
 
     /// Works on a step until it is done, or until the threads or the use of streams should change.
-    fn attempt(&mut self, step: Step, give_up: Work, workers: &mut Workers, control: &mut Control) -> attempt::Attempt {
-        let staff = self.staffing.staff(workers.threads(), self.tree.store.limit, self.work);
+    fn attempt(&mut self, step: Step, give_up: Work, workers: &mut Workers, control: &mut Control) -> Result<Attempt> {
+        let threads = workers.threads().min(self.allowance.most_threads);
+        let staff = self.staffing.staff(threads, self.tree.store.limit, self.work);
         while self.bases.len() < staff.threads {
-            self.bases.push(BaseCase::new(self.kernel().clone(), self.memo_bytes / 2 / (staff.threads - 1)));
+            self.bases.push(BaseCase::new(&self.kernel, self.allowance.bytes / 2 / (staff.threads - 1))?);
         }
-        let plan = Plan { step, staff, streams: self.streams.mode };
+        let plan = Plan { step, scale: self.scale, staff, streams: self.streams.mode };
         let budget = give_up.saturating_sub(self.work).min(staff.work).min(self.streams.work_until_review());
         let attempt = attempt::run(&self.tree, &mut self.bases[..staff.threads], plan, budget, workers, control);
         self.work += attempt.work;
@@ -185,7 +195,7 @@ impl HashLife {
         }
         self.staffing.learn(staff, attempt.breadth);
         self.review_streams(|streams| streams.count(attempt.work, attempt.tally, attempt.centre.is_ok()));
-        attempt
+        Ok(attempt)
     }
 
     fn review_streams(&mut self, review: impl FnOnce(&mut Reviewer)) {
@@ -250,6 +260,7 @@ impl HashLife {
     }
 }
 
-fn first_exponent(tree: &Tree) -> u32 {
-    FIRST_EXPONENT.max(tree.level_under(FEW_NODES.max(tree.store.leaves() / LEAVES_PER_NODE_REMADE)) - 2)
+fn first_exponent(tree: &Tree, scale: Scale) -> u32 {
+    let level = tree.level_under(FEW_NODES.max(tree.store.leaves() / LEAVES_PER_NODE_REMADE));
+    level.max(FIRST_LEVEL).saturating_sub(scale.lag)
 }

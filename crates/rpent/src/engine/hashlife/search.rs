@@ -19,6 +19,7 @@
 
 use std::time::Duration;
 
+use super::base::{BaseCase, Scale};
 use super::desk::{Desk, Halt, Places};
 use super::question::{Question, Step};
 use super::staffing::Staff;
@@ -27,8 +28,6 @@ use super::streams::{self, Mode, Sampler};
 use crate::engine::Work;
 use crate::quadtree::{Id, Joins, LEAF_LEVEL, Wanted};
 
-/// The level whose nodes the kernel steps directly: 64×64 cells, for up to 16 generations.
-const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 /// The work of a node, and of one at the base without its windows.
 const NODE_WORK: Work = 200;
 const BASE_WORK: Work = 100;
@@ -41,6 +40,7 @@ const NAP: Duration = Duration::from_micros(200);
 #[derive(Clone, Copy)]
 pub struct Plan {
     pub step: Step,
+    pub scale: Scale,
     pub staff: Staff,
     pub streams: Mode,
 }
@@ -90,7 +90,7 @@ impl<'a, 'c> Search<'a, 'c> {
     /// Whether the step is at least as long as a node of this level determines.
     #[inline(always)]
     fn runs_in_full(&self, level: u32) -> bool {
-        level <= self.plan.step.exponent + 2
+        level <= self.plan.step.exponent + self.plan.scale.lag
     }
 
     #[inline(always)]
@@ -297,7 +297,11 @@ impl<'a, 'c> Search<'a, 'c> {
         }
         let has_notes = !runs_in_full || self.has_layers(level);
         let squares = if has_notes { self.layers(batch.clone()) } else { Squares::plain(batch.clone()) };
-        let centres = if level == BASE_LEVEL { self.base_cases(squares.first)? } else { self.recurse(squares, level)? };
+        let centres = match self.desk.base {
+            _ if level > self.plan.scale.base_level => self.recurse(squares, level)?,
+            BaseCase::Wide(_) => return self.wide_base_cases(batch, squares.first),
+            BaseCase::Bits(_) | BaseCase::Local(_) => self.base_cases(squares.first)?,
+        };
         for (&task, &centre) in self.desk.stack[batch].iter().zip(&self.desk.stack[centres]) {
             self.desk.store.node(task).future.set(centre);
         }
@@ -357,16 +361,42 @@ impl<'a, 'c> Search<'a, 'c> {
         Ok(top..desk.stack.len())
     }
 
-    /// Not inlined, so that its vectors take no room in the frames of the recursion.
+    fn generations_at_base(&self) -> usize {
+        let Scale { base_level, lag } = self.plan.scale;
+        1 << self.plan.step.exponent.min(base_level - lag)
+    }
+
+    /// For nodes whose centres are leaves. Not inlined, so that its vectors take no room in the frames of the
+    /// recursion.
     #[inline(never)]
     fn base_cases(&mut self, nodes: Places) -> Result<Places, Halt> {
-        let desk = &mut self.desk;
-        let generations = 1 << self.plan.step.exponent.min(BASE_LEVEL - 2);
-        let work = desk.base.solve(desk.store, &desk.stack[nodes.clone()], generations, self.plan.step.odd);
-        self.spend_on(nodes.clone(), BASE_LEVEL, work + BASE_WORK * nodes.len() as Work)?;
-        let desk = &mut self.desk;
-        let top = desk.stack.len();
-        desk.writer.add_leaves(&desk.base.centres, &mut desk.stack)?;
-        Ok(top..desk.stack.len())
+        let generations = self.generations_at_base();
+        let Desk { store, base, stack, writer, .. } = &mut self.desk;
+        let ids = &stack[nodes.clone()];
+        let (work, centres) = match base {
+            BaseCase::Bits(base) => (base.solve(store, ids, generations, self.plan.step.odd), &base.centres),
+            BaseCase::Local(base) => (base.solve(store, ids, generations), &base.centres),
+            BaseCase::Wide(_) => unreachable!("its centres are nodes"),
+        };
+        let top = stack.len();
+        let added = writer.add_leaves(centres, stack);
+        let centres = top..stack.len();
+        self.spend_on(nodes.clone(), self.plan.scale.base_level, work + BASE_WORK * nodes.len() as Work)?;
+        Ok(added.map(|()| centres)?)
+    }
+
+    /// Each of these may take long, so its future is kept before the work is counted.
+    #[inline(never)]
+    fn wide_base_cases(&mut self, tasks: Places, nodes: Places) -> Result<(), Halt> {
+        let generations = self.generations_at_base();
+        self.spend_on(nodes.clone(), self.plan.scale.base_level, 0)?;
+        for (task, node) in tasks.zip(nodes) {
+            let Desk { store, base, stack, writer, .. } = &mut self.desk;
+            let BaseCase::Wide(base) = base else { unreachable!("the caller has looked") };
+            let (centre, work) = base.solve(store, writer, stack[node], generations, self.plan.step.odd)?;
+            store.node(stack[task]).future.set(centre);
+            self.desk.spend(work)?;
+        }
+        Ok(())
     }
 }

@@ -41,7 +41,7 @@ mod visit;
 use fearless_simd::Fallback;
 use num_bigint::BigUint;
 
-use super::{Cells, Flat, Stepped, Work};
+use super::{Cells, Flat, FlatBits, Stepped, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Patch, Point, Rect, Sink};
 use crate::kernel::Kernel;
@@ -116,7 +116,7 @@ impl Tiles {
     }
 
     /// Fails at once for a tree that is too far out, or that would take long to expand and then not fit.
-    pub fn check_room_for(tree: &Tree, limit: usize) -> Result<()> {
+    pub fn check_room_for(tree: &dyn Cells, limit: usize) -> Result<()> {
         if let Some(bounds) = tree.bounds() {
             bounds.to_rect().map_err(|error| error.during("the tile engine"))?;
         }
@@ -300,11 +300,7 @@ impl Cells for Tiles {
     }
 }
 
-impl Flat for Tiles {
-    fn engine(&self) -> Engine {
-        Engine::Tiles
-    }
-
+impl FlatBits for Tiles {
     fn add_patch(&mut self, patch: Patch) -> Result<()> {
         self.stride = None;
         self.field.add_patch(patch)
@@ -331,6 +327,21 @@ impl Flat for Tiles {
         })
     }
 
+    fn into_idle(mut self: Box<Self>) -> Option<Box<dyn FlatBits>> {
+        if self.memo_bytes == 0 {
+            return None;
+        }
+        let mut idle = Self::new(self.field.topology, self.kernel, self.limit);
+        std::mem::swap(&mut idle.visitors[0].memo, &mut self.visitors[0].memo);
+        Some(Box::new(idle))
+    }
+}
+
+impl Flat for Tiles {
+    fn engine(&self) -> Engine {
+        Engine::Tiles
+    }
+
     fn step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Stepped> {
         let stepped = self.prepare(generations).and_then(|stride| self.take_step(generations, stride, odd, workers));
         stepped.inspect_err(|_| self.free_empty_tiles())
@@ -338,14 +349,5 @@ impl Flat for Tiles {
 
     fn is_at_edge(&self) -> bool {
         self.field.edge_tiles > 0
-    }
-
-    fn into_idle(mut self: Box<Self>) -> Option<Box<dyn Flat>> {
-        if self.memo_bytes == 0 {
-            return None;
-        }
-        let mut idle = Self::new(self.field.topology, self.kernel, self.limit);
-        std::mem::swap(&mut idle.visitors[0].memo, &mut self.visitors[0].memo);
-        Some(Box::new(idle))
     }
 }

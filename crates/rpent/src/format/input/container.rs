@@ -9,6 +9,7 @@ use zip::ZipArchive;
 use crate::error::{Error, Result, quoted};
 use crate::format_name::Format;
 use crate::limits;
+use crate::rule::RuleFile;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 pub const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
@@ -102,11 +103,11 @@ impl Archive {
         if zip.index_for_name("[Content_Types].xml").or(zip.index_for_name("mimetype")).is_some() {
             return Err(Error::invalid("this zip archive is a spreadsheet or a document; save the board as CSV"));
         }
-        let files: Vec<&str> = zip.file_names().filter(|name| is_visible_file(name)).collect();
+        let files: Vec<&str> = zip.file_names().filter(|name| is_visible_file(name) && !is_rule_file(name)).collect();
         let best = files.iter().map(|name| likelihood(name)).max();
         let (chosen, others): (Vec<&str>, Vec<&str>) = files.iter().partition(|name| Some(likelihood(name)) == best);
         let [name] = chosen[..] else {
-            let found = if chosen.is_empty() { "no file".into() } else { listed(&chosen) };
+            let found = if chosen.is_empty() { "no pattern".into() } else { listed(&chosen) };
             return Err(Error::invalid(format!("this zip archive holds {found}; it must hold just one pattern")));
         };
         let warning = (!others.is_empty())
@@ -114,11 +115,21 @@ impl Archive {
         Ok(Self { name: name.to_owned(), warning, zip })
     }
 
-    pub fn pattern(&mut self) -> Result<impl Read + '_> {
-        let stream = self.zip.by_name(&self.name);
+    /// The first file with this name, in any folder.
+    pub fn path_of(&self, file_name: &str) -> Option<String> {
+        let is_it = |path: &&str| is_visible_file(path) && path.rsplit('/').next() == Some(file_name);
+        self.zip.file_names().find(is_it).map(str::to_owned)
+    }
+
+    pub fn file(&mut self, path: &str) -> Result<impl Read + use<'_>> {
+        let stream = self.zip.by_name(path);
         let stream = stream.map_err(|error| Error::unsupported(format!("it cannot be unpacked ({error})")))?;
         Ok(Unpacked { stream, container: "zip archive" })
     }
+}
+
+fn is_rule_file(name: &str) -> bool {
+    RuleFile::KINDS.iter().any(|(extension, _)| name.ends_with(extension))
 }
 
 /// Leaves out folders, and the notes that macOS adds to an archive.

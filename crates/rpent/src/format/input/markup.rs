@@ -23,9 +23,14 @@ pub struct Markup {
     section: Section,
     /// What will close the block of code, if one is open.
     closer: Option<&'static str>,
+    is_ignored: bool,
 }
 
 impl Markup {
+    pub fn ignore(&mut self) {
+        self.is_ignored |= !self.section.is_code && self.section.quote_depth == 0;
+    }
+
     /// A piece of a line without its markup, as a slice of it, and the section that it is in.
     #[inline]
     pub fn strip<'a>(&mut self, piece: &'a str, starts_line: bool, ends_line: bool) -> (&'a str, Section) {
@@ -38,7 +43,7 @@ impl Markup {
                 piece.trim_ascii_start().as_bytes(),
                 [b'C' | b'c' | b'~', ..] | [b'.', b'.', b'.', b' ' | b':', ..]
             );
-        if is_plain {
+        if is_plain || self.is_ignored {
             return (piece, self.section);
         }
         let mut text = piece;

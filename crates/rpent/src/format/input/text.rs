@@ -18,7 +18,7 @@ pub struct Piece<'a> {
     pub text: &'a str,
     pub line: u64,
     /// The characters of the line that come before `text`.
-    before: u64,
+    pub before: u64,
     pub starts_line: bool,
     pub ends_line: bool,
     /// The blank lines directly above it.
@@ -129,6 +129,11 @@ impl<'a> Text<'a> {
     pub fn select(&mut self, span: Span, most_bytes: u64) {
         self.span = span;
         self.lines.most_bytes = most_bytes;
+    }
+
+    /// Takes what follows as it stands, unless it is within markup already.
+    pub fn ignore_markup(&mut self) {
+        self.markup.ignore();
     }
 
     /// The pattern's next piece.

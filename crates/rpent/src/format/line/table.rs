@@ -47,6 +47,11 @@ pub fn is_packed(line: &str) -> bool {
     !line.is_empty() && line.bytes().all(|digit| matches!(digit, b'0' | b'1'))
 }
 
+/// Whether each of so many states is one digit, so that a row needs no separators.
+pub fn can_be_packed(states: u16) -> bool {
+    states <= 10
+}
+
 /// The cells in a row of a table, if it has some and nothing else.
 pub fn table_width(line: &str) -> Option<usize> {
     if is_packed(line) {

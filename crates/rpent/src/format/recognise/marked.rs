@@ -1,12 +1,23 @@
-//! Finds a table that has markers in it, which would otherwise pass for a picture, for sizes or for labels.
+//! Finds a table that has markers or states in it, which would otherwise pass for a picture, for sizes or for labels.
 
 use super::{Found, Kind, Sizes};
 use crate::format::input::Piece;
 use crate::format::line;
 use crate::number::is_digits;
 
+/// What the numbers other than 0 and 1 are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Numbers {
+    /// Those that an in-place step leaves in an answer.
+    Markers,
+    /// Those of a rule with this many.
+    States(u16),
+}
+
 /// The first rows of whole numbers, if they are a board in which some are neither 0 nor 1.
-pub fn find(head: &[Piece], is_whole: bool) -> Option<Found> {
+pub fn find(head: &[Piece], is_whole: bool, numbers: Numbers) -> Option<Found> {
+    let may_be_packed = !matches!(numbers, Numbers::States(states) if !line::can_be_packed(states));
+    let width = |row: Option<&Piece>| width(row, may_be_packed);
     let start = head.iter().position(|piece| width(Some(piece)).is_some())?;
     let end = (start..head.len()).find(|&i| width(head.get(i)).is_none()).unwrap_or(head.len());
     // Numbers above a picture are its sizes or its title.
@@ -17,22 +28,24 @@ pub fn find(head: &[Piece], is_whole: bool) -> Option<Found> {
         let first = start + sizes.lines;
         width(head.get(first)).and_then(|width| sizes.height_for(width)) == Some((end - first) as u64)
     };
-    let sizes = Sizes::above_rows(&head[start..end], width).filter(agrees);
+    // A row of states that could be sizes is still a row, if it is as long as the others.
+    let is_even = |rows: &[Piece]| rows.iter().all(|row| width(Some(row)) == width(rows.first()));
+    let may_have_sizes = numbers == Numbers::Markers || !is_even(&head[start..end]);
+    let sizes = Sizes::above_rows(&head[start..end], width).filter(|sizes| may_have_sizes && agrees(sizes));
     let first = start + sizes.as_ref().map_or(0, |sizes| sizes.lines);
     let rows = &head[first..end];
-    let is_board = rows.iter().all(|row| width(Some(row)) == width(rows.first()));
     let has_markers = rows.iter().any(|row| line::table_width(row.text.trim()).is_none());
-    (is_board && has_markers).then(|| {
+    (is_even(rows) && has_markers).then(|| {
         let mut found = Found { sizes, ..Found::at(Kind::Table, head, first) };
         found.span.last = (is_whole || end < head.len()).then(|| head[end - 1].line);
         found
     })
 }
 
-/// The cells in a row of whole numbers. Digits with nothing between them are a cell each.
-fn width(row: Option<&Piece>) -> Option<u64> {
+/// The cells in a row of whole numbers. Digits with nothing between them are a cell each, if a row `may_be_packed`.
+fn width(row: Option<&Piece>, may_be_packed: bool) -> Option<u64> {
     let text = row?.text.trim();
-    if is_digits(text) {
+    if may_be_packed && is_digits(text) {
         return Some(text.len() as u64);
     }
     let count = |width: u64, field: &str| line::marker(field).map(|_| width + 1);

@@ -15,6 +15,7 @@ mod hashes;
 mod marked;
 mod sizes;
 
+pub use marked::Numbers;
 pub use sizes::Sizes;
 
 use super::input::{Piece, Span};
@@ -96,11 +97,11 @@ pub fn recognise(head: &[Piece], is_whole: bool) -> Result<Found> {
     block.ok_or_else(|| nothing_found(head, is_whole))?.found(head)
 }
 
-/// The same for an answer, which may be a table with markers.
-pub fn recognise_answer(head: &[Piece], is_whole: bool) -> Result<Found> {
+/// The same, where a table may have other numbers than 0 and 1.
+pub fn recognise_with_numbers(head: &[Piece], is_whole: bool, numbers: Numbers) -> Result<Found> {
     match recognise(head, is_whole) {
         Ok(found) if !matches!(found.kind, Kind::Table | Kind::Picture(_)) => Ok(found),
-        usual => marked::find(head, is_whole).map_or(usual, Ok),
+        usual => marked::find(head, is_whole, numbers).map_or(usual, Ok),
     }
 }
 

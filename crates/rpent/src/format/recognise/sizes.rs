@@ -25,7 +25,7 @@ impl Sizes {
     }
 
     /// The same for any kind of row.
-    pub fn above_rows(lines: &[Piece], row_width: fn(Option<&Piece>) -> Option<u64>) -> Option<Self> {
+    pub fn above_rows(lines: &[Piece], row_width: impl Fn(Option<&Piece>) -> Option<u64>) -> Option<Self> {
         let text = lines.first()?.text.trim();
         let mut found = numbers(text)?;
         let mut count = 1;

@@ -8,7 +8,7 @@ use super::Memo;
 use crate::control::Control;
 use crate::error::Result;
 use crate::quadtree::node::diagonal;
-use crate::quadtree::{Id, Leaf, SharedStore, Store, Tree};
+use crate::quadtree::{Grain, Id, Leaf, SharedStore, Store, Tree};
 
 /// Which cells of a left and a right tree are kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub enum Operation {
     Intersection,
     Difference,
     Xor,
+    /// The left cells that the right tree does not have in the same state.
+    Unmatched,
 }
 
 impl Operation {
@@ -28,8 +30,18 @@ impl Operation {
         match self {
             Self::Union => left | right,
             Self::Intersection => left & right,
-            Self::Difference => left & !right,
+            Self::Difference | Self::Unmatched => left & !right,
             Self::Xor => left ^ right,
+        }
+    }
+
+    /// A cell that is kept has the left state, except that a union lays the right cells on top.
+    fn apply_to_states(self, left: u8, right: u8) -> u8 {
+        match self {
+            Self::Unmatched if left != right => left,
+            _ if !self.apply(left != 0, right != 0) => 0,
+            Self::Union | Self::Xor if right != 0 => right,
+            _ => left,
         }
     }
 
@@ -42,7 +54,7 @@ impl Operation {
 impl Tree {
     /// These cells combined with `other`'s.
     pub fn combined(&self, other: &Self, operation: Operation, limit: usize, control: &mut Control) -> Result<Self> {
-        let mut store = SharedStore::new(limit);
+        let mut store = self.store.another(limit);
         let roots = [self, other].map(|tree| (tree.root, tree.level));
         let mut merge = Merge::new(&mut store, [Some(&self.store), Some(&other.store)], operation, limit, control);
         let root = merge.roots(roots)?;
@@ -154,6 +166,11 @@ impl<'a, 'c> Merge<'a, 'c> {
     #[inline(never)]
     fn leaves(&mut self, pair: [Id; 2]) -> Result<Id> {
         let [left, right] = [LEFT, RIGHT].map(|side| self.store(side).leaf(pair[side]));
-        self.to.add_leaf(&Leaf(std::array::from_fn(|y| self.operation.apply(left.0[y], right.0[y]))))
+        self.to.add_leaf(&match self.to.grain {
+            Grain::Bits => Leaf(std::array::from_fn(|y| self.operation.apply(left.0[y], right.0[y]))),
+            Grain::States => {
+                Leaf::states_from(|x, y| self.operation.apply_to_states(left.states()[y][x], right.states()[y][x]))
+            }
+        })
     }
 }

@@ -7,13 +7,13 @@ use super::Memo;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::Bounds;
-use crate::quadtree::{Axis, Id, SharedStore, Store, Tree, within_leaf};
+use crate::quadtree::{Axis, Grain, Id, SharedStore, Store, Tree, within_leaf};
 
 impl Tree {
     /// The cells that lie in `region`.
     pub fn cropped(&self, region: &Bounds, limit: usize, control: &mut Control) -> Result<Self> {
         let Some(kept) = self.bounds().and_then(|bounds| bounds.intersection(region)) else {
-            return Ok(Self::empty(limit));
+            return Ok(Self { store: self.store.another(limit), ..Self::empty(limit) });
         };
         let edge = |axis: Axis, at: BigInt, keeps_far| Edge { axis, at: at + self.half() - axis.offset(), keeps_far };
         let edges = [
@@ -23,7 +23,7 @@ impl Tree {
             edge(Axis::Y, kept.rows().end - 1, false),
         ];
         let memo = Memo::new(limit, control);
-        let mut cut = Cut { from: &self.store, to: SharedStore::new(limit), edges, memo, copies: HashMap::default() };
+        let mut cut = Cut { from: &self.store, to: self.store.another(limit), edges, memo, copies: HashMap::default() };
         let root = cut.node(self.root, self.level, [true; 4])?;
         Self::trimmed(cut.to, root, self.level)
     }
@@ -84,7 +84,8 @@ impl Cut<'_, '_> {
 
     #[inline(never)]
     fn leaf(&mut self, id: Id, crossings: Crossings) -> Result<Id> {
-        let mut leaf = self.from.leaf(id);
+        let whole = self.from.leaf(id);
+        let mut leaf = if self.from.grain == Grain::Bits { whole } else { whole.live_units() };
         for (edge, _) in self.edges.iter().zip(crossings).filter(|(_, crosses)| *crosses) {
             let from_edge = u32::MAX << within_leaf(&edge.at);
             let kept = if edge.keeps_far { from_edge } else { !(from_edge << 1) };
@@ -92,6 +93,6 @@ impl Cut<'_, '_> {
                 *row &= if edge.axis == Axis::X { kept } else { (kept >> y & 1).wrapping_neg() };
             }
         }
-        self.to.add_leaf(&leaf)
+        self.to.add_leaf(&if self.from.grain == Grain::Bits { leaf } else { whole.states_within(&leaf) })
     }
 }

@@ -8,13 +8,13 @@ use super::Memo;
 use crate::control::Control;
 use crate::error::Result;
 use crate::geometry::{Bounds, Orientation};
-use crate::quadtree::{Id, LEAF_SIDE, Leaf, SharedStore, Store, Tree};
+use crate::quadtree::{Grain, Id, LEAF_SIDE, Leaf, STATES_SIDE, SharedStore, Store, Tree};
 
 impl Tree {
     /// The cells turned about the tree's centre, which is a corner of four cells.
     fn turned(&self, orientation: Orientation, limit: usize, control: &mut Control) -> Result<Self> {
         let mut turn =
-            Turn { from: &self.store, to: SharedStore::new(limit), orientation, memo: Memo::new(limit, control) };
+            Turn { from: &self.store, to: self.store.another(limit), orientation, memo: Memo::new(limit, control) };
         let root = turn.node(self.root)?;
         Self::trimmed(turn.to, root, self.level)
     }
@@ -69,6 +69,9 @@ impl Turn<'_, '_> {
     #[inline(never)]
     fn leaf(&mut self, id: Id) -> Result<Id> {
         let mut leaf = self.from.leaf(id);
+        if self.from.grain == Grain::States {
+            return self.to.add_leaf(&turned_states(&leaf, self.orientation));
+        }
         if self.orientation.swaps() {
             transpose(&mut leaf);
         }
@@ -80,6 +83,15 @@ impl Turn<'_, '_> {
         }
         self.to.add_leaf(&leaf)
     }
+}
+
+fn turned_states(leaf: &Leaf, orientation: Orientation) -> Leaf {
+    let unmirrored = |at: usize, is_mirrored: bool| if is_mirrored { STATES_SIDE - 1 - at } else { at };
+    Leaf::states_from(|x, y| {
+        let x = unmirrored(x, orientation.mirrors_x());
+        let y = unmirrored(y, orientation.mirrors_y());
+        if orientation.swaps() { leaf.states()[x][y] } else { leaf.states()[y][x] }
+    })
 }
 
 /// Swaps the north-east and south-west quarters of every square of side 2, then 4, and so on.

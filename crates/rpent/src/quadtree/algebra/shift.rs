@@ -16,7 +16,7 @@ use super::Memo;
 use crate::control::Control;
 use crate::error::Result;
 use crate::quadtree::builder::{NodeAt, assemble};
-use crate::quadtree::{Id, LEAF_LEVEL, Leaf, Quad, SharedStore, Store, Tree, within_leaf};
+use crate::quadtree::{Id, LEAF_LEVEL, Quad, SharedStore, Store, Tree, within_leaf};
 
 /// The first column and row of each quad that holds a quarter of the root, counted in such quarters from the centre.
 pub(super) const QUADS_ROUND_ROOT: [[i64; 2]; 9] =
@@ -53,7 +53,7 @@ impl Tree {
         let origin = offset.0.each_ref().map(|at| -(at >> level));
         let mut shift = Shift {
             from: &self.store,
-            to: SharedStore::new(limit),
+            to: self.store.another(limit),
             aligned_up_to: offset.0.each_ref().map(|at| at.trailing_zeros().unwrap_or(u64::MAX)),
             within_leaf: offset.0.each_ref().map(|at| within_leaf(at) as usize),
             offset,
@@ -112,6 +112,6 @@ impl Shift<'_, '_> {
     #[inline(never)]
     fn leaf(&mut self, quad: Quad) -> Result<Id> {
         let [x, y] = self.within_leaf;
-        self.to.add_leaf(&Leaf::within(&quad.map(|id| self.from.leaf(id)), x, y))
+        self.to.add_leaf(&self.from.grain.within(&quad.map(|id| self.from.leaf(id)), x, y))
     }
 }

@@ -138,8 +138,8 @@ pub trait Facts {
     fn can_run(&self, engine: Engine) -> bool;
     /// The grid's shortest finite side, or `None` on the plane.
     fn narrowest_side(&self) -> Option<u64>;
-    /// The empty cells between the pattern and the nearest edge. Nothing crosses more than one in a
-    /// generation, so for as many generations the grid is as good as the plane.
+    /// The empty cells between the pattern and the nearest edge, over the rule's range. Nothing crosses them in fewer
+    /// generations, so for as many the grid is as good as the plane.
     fn clearance(&self) -> u64;
     /// Whether the rule is so dear that the tiles remember their windows.
     fn has_memo(&self) -> bool;

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Patch, Rect, bit_range, ones};
 use crate::kernel::backend::vectorize;
 use crate::limits;
+use crate::options::Engine;
 use crate::quadtree::Tree;
 use bitmap::Bitmap;
 
@@ -120,6 +121,11 @@ impl Universe {
     }
 
     fn spots(&self, viewport: &Viewport, columns: usize, rows: usize) -> Result<Bitmap> {
+        if self.kernel.has_states() && self.engine() == Engine::HashLife {
+            // Only a tree of live cells can be shrunk.
+            return Self::with_kernel(&self.to_pattern()?, self.options, self.kernel.clone())
+                .spots(viewport, columns, rows);
+        }
         let Viewport { ref x, ref y, zoom, .. } = *viewport;
         if let Some(tree) = self.state.tree().filter(|_| zoom >= Tree::LEAST_SHRINKING) {
             let mut spots = Bitmap::new(columns, rows)?;
@@ -135,7 +141,7 @@ impl Universe {
         let mut wide = Bitmap::new(columns << zoom, rows)?;
         self.scan_relative(&region, &mut |patch| wide.add(patch, zoom))?;
         if zoom > 0 {
-            vectorize!(self.kernel.backend, _simd => wide.narrow(zoom));
+            vectorize!(self.kernel.backend(), _simd => wide.narrow(zoom));
         }
         Ok(wide)
     }

@@ -1,88 +1,111 @@
-//! The bottom of HashLife's recursion: the middle of four leaves, after up to 16 generations.
-//!
-//! It is the usual recursion once more, on the kernel's windows. Nine windows that overlap by half are taken
-//! halfway, and four made of their middles are taken to the end. A window that is empty costs nothing, so
-//! a glider pays for a few, and not for all thirteen.
+//! The bottom of HashLife's recursion, where a node's cells are stepped directly.
 
+mod bits;
 mod halfway;
+mod local;
+mod wide;
 mod windows;
 
-use super::stages::quad_at;
-use crate::engine::Work;
-use crate::kernel::Kernel;
-use crate::kernel::backend::vectorize;
-use crate::kernel::memo::Memo;
-use crate::kernel::window::Window;
-use crate::memory::Zeroable;
-use crate::quadtree::{Id, Leaf, Store};
-use halfway::Halfway;
-use windows::{Block, GROUP, HALF, MARGIN, Middle, Windows};
+use crate::error::Result;
+use crate::kernel::{AnyKernel, memo};
+use crate::quadtree::{LEAF_LEVEL, STATE_LEVEL};
+use crate::rule::StateTransition;
+use bits::BitBase;
+use local::LocalBase;
+use wide::WideBase;
 
-/// Steps the nodes just above the leaves, a group at a time so that their windows fill the vectors.
-pub struct BaseCase {
-    pub kernel: Kernel,
-    pub memo: Memo<HALF>,
-    halfway: Box<Halfway>,
-    blocks: Vec<Block>,
-    windows: Windows,
-    /// The results of the last batch.
-    pub centres: Vec<Leaf>,
+/// Under a rule with states, the base cases get one part in this of the memory limit,
+const MEMORY_TO_STATE_BASES: usize = 8;
+/// and their caches no more than this.
+const MOST_CACHE_BYTES: usize = 32 << 20;
+
+/// How a rule's time fits the tree's space.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    /// The level whose nodes are stepped directly.
+    pub base_level: u32,
+    /// A node of level k determines its centre for 2^(k - `lag`) generations.
+    pub lag: u32,
+}
+
+impl Scale {
+    /// Light crosses a quarter of a node, from its edge to its centre's.
+    const QUARTER: u32 = 2;
+
+    pub fn of(kernel: &AnyKernel) -> Self {
+        let AnyKernel::States(states) = kernel else { return Self { base_level: LEAF_LEVEL + 1, lag: Self::QUARTER } };
+        let lag = Self::QUARTER + STATE_LEVEL + kernel.reach().next_power_of_two().ilog2();
+        match states.transition {
+            StateTransition::Local(_) => Self { base_level: LEAF_LEVEL + 1, lag },
+            // A node's future must end on the parity that it starts from.
+            StateTransition::LongRange { .. } => {
+                Self { base_level: wide::LEAST_LEVEL.max(lag + u32::from(kernel.alternates())), lag }
+            }
+        }
+    }
+}
+
+/// One thread's means of stepping nodes.
+pub enum BaseCase {
+    Bits(BitBase),
+    Local(LocalBase),
+    Wide(WideBase),
+}
+
+/// What the base cases may take, all together.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub bytes: usize,
+    pub most_threads: usize,
+}
+
+impl Allowance {
+    pub fn within(kernel: &AnyKernel, limit: usize) -> Self {
+        let share = limit / MEMORY_TO_STATE_BASES;
+        let for_caches = |bytes| Self { bytes, most_threads: usize::MAX };
+        let states = match kernel {
+            AnyKernel::Bits(kernel) => return for_caches(memo::bytes_within(kernel, limit)),
+            AnyKernel::States(states) => states,
+        };
+        match states.transition {
+            StateTransition::Local(_) => for_caches(share.min(MOST_CACHE_BYTES)),
+            StateTransition::LongRange { .. } => {
+                let each = WideBase::bytes_for(states, Scale::of(kernel));
+                Self { bytes: share.max(each), most_threads: (share / each).max(1) }
+            }
+        }
+    }
 }
 
 impl BaseCase {
-    pub fn new(kernel: Kernel, memo_bytes: usize) -> Self {
-        Self {
-            kernel,
-            memo: Memo::new(memo_bytes),
-            halfway: Halfway::new(),
-            blocks: vec![Block::zeroed(); GROUP],
-            windows: Windows::new(),
-            centres: Vec::new(),
+    pub fn new(kernel: &AnyKernel, cache_bytes: usize) -> Result<Self> {
+        let states = match kernel {
+            AnyKernel::Bits(kernel) => return Ok(Self::Bits(BitBase::new(kernel.clone(), cache_bytes))),
+            AnyKernel::States(states) => states,
+        };
+        Ok(match &states.transition {
+            StateTransition::Local(rule) => Self::Local(LocalBase::new(rule, cache_bytes)?),
+            StateTransition::LongRange { .. } => Self::Wide(WideBase::new(states, Scale::of(kernel))?),
+        })
+    }
+
+    /// Whether one node is so little work that a run can be stopped in good time.
+    pub fn is_quick(kernel: &AnyKernel) -> bool {
+        match kernel {
+            AnyKernel::Bits(_) => true,
+            AnyKernel::States(states) => WideBase::is_quick(states, Scale::of(kernel)),
         }
+    }
+
+    /// The memory of what it has learnt, if that grows.
+    pub fn bytes(&self) -> usize {
+        if let Self::Bits(base) = self { base.memo.bytes() } else { 0 }
     }
 
     /// Must be called when leaves get new ids.
     pub fn forget_leaves(&mut self) {
-        self.halfway = Halfway::new();
-    }
-
-    /// Finds the centre of each node after a power of two of generations, and gives the work.
-    pub fn solve(&mut self, store: &Store, nodes: &[Id], generations: usize, odd: bool) -> Work {
-        debug_assert!(generations <= MARGIN || (generations == 2 * MARGIN && !odd));
-        nodes.iter().flat_map(|&node| store.children(node)).for_each(|leaf| store.prefetch_leaf(leaf));
-        self.centres.clear();
-        nodes.chunks(GROUP).map(|group| self.solve_group(store, group, generations, odd)).sum()
-    }
-
-    fn solve_group(&mut self, store: &Store, nodes: &[Id], generations: usize, odd: bool) -> Work {
-        let Self { kernel, memo, halfway, blocks, windows, centres } = self;
-        let leaves = &mut [[Id::EMPTY; 4]; GROUP][..nodes.len()];
-        let blocks = &mut blocks[..nodes.len()];
-        for ((&node, leaves), block) in nodes.iter().zip(&mut *leaves).zip(&mut *blocks) {
-            *leaves = store.children(node);
-            block.load(store, *leaves);
+        if let Self::Bits(base) = self {
+            base.forget_leaves();
         }
-        let fours = &mut [[0; 4]; GROUP][..nodes.len()];
-        vectorize!(kernel.backend, _simd => {
-            let has_halves = generations > MARGIN;
-            let mut work = if has_halves { halfway.find(leaves, blocks, windows, kernel, memo) } else { 0 };
-            windows.clear();
-            for ((four, nine), block) in fours.iter_mut().zip(&halfway.nines).zip(&*blocks) {
-                for (quarter, number) in four.iter_mut().enumerate() {
-                    let (x, y) = (quarter % 2, quarter / 2);
-                    *number = windows.push(if has_halves {
-                        Window(Middle::join(quad_at(nine, 3, x, y)))
-                    } else {
-                        block.window(MARGIN + x * HALF, MARGIN + y * HALF)
-                    });
-                }
-            }
-            work += windows.advance(kernel, memo, generations.min(MARGIN), odd);
-            for &[nw, ne, sw, se] in &*fours {
-                let middles = [windows.middle(nw), windows.middle(ne), windows.middle(sw), windows.middle(se)];
-                centres.push(Leaf(Middle::join(middles)));
-            }
-            work
-        })
     }
 }

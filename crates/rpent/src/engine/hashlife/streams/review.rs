@@ -72,7 +72,6 @@ impl Reviewer {
     }
 
     /// One that never changes its mind.
-    #[cfg(test)]
     pub fn fixed(mode: Mode) -> Self {
         Self { mode, since: Work::MAX, next_review: Work::MAX, ..Self::new() }
     }

@@ -3,6 +3,7 @@
 use super::lanes::{EAST, Edges, NORTH, SOUTH, Survey, WEST};
 use super::probe;
 use crate::engine::Work;
+use crate::engine::hashlife::base::BaseCase;
 use crate::engine::hashlife::desk::{Desk, Halt};
 use crate::engine::hashlife::question::Question;
 use crate::engine::hashlife::stages::{quad_at, sixteen};
@@ -52,7 +53,8 @@ fn make(desk: &mut Desk, id: Id, holder: Id, level: u32) -> Result<Id, Halt> {
 #[inline(never)]
 fn of_leaf(desk: &mut Desk, id: Id) -> Result<Id, Halt> {
     desk.spend_on_streams(LEAF_WORK)?;
-    let survey = probe::survey(&desk.base.kernel, &desk.store.leaf(id), &mut desk.draft);
+    let BaseCase::Bits(base) = &desk.base else { unreachable!("streams are off for states") };
+    let survey = probe::survey(&base.kernel, &desk.store.leaf(id), &mut desk.draft);
     keep(desk, survey)
 }
 

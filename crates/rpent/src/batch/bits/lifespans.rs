@@ -5,35 +5,24 @@
 
 use std::ops::Range;
 
-use super::Batch;
+use super::BitBatch;
 use super::lanes::{copy_row, kernel_for};
-use crate::analysis::Identity;
+use crate::batch::Lifespan;
 use crate::control::Control;
 use crate::engine::dense::Dense;
 use crate::engine::dense::bands::Bands;
 use crate::error::{Error, Result};
 use crate::hash::hash_words;
 use crate::kernel::{Kernel, Work};
-use crate::limits;
 use crate::options::Engine;
 use crate::recurrence::{self, Recurrence};
 use crate::workers::Workers;
 
 const WORK_PER_POLL: Work = 1_000_000;
 
-/// How a board falls into its cycle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Lifespan {
-    /// The generations until the first state that recurs.
-    pub generations: u64,
-    /// The length of the cycle, which is 1 for a board that dies or stands still.
-    pub period: u64,
-}
-
 /// One thread's search, on the boards of one vector at a time.
 struct Search<'a> {
-    batch: &'a Batch,
+    batch: &'a BitBatch,
     limit: u64,
     /// The generations that the memory limit has room to remember.
     most_generations: u64,
@@ -43,21 +32,8 @@ struct Search<'a> {
     words: Vec<u64>,
 }
 
-impl Batch {
-    /// Each board's first repeat, as [`Pattern::identify`](crate::Pattern::identify) finds it; or `None` if no state has
-    /// come back within `limit` generations (at most 2^30). The boards are not advanced, and no GPU is used.
-    ///
-    /// ```
-    /// use rpent::{Batch, Control, Edges, Rule};
-    ///
-    /// let cells: Vec<u8> = [[0, 0, 0, 1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 1, 0, 0, 0, 1]].concat();
-    /// let lifespans = Batch::new(&cells, 3, 3, &Rule::life(), Edges::Dead)?.lifespans(100, &mut Control::new())?;
-    /// let [Some(blinker), Some(diagonal)] = lifespans[..] else { panic!() };
-    /// assert_eq!([blinker.generations, blinker.period, diagonal.generations, diagonal.period], [0, 2, 2, 1]);
-    /// # Ok::<(), rpent::Error>(())
-    /// ```
+impl BitBatch {
     pub fn lifespans(&self, limit: u64, control: &mut Control) -> Result<Vec<Option<Lifespan>>> {
-        let limit = limit.min(limits::SEARCHED_GENERATIONS);
         let mut by_slot = vec![None; self.boards()];
         if self.fits_a_lane() {
             self.search_in_lanes(limit, &mut by_slot, control)?;
@@ -73,11 +49,7 @@ impl Batch {
     }
 
     pub(super) fn lifespan_alone(&self, slot: usize, limit: u64, control: &mut Control) -> Result<Option<Lifespan>> {
-        Ok(match self.pattern_in(slot)?.identify_with(Some(limit), self.options, control)? {
-            Identity::Dies { lifespan } => Some(Lifespan { generations: lifespan, period: 1 }),
-            Identity::Repeats { lifespan, period, .. } => Some(Lifespan { generations: lifespan, period }),
-            _ => None,
-        })
+        Lifespan::of(&self.pattern_in(slot)?, limit, self.options, control)
     }
 
     fn search_in_lanes(&self, limit: u64, lifespans: &mut [Option<Lifespan>], control: &mut Control) -> Result<()> {
@@ -117,7 +89,7 @@ impl Search<'_> {
     }
 
     fn start(&mut self, slots: Range<usize>, kernel: &Kernel) -> Result<()> {
-        let Batch { shape, .. } = *self.batch;
+        let BitBatch { shape, .. } = *self.batch;
         let len = self.batch.board_len();
         self.words.clear();
         self.words.extend(&self.batch.words[slots.start * len..slots.end * len]);

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{Batch, SHORT_RUN};
+use super::{BitBatch, SHORT_RUN};
 use crate::control::Control;
 use crate::engine::dense::Dense;
 use crate::engine::gpu::{self, GpuCost, Load, Mirror, Need};
@@ -45,7 +45,7 @@ pub struct GpuSide {
     is_ruled_out: bool,
 }
 
-impl Batch {
+impl BitBatch {
     /// Advances the boards `steps` times by `every` generations on the GPU, and fills a row of `populations` after
     /// each, if there are any. It returns false, with the boards as they were, if the job is the processor's.
     pub(super) fn run_on_gpu(
@@ -56,7 +56,7 @@ impl Batch {
         control: &mut Control,
     ) -> Result<bool> {
         let is_forced = self.options.engine == Engine::Gpu;
-        let obstacle = engine::obstacle(Engine::Gpu, &self.kernel.transition, self.setting.topology())
+        let obstacle = engine::obstacle(Engine::Gpu, &self.setting.dynamics(), self.setting.topology())
             .or(self.mixed.as_ref().map(|_| "the gpu engine runs only batches whose boards have one rule"));
         if let Some(obstacle) = obstacle.filter(|_| is_forced) {
             return Err(Error::unsupported(obstacle));

@@ -9,7 +9,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::circuit::{Circuit, Polynomial};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::memory;
 use crate::rule::Rule;
@@ -28,28 +28,16 @@ pub struct Mixed {
 }
 
 impl Mixed {
-    /// Takes a rule for each of so many `boards`. It has no gates until it is [compiled](Self::compile).
-    pub fn new<'a>(rules: impl Iterator<Item = &'a Rule>, boards: usize) -> Result<Self> {
+    /// Takes a two-state rule for each board. It has no gates until it is [compiled](Self::compile).
+    pub fn new(rules: &[&Rule]) -> Result<Self> {
         let mut numbers: HashMap<&Rule, usize> = HashMap::default();
-        let mut mixed = Self { rules: Vec::new(), gates: Vec::new(), boards: memory::allocate(boards)? };
-        for (board, rule) in rules.enumerate() {
-            if board == boards {
-                return Err(Error::invalid(format!("there are more rules than the {boards} boards")));
-            }
+        let mut mixed = Self { rules: Vec::new(), gates: Vec::new(), boards: memory::allocate(rules.len())? };
+        for (board, &rule) in rules.iter().enumerate() {
             let number = *numbers.entry(rule).or_insert(mixed.rules.len());
             if number == mixed.rules.len() {
                 mixed.rules.push(rule.clone());
             }
-            if rule.topology != mixed.rules[0].topology {
-                let first = &mixed.rules[0];
-                return Err(Error::invalid(format!(
-                    "all rules must name one grid or none, but {first} and {rule} do not"
-                )));
-            }
             mixed.boards.push((board, number));
-        }
-        if mixed.boards.len() < boards {
-            return Err(Error::invalid(format!("there are {} rules for {boards} boards", mixed.boards.len())));
         }
         let has_own_kernel: Vec<bool> = mixed.rules.iter().map(|rule| rule.counts().is_none()).collect();
         mixed.boards.sort_by_key(|&(_, rule)| has_own_kernel[rule].then_some(rule));
@@ -64,7 +52,7 @@ impl Mixed {
     pub fn compile(&mut self, vector_bits: u32) -> u64 {
         let gates_of = |rule: &Rule| match rule.counts() {
             Some(counts) => Gates::InALane(Polynomial::of_counts(counts)),
-            None => Gates::Own(Box::new(Kernel::new(rule.on_a_board(), vector_bits))),
+            None => Gates::Own(Box::new(Kernel::new(rule.on_a_board().expect("it has two states"), vector_bits))),
         };
         self.gates = self.rules.iter().map(gates_of).collect();
         let cost = |gates: &Gates| match gates {

@@ -1,7 +1,8 @@
-//! On a board or a bounded grid, the answer is the first state that comes round again.
+//! On a board or a bounded grid, and under any rule whose patterns are not taken apart, the answer is the first state that comes round again.
 
 use num_traits::ToPrimitive;
 
+use super::by_states::Start;
 use super::{Identity, Inquiry};
 use crate::engine::dense::Dense;
 use crate::engine::{self, Work};
@@ -14,16 +15,25 @@ use crate::universe::Universe;
 const SMALL_BOARD_BYTES: u64 = 1 << 20;
 /// A step and a fingerprint together take about this many times the work of the step.
 const WORK_WITH_FINGERPRINT: Work = 4;
+/// Bytes are all read again for each look, even where they are still and cost the step nothing.
+const LEAF_OF_STATES_WORK: Work = 300;
 
 impl Inquiry<'_, '_> {
     /// Remembers a fingerprint of every state, and proves a match by running there again.
-    pub(super) fn on_a_grid(&mut self) -> Result<Option<Identity>> {
+    pub(super) fn by_fingerprints(&mut self) -> Result<Option<Identity>> {
         self.options = self.options.engine(self.engine_for_fingerprints());
         self.record_progress(self.options.engine);
         let mut universe = Universe::with_options(self.pattern, self.options)?;
         self.control.aside(|control| universe.start(control))?;
         let mut states = Recurrence::unbounded();
+        let start = self.pattern.setting.topology().is_infinite().then(|| Start::of(self.pattern)).flatten();
+        let mut work_of_looking = 0;
         loop {
+            if let Some(start) = &start
+                && let Some(velocity) = self.return_to(start, &universe)?
+            {
+                return self.describe_by_states(velocity).map(Some);
+            }
             if self.time > self.options.max_memory as u64 / recurrence::BYTES_PER_MARK {
                 return Err(Error::out_of_memory());
             }
@@ -32,8 +42,12 @@ impl Inquiry<'_, '_> {
             {
                 return Ok(Some(identity));
             }
-            universe.advance(1)?;
-            if self.time >= self.limit.generations || universe.work() >= self.limit.work / WORK_WITH_FINGERPRINT {
+            self.control.aside(|control| universe.advance_with(1u8, control))?;
+            if !self.pattern.rule().is_binary() {
+                work_of_looking += LEAF_OF_STATES_WORK * universe.leaf_count().placed;
+            }
+            let work = universe.work().saturating_mul(WORK_WITH_FINGERPRINT) + work_of_looking;
+            if self.time >= self.limit.generations || work >= self.limit.work {
                 return Ok(None);
             }
             self.time += 1;
@@ -45,7 +59,7 @@ impl Inquiry<'_, '_> {
     /// Fingerprints belong to one engine, so the search cannot leave the choice to the policy.
     fn engine_for_fingerprints(&self) -> Engine {
         let topology = self.pattern.setting.topology();
-        let can_run = |engine| engine::can_run(engine, &self.pattern.setting.transition(), topology);
+        let can_run = |engine| engine::can_run(engine, &self.pattern.setting.dynamics(), topology);
         let is_small = can_run(Engine::Dense) && Dense::bytes_for(topology) < SMALL_BOARD_BYTES;
         if is_small || !can_run(Engine::Tiles) { Engine::Dense } else { Engine::Tiles }
     }
@@ -59,7 +73,7 @@ impl Inquiry<'_, '_> {
         }
         let population = then.population().to_u64().expect("a flat engine counts in machine integers");
         let period = self.time - lifespan;
-        let shortest_period = if self.pattern.setting.transition().alternates() { 2 } else { 1 };
+        let shortest_period = if self.pattern.setting.dynamics().alternates() { 2 } else { 1 };
         Ok(Some(match population == 0 && period == shortest_period {
             true => Identity::Dies { lifespan },
             false => Identity::Repeats { lifespan, population, period },

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Batch;
+use super::BitBatch;
 use super::mixed::Mixed;
 use crate::control::Control;
 use crate::engine::dense::Dense;
@@ -19,7 +19,7 @@ const ROUND_TO_THREADED_WORK: usize = 8;
 /// Copying a board in and out takes about as long as this many generations.
 const COPYING_IN_GENERATIONS: u64 = 8;
 
-impl Batch {
+impl BitBatch {
     /// The stored boards, in groups that each fill at most one vector.
     pub(super) fn lane_groups(&self) -> Vec<Range<usize>> {
         let lanes = self.kernel.stepper.lanes();
