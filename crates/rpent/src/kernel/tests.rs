@@ -15,7 +15,7 @@ pub(super) fn stand_in_for_avx512(circuit: &Circuit, max_vector_bits: u32) -> Op
 }
 
 fn kernel(rule: &str, bits: u32) -> Kernel {
-    Kernel::new(rule.parse::<Rule>().unwrap().against_background(), bits)
+    Kernel::new(rule.parse::<Rule>().unwrap().against_background().unwrap(), bits)
 }
 
 /// In order as numbers, whose bits are the cells in reading order from the lowest.
@@ -75,7 +75,7 @@ fn check_on_all_inputs(kernel: &Kernel, lives: impl Fn(Square) -> bool, name: &s
 fn every_kind_of_circuit_is_right_on_all_its_inputs_at_every_width() {
     for text in RULES.into_iter().chain(["B/S012345678", "B012345678/S", "B2n3/S23-q"]) {
         for bits in VECTOR_BITS {
-            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
+            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board().unwrap(), bits);
             check_on_all_inputs(&kernel, |square| reference::lives(text, square), &format!("{text} at {bits} bits"));
         }
     }
@@ -88,7 +88,7 @@ fn each_count_alone_is_right_on_all_its_inputs() {
         for count in 0..=neighbours {
             for text in [format!("B{count}/S{suffix}"), format!("B/S{count}{suffix}")] {
                 for bits in VECTOR_BITS {
-                    let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
+                    let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board().unwrap(), bits);
                     check_on_all_inputs(
                         &kernel,
                         |square| reference::lives(&text, square),
@@ -108,7 +108,7 @@ fn life_with_any_square_and_its_mirror_image_changed_is_right_on_all_its_inputs(
         let lives = life_but_for([index, upside_down(index)]);
         let text = map_rule(&lives);
         for bits in VECTOR_BITS {
-            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
+            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board().unwrap(), bits);
             // A few squares are the only ones with their count, and give a rule that counts.
             assert!(matches!(Circuit::new(&kernel.transition), Circuit::NearlyLife(_) | Circuit::Moore(_)), "{text}");
             check_on_all_inputs(&kernel, &lives, &format!("{text} at {bits} bits"));
@@ -121,7 +121,7 @@ fn life_with_any_square_and_its_mirror_image_changed_is_right_on_all_its_inputs(
 #[test]
 fn both_ways_to_read_a_table_are_right_on_all_their_inputs() {
     for text in ["B2-a/S12", "B02-a3i/S1e2", "W110"] {
-        let usual = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), 512);
+        let usual = Kernel::new(text.parse::<Rule>().unwrap().on_a_board().unwrap(), 512);
         let circuit = Circuit::new(&usual.transition);
         let Circuit::Table(tables) = &circuit else { panic!("{text} needs a table") };
         let wide = tables.each_ref().map(gates::Lookup::<true>::new);
@@ -144,7 +144,7 @@ fn random_tables_are_right_on_all_their_inputs() {
         let lives = |square| answers[index_in_map(square)];
         let text = map_rule(lives);
         for bits in VECTOR_BITS {
-            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board(), bits);
+            let kernel = Kernel::new(text.parse::<Rule>().unwrap().on_a_board().unwrap(), bits);
             check_on_all_inputs(&kernel, lives, &format!("{text} at {bits} bits"));
         }
     }
@@ -283,7 +283,7 @@ fn a_new_window_that_comes_twice_in_one_call_is_stepped_once() {
 
 #[test]
 fn a_rule_gets_the_cheapest_circuit_that_it_can() {
-    let circuit = |text: &str| Circuit::new(&text.parse::<Rule>().unwrap().against_background());
+    let circuit = |text: &str| Circuit::new(&text.parse::<Rule>().unwrap().against_background().unwrap());
     assert!(matches!(circuit("B3/S23"), Circuit::Life));
     assert!(matches!(circuit("B0123478/S01234678"), Circuit::Life));
     assert!(matches!(circuit("B017/S01"), Circuit::Moore(_)));

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::*;
 use crate::engine::dense::Dense;
 use crate::engine::tiles::Tiles;
-use crate::engine::{self, Cells, Flat};
+use crate::engine::{self, Cells, Flat, FlatBits};
 use crate::error::ErrorKind;
 use crate::reference::{CellSet, World};
 use crate::testing::{Dice, GRIDS, RULES, VECTOR_BITS};
@@ -194,8 +194,8 @@ fn tiles_are_the_same_with_a_memo_for_each_share() {
 #[test]
 fn tiles_still_know_their_windows_after_a_stay_in_hashlife() {
     let start = pattern(&Dice::new(18).soup(0..100, 0..100), "B3/S2-i34q");
-    let work = |tiles: &mut dyn Flat| {
-        let added = start.tree.scan(Rect::ALL, &mut |patch| tiles.add_patch(patch));
+    let work = |tiles: &mut dyn FlatBits| {
+        let added = start.cells.live.scan(Rect::ALL, &mut |patch| tiles.add_patch(patch));
         let mut work = 0;
         let stepped = engine::advance(tiles, 256, false, &mut Workers::new(1), |_, stepped| {
             work += stepped.work;
@@ -203,7 +203,7 @@ fn tiles_still_know_their_windows_after_a_stay_in_hashlife() {
         });
         added.and(stepped).map(|_| work).unwrap()
     };
-    let kernel = Universe::from_pattern(&start).kernel;
+    let kernel = Universe::from_pattern(&start).kernel.bits().clone();
     let mut tiles = Box::new(Tiles::new(Topology::INFINITE, kernel, usize::MAX));
     let first = work(tiles.as_mut());
     let cells = tiles.population();
@@ -217,7 +217,7 @@ fn tiles_still_know_their_windows_after_a_stay_in_hashlife() {
 fn a_dense_step_is_short_where_a_table_must_be_read_without_shuffles() {
     let start = pattern(&CellSet::new(), "B2-a/S12:T4096,4096");
     let universe = Universe::with_options(&start, Options::new().max_vector_bits(64)).unwrap();
-    let mut dense = Dense::new(universe.topology(), universe.kernel.clone(), usize::MAX).unwrap();
+    let mut dense = Dense::new(universe.topology(), universe.kernel.bits().clone(), usize::MAX).unwrap();
     assert!(dense.step(1000, false, &mut Workers::new(1)).unwrap().generations <= 16);
 }
 

@@ -1,6 +1,7 @@
 //! A batch on the GPU, against the same on the processor. The kernels are held to the reference by their own tests.
 
 use super::*;
+use crate::batch::Batch;
 use crate::control::CancelHandle;
 use crate::engine::gpu::StandIn;
 use crate::error::ErrorKind;
@@ -17,7 +18,7 @@ fn batches(engine: Engine, boards: usize) -> [Batch; 2] {
 }
 
 fn populations(batch: &mut Batch, every: u64, states: usize, control: &mut Control) -> Vec<u64> {
-    let mut populations = vec![u64::MAX; states * batch.boards()];
+    let mut populations = vec![u64::MAX; states * batch.count];
     batch.record_populations(every, &mut populations, control).unwrap();
     populations
 }
@@ -32,7 +33,7 @@ fn short_and_long_runs_and_their_populations() {
         assert_eq!(populations(&mut batch, every, states, &mut Control::new()), expected);
         batch.advance(every).unwrap();
         twin.advance(every).unwrap();
-        assert_eq!(batch.words, twin.words);
+        assert_eq!(batch.bits().words, twin.bits().words);
     }
 }
 
@@ -49,7 +50,7 @@ fn a_stopped_run_can_be_made_again() {
     assert_eq!(batch.advance_with(1u64, &mut control).unwrap_err().kind(), ErrorKind::Cancelled);
     batch.advance(1).unwrap();
     twin.advance(1).unwrap();
-    assert_eq!(batch.words, twin.words);
+    assert_eq!(batch.bits().words, twin.bits().words);
 }
 
 #[test]
@@ -64,7 +65,7 @@ fn the_automatic_engine_goes_to_a_card_and_back_as_that_pays() {
         drop(control);
         twin.advance(generations).unwrap();
         assert_eq!(used, expected);
-        assert!(batch.words == twin.words);
+        assert!(batch.bits().words == twin.bits().words);
     }
 }
 
@@ -102,9 +103,9 @@ fn a_lost_device_is_an_error_only_if_it_was_forced() {
     });
     assert!(populations(&mut batch, 100, 4, &mut control) == populations(&mut twin, 100, 4, &mut Control::new()));
     assert!(device.is_lost());
-    assert!(batch.words == twin.words);
+    assert!(batch.bits().words == twin.bits().words);
 
     let [mut batch, twin] = batches(Engine::Gpu, 5);
     assert_eq!(batch.advance(1).unwrap_err().kind(), ErrorKind::GpuFailed);
-    assert_eq!(batch.words, twin.words);
+    assert_eq!(batch.bits().words, twin.bits().words);
 }

@@ -1,8 +1,16 @@
 //! Holds mixed rules and lifespans to the reference.
 
 use super::*;
+use crate::batch::{Batch, Boards, Lifespan};
 use crate::reference::{CellSet, World};
 use crate::testing::{Dice, RULES, VECTOR_BITS};
+
+impl Batch {
+    pub(super) fn bits(&self) -> &BitBatch {
+        let Boards::Bits(bits) = &self.boards else { panic!("its rules have two states") };
+        bits
+    }
+}
 
 struct Case {
     width: usize,
@@ -91,6 +99,7 @@ fn a_lifespan_is_the_first_state_that_comes_again_within_the_limit() {
             let Case { mut worlds, batch, .. } = Case::new(&mut dice, boards, width, height, bits);
             let expected: Vec<_> = worlds.iter_mut().map(first_repeat).collect();
             assert_eq!(batch.lifespans(LIMIT, &mut Control::new()).unwrap(), expected);
+            let batch = batch.bits();
             for slot in 0..boards {
                 assert_eq!(
                     batch.lifespan_alone(slot, LIMIT, &mut Control::new()).unwrap(),

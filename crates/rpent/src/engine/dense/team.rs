@@ -174,7 +174,7 @@ mod tests {
                 let mut expected = World::board(rule, width, board.height, wraps, &cells);
                 expected.advance(generations);
                 for (bits, threads) in VECTOR_BITS.into_iter().flat_map(|bits| [(bits, 2), (bits, 3)]) {
-                    let kernel = &Kernel::new(rule.parse::<Rule>().unwrap().on_a_board(), bits);
+                    let kernel = &Kernel::new(rule.parse::<Rule>().unwrap().on_a_board().unwrap(), bits);
                     let team = Team { kernel, board, strips: split(board.height, threads), generations, odd: false };
                     let mut words = packed(&cells, board);
                     team.run(&mut words, &mut workspaces, &mut Workers::new(threads)).unwrap();

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use super::*;
 use crate::control::CancelHandle;
 use crate::engine::tiles::Tiles;
-use crate::engine::{self, Cells, Flat};
+use crate::engine::{self, Cells, FlatBits};
 use crate::geometry::Rect;
+use crate::kernel::Kernel;
 use crate::quadtree::{LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::reference::{CellSet, World};
 use crate::rule::Rule;
@@ -37,7 +38,7 @@ pub struct Counts {
 const ROOMY: Setup = Setup { streams: None, threads: 1, memory: 1 << 30 };
 
 fn kernel(rule: &str) -> Kernel {
-    Kernel::new(rule.parse::<Rule>().unwrap().against_background(), u32::MAX)
+    Kernel::new(rule.parse::<Rule>().unwrap().against_background().unwrap(), u32::MAX)
 }
 
 fn live(cells: &dyn Cells) -> CellSet {
@@ -68,7 +69,8 @@ fn same_cells(a: &HashLife, b: &HashLife) -> bool {
 }
 
 fn hashlife(cells: &CellSet, rule: &str, setup: Setup) -> HashLife {
-    let mut life = HashLife::new(builder(cells).finish().unwrap(), kernel(rule), setup.memory);
+    let kernel = AnyKernel::Bits(kernel(rule));
+    let mut life = HashLife::new(builder(cells).finish().unwrap(), kernel, setup.memory).unwrap();
     life.staffing.is_eager = true;
     if let Some(mode) = setup.streams {
         life.streams = Reviewer::fixed(mode);
@@ -220,7 +222,7 @@ fn threads_solve_each_node_once() {
         life.tree.store.forget_futures(|_, id, _| id != Id::EMPTY);
         life.load(builder(&cells)).unwrap();
         life.staffing.is_eager = true;
-        life.exponent = Some(FIRST_EXPONENT);
+        life.exponent = Some(FIRST_LEVEL - life.scale.lag);
         life.counts.nodes = 0;
         advance(&mut life, 512, threads);
         life.counts.nodes

@@ -10,7 +10,7 @@ fn tiles_with(cells: &CellSet) -> Tiles {
 }
 
 fn tiles_within(limit: usize, cells: &CellSet) -> Tiles {
-    let kernel = Kernel::new(Rule::life().against_background(), u32::MAX);
+    let kernel = Kernel::new(Rule::life().against_background().unwrap(), u32::MAX);
     let mut tiles = Tiles::new(Topology::INFINITE, kernel, limit);
     cells.iter().for_each(|&(x, y)| tiles.toggle_cell(x, y).unwrap());
     tiles

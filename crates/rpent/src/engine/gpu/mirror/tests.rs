@@ -63,7 +63,7 @@ impl Plain {
 }
 
 fn uploaded(plain: &Plain, rule: &str) -> Mirror {
-    let kernel = Kernel::new(rule.parse::<Rule>().unwrap().on_a_board(), u32::MAX);
+    let kernel = Kernel::new(rule.parse::<Rule>().unwrap().on_a_board().unwrap(), u32::MAX);
     let mut mirror = Mirror::new(plain.shape, plain.populations().len(), &kernel, Need::Any, usize::MAX).unwrap();
     mirror.upload(&plain.words(), &mut Control::new()).unwrap();
     mirror
@@ -134,7 +134,7 @@ fn near(boundaries: &[u32]) -> BTreeSet<usize> {
 
 /// That of a board too large for a tile in either direction.
 fn large_tiling(room: Room) -> Tiling {
-    let rule = RuleSource::new(&Rule::life().on_a_board(), false);
+    let rule = RuleSource::new(&Rule::life().on_a_board().unwrap(), false);
     Tiling::new(Shape::new(5000, 5000, true), 1, rule.most_rows, room)
 }
 
@@ -312,7 +312,7 @@ fn work_that_is_thrown_away_without_a_word_is_noticed() {
     let mut plain = Plain::random(&mut Dice::new(12), LIFE, Shape::new(7, 5, true), 3);
     let start = plain.words();
     plain.advance(3);
-    let kernel = Kernel::new(Rule::life().on_a_board(), u32::MAX);
+    let kernel = Kernel::new(Rule::life().on_a_board().unwrap(), u32::MAX);
     for submissions in 0.. {
         let device = StandIn::new(|_| {});
         device.drop_submission_after(submissions);
