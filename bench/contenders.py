@@ -48,7 +48,7 @@ def lifelib(job: str, *arguments: str | Path | int) -> Command:
 
 
 def lifelib_in_rule(rule: str, job: str, file: Path, generations: int) -> Command:
-    return [PEERS / "lifelib-isotropic", f"isotropic-{job}", file, generations, LIFELIB_RULES[rule]]
+    return [PEERS / "lifelib-isotropic", f"general-{job}", file, generations, LIFELIB_RULES[rule]]
 
 
 def gol_engines(engine: str, file: Path, generations: int = 1) -> Command:

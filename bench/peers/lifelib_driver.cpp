@@ -1,7 +1,8 @@
 // Runs lifelib through its C++ headers, which is faster than through Python.
 //
 //     lifelib_driver tiles|hashlife|streamlife FILE GENERATIONS
-//     lifelib_driver isotropic-tiles|isotropic-hashlife FILE GENERATIONS RULE
+//     lifelib_driver general-tiles|general-hashlife FILE GENERATIONS RULE       (two states)
+//     lifelib_driver aging-tiles|aging-hashlife FILE GENERATIONS RULE           (three states)
 //     lifelib_driver census SOUPS
 //     lifelib_driver algebra JOB FILE
 
@@ -24,8 +25,9 @@ constexpr int HEIGHT = 44;
 constexpr int HEIGHT = 28;
 #endif
 using Tiles = apg::upattern<apg::VTile<HEIGHT>, 28, HEIGHT>;
-// Rules that are not totalistic run only on its general tile.
-using IsotropicTiles = apg::upattern<apg::UTile<1, 1>, 16>;
+// Rules that are not Life-like run only on its general tile, with a layer for each bit of a state.
+template <int LAYERS>
+using GeneralTiles = apg::upattern<apg::UTile<LAYERS, LAYERS>, 16>;
 
 template <class Tiles>
 static void run_tiles(const char* file, uint64_t generations, const char* rule = "b3s23") {
@@ -129,7 +131,9 @@ int main(int, char** arguments) {
     if (job == "tiles") run_tiles<Tiles>(file, generations);
     else if (job == "hashlife") run_tree<HashLife>(file, generations);
     else if (job == "streamlife") run_tree<apg::streamtree<uint32_t, 1>>(file, generations);
-    else if (job == "isotropic-tiles") run_tiles<IsotropicTiles>(file, generations, arguments[4]);
-    else if (job == "isotropic-hashlife") run_tree<HashLife>(file, generations, arguments[4]);
+    else if (job == "general-tiles") run_tiles<GeneralTiles<1>>(file, generations, arguments[4]);
+    else if (job == "general-hashlife") run_tree<HashLife>(file, generations, arguments[4]);
+    else if (job == "aging-tiles") run_tiles<GeneralTiles<2>>(file, generations, arguments[4]);
+    else if (job == "aging-hashlife") run_tree<apg::lifetree<uint32_t, 2>>(file, generations, arguments[4]);
     else return 2;
 }

@@ -8,6 +8,18 @@ use foldhash::HashMap;
 
 use crate::error::{Error, Result};
 
+pub const LINE_WORDS: usize = 8;
+
+/// The widest vector is a cache line. One that straddles two lines takes twice as long to load or store.
+#[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct CacheLine([u64; LINE_WORDS]);
+
+/// At least this many bytes of zeros.
+pub fn zeroed_lines(bytes: usize) -> Result<Vec<CacheLine>> {
+    zeroed(bytes.div_ceil(size_of::<CacheLine>()))
+}
+
 /// The memory limit of a user who sets none: half of the machine's or the container's memory,
 /// or a quarter of the address space, since tables reserve more than they touch.
 pub fn default_limit() -> usize {

@@ -22,8 +22,6 @@ use crate::topology::Topology;
 const ENDLESS: f64 = 1e100;
 /// A tree of more levels may hold cells that machine integers cannot name.
 const MOST_LEVELS_FOR_TILES: u32 = 60;
-/// A guess. The giant patterns of rules with states are circuits, whose wires are mostly idle.
-const SHARE_OF_STATES_AWAKE: f64 = 0.25;
 
 pub fn as_f64(number: &BigUint) -> f64 {
     number.to_f64().map_or(ENDLESS, |number| number.min(ENDLESS))
@@ -144,10 +142,10 @@ impl Facts for UniverseFacts<'_> {
     }
 
     fn share_awake(&self) -> f64 {
-        let tree = self.state.tree().expect("it is asked only of cells that have no engine");
+        let State::Loaded(trees) = self.state else { unreachable!("it is asked only of cells that have no engine") };
         match self.kernel {
-            AnyKernel::Bits(kernel) => Tiles::share_awake(tree, kernel),
-            AnyKernel::States(_) => SHARE_OF_STATES_AWAKE,
+            AnyKernel::Bits(kernel) => Tiles::share_awake(&trees.live, kernel),
+            AnyKernel::States(kernel) => ByteTiles::share_awake(trees, kernel).unwrap_or(1.0),
         }
     }
 }

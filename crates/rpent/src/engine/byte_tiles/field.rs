@@ -8,19 +8,20 @@ use foldhash::HashMap;
 
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, StatePatch, bit_range};
-use crate::kernel::states::{CHUNK, StateWindow};
-use crate::memory;
+use crate::kernel::states::{CHUNK, StateWindow, array_at, array_at_mut};
+use crate::memory::{self, CacheLine, Zeroable};
 use crate::topology::{Edges, Topology};
 
 /// The tile that stands for all that do not exist. It stays empty.
 pub const NO_TILE: usize = 0;
-const WORD: usize = size_of::<u64>();
 
 pub struct Field {
     pub topology: Topology,
     pub side: usize,
-    /// Tile after tile, and a spare chunk. Cells off the grid are 0.
-    words: Vec<u64>,
+    /// Tile after tile, and a spare line. Cells off the grid are 0.
+    present: Vec<CacheLine>,
+    /// The same a step ago, which the next are written over. So only what has changed since then need be written.
+    pub older: Vec<CacheLine>,
     /// The column and row of each among tiles.
     positions: Vec<Point>,
     numbers: HashMap<Point, usize>,
@@ -44,8 +45,9 @@ impl Field {
 
     pub fn new(topology: Topology, side: usize, limit: usize) -> Result<Self> {
         let most_tiles = limit / Self::bytes_per_tile(side);
-        let words = memory::zeroed((side * side + CHUNK) / WORD)?;
-        Ok(Self { topology, side, words, positions: vec![(0, 0)], numbers: HashMap::default(), most_tiles })
+        let present = memory::zeroed_lines(side * side + CHUNK)?;
+        let older = memory::zeroed(present.len())?;
+        Ok(Self { topology, side, present, older, positions: vec![(0, 0)], numbers: HashMap::default(), most_tiles })
     }
 
     /// The tiles, with the one that stands for none.
@@ -53,8 +55,8 @@ impl Field {
         self.positions.len()
     }
 
-    fn words_per_tile(&self) -> usize {
-        self.side * self.side / WORD
+    fn lines_per_tile(&self) -> usize {
+        self.side * self.side / size_of::<CacheLine>()
     }
 
     #[inline(always)]
@@ -64,7 +66,7 @@ impl Field {
 
     /// The place of a cell among the bytes, given its tile.
     #[inline(always)]
-    fn place(&self, tile: usize, x: i64, y: i64) -> usize {
+    pub fn place(&self, tile: usize, x: i64, y: i64) -> usize {
         let within = |at: i64| at as usize & (self.side - 1);
         (tile * self.side + within(y)) * self.side + within(x)
     }
@@ -89,12 +91,14 @@ impl Field {
         if tile >= self.most_tiles {
             return Err(Error::out_of_memory());
         }
-        let len = self.words.len() + self.words_per_tile();
-        let most = self.most_tiles.saturating_mul(self.words_per_tile()).saturating_add(CHUNK);
-        memory::reserve(&mut self.words, len, most)?;
+        let len = self.present.len() + self.lines_per_tile();
+        let most = self.most_tiles.saturating_mul(self.lines_per_tile()).saturating_add(1);
+        memory::reserve(&mut self.present, len, most)?;
+        memory::reserve(&mut self.older, len, most)?;
         memory::reserve(&mut self.positions, tile + 1, self.most_tiles)?;
         memory::reserve_entry(&mut self.numbers)?;
-        self.words.resize(len, 0);
+        self.present.resize(len, CacheLine::zeroed());
+        self.older.resize(len, CacheLine::zeroed());
         self.positions.push(position);
         self.numbers.insert(position, tile);
         Ok(tile)
@@ -102,7 +106,7 @@ impl Field {
 
     #[inline(always)]
     fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.words)
+        bytemuck::cast_slice(&self.present)
     }
 
     pub fn state(&self, x: i64, y: i64) -> u8 {
@@ -112,8 +116,9 @@ impl Field {
     /// The square and the states of each tile that has a live cell and meets `rect`.
     pub fn occupied(&self, rect: Rect) -> impl Iterator<Item = (StatePatch<'_>, &[u64])> {
         let side = self.side as i64;
-        let tiles = self.positions.iter().zip(self.words.chunks_exact(self.words_per_tile()));
-        tiles.filter_map(move |(&(column, row), words)| {
+        let tiles = self.positions.iter().zip(self.present.chunks_exact(self.lines_per_tile()));
+        tiles.filter_map(move |(&(column, row), lines)| {
+            let words = bytemuck::cast_slice(lines);
             let square = Rect::new(column * side, row * side, side as u64, side as u64);
             let patch = StatePatch { rect: square, states: bytemuck::cast_slice(words) };
             (square.overlaps(rect) && !is_empty(words)).then_some((patch, words))
@@ -122,20 +127,29 @@ impl Field {
 
     /// Frees the tiles that are empty.
     pub fn sweep(&mut self) {
-        let len = self.words_per_tile();
+        let len = self.lines_per_tile();
         let mut kept = 1;
         self.numbers.clear();
         for tile in 1..self.len() {
-            if !is_empty(&self.words[tile * len..][..len]) {
-                self.words.copy_within(tile * len..(tile + 1) * len, kept * len);
+            if !is_empty(bytemuck::cast_slice(&self.present[tile * len..][..len])) {
+                for lines in [&mut self.present, &mut self.older] {
+                    lines.copy_within(tile * len..(tile + 1) * len, kept * len);
+                }
                 self.positions[kept] = self.positions[tile];
                 self.numbers.insert(self.positions[kept], kept);
                 kept += 1;
             }
         }
         self.positions.truncate(kept);
-        self.words.truncate(kept * len);
-        self.words.resize(kept * len + CHUNK / WORD, 0);
+        for lines in [&mut self.present, &mut self.older] {
+            lines.truncate(kept * len);
+            lines.resize(kept * len + 1, CacheLine::zeroed());
+        }
+    }
+
+    /// Takes what was written over the older cells as the present ones.
+    pub fn flip(&mut self) {
+        std::mem::swap(&mut self.present, &mut self.older);
     }
 
     /// Cuts a rectangle's columns and its rows at the sides of tiles. On a plain torus they wrap.
@@ -151,62 +165,75 @@ impl Field {
         [along(rect.columns(), &self.topology.columns), along(rect.rows(), &self.topology.rows)]
     }
 
-    /// Copies the cells of `rect` into a window.
+    /// Fills a window. `moves` is scratch space.
     #[inline(always)]
-    pub fn gather(&self, rect: Rect, window: &mut StateWindow) {
-        let [columns, rows] = self.segments(rect);
+    pub fn gather(&self, window: &mut StateWindow, moves: &mut Vec<(usize, usize)>) {
+        let [columns, rows] = self.segments(window.rect);
+        let stride = window.stride;
+        let cells = window.cells_mut();
         for down in rows {
-            // Each chunk runs on past its segment, and the next segment writes over that.
+            moves.clear();
             for across in columns.clone() {
                 let first = self.place(self.tile_at(across.start, down.start), across.start, down.start);
-                let target = down.offset * window.stride + across.offset;
-                for x in (0..across.len).step_by(CHUNK) {
-                    let from = &self.bytes()[first + x..];
-                    let to = &mut window.cells[target + x..];
-                    for y in 0..down.len {
-                        to[y * window.stride..][..CHUNK].copy_from_slice(&from[y * self.side..][..CHUNK]);
-                    }
+                moves.extend((0..across.len).step_by(CHUNK).map(|x| (first + x, across.offset + x)));
+            }
+            // Each chunk runs on past its segment, and the next one writes over that.
+            for y in 0..down.len {
+                let from = &self.bytes()[y * self.side..];
+                let to = &mut cells[(down.offset + y) * stride..];
+                for &(source, target) in &*moves {
+                    *array_at_mut::<_, CHUNK>(to, target) = *array_at(from, source);
                 }
             }
         }
     }
 
-    /// Writes a stepper's output over `rect`, which is in one `tile`, and gives the box of the cells that changed.
+    /// Writes the next states of `rect`, which is in one `tile`, over its `older` rows. Gives the box of those that
+    /// differ from the present ones.
     #[inline(always)]
-    pub fn commit<S: Simd>(&mut self, simd: S, tile: usize, rect: Rect, output: &[u8]) -> Option<Rect> {
-        const LANES: [u8; CHUNK] = {
-            let mut lanes = [0; CHUNK];
-            let mut lane = 0;
-            while lane < CHUNK {
-                lanes[lane] = lane as u8;
-                lane += 1;
-            }
-            lanes
-        };
-        let (stride, _) = StateWindow::output_size(rect);
-        let first = self.place(tile, rect.x, rect.y);
-        let cells = &mut bytemuck::cast_slice_mut::<_, u8>(&mut self.words)[first..];
+    pub fn scatter<S: Simd>(
+        &self,
+        simd: S,
+        tile: usize,
+        rect: Rect,
+        window: &StateWindow,
+        older: &mut [u8],
+    ) -> Option<Rect> {
+        let side = self.side;
+        let present = &self.bytes()[self.place(tile, 0, rect.y)..][..older.len()];
+        let left = rect.x as usize & (side - 1);
+        let right = left + rect.width as usize;
+        let chunks = left / CHUNK * CHUNK..right.next_multiple_of(CHUNK);
+        let lanes = u8x32::from_fn(simd, |lane| lane as u8);
         let mut columns = i64::MAX..0;
-        let mut rows = i64::MAX..0;
-        for x in (0..rect.width as usize).step_by(CHUNK) {
-            let is_inside = u8x32::from_slice(simd, &LANES).simd_lt((rect.width as usize - x).min(CHUNK) as u8);
-            let mut changed = 0;
+        for x in chunks.clone().step_by(CHUNK) {
+            let is_inside = lanes.simd_ge(left.saturating_sub(x) as u8) & lanes.simd_lt((right - x).min(CHUNK) as u8);
+            let next = &window.cells_from_before(left - chunks.start)[x - chunks.start..];
+            let mut differences = u8x32::splat(simd, 0);
             for y in 0..rect.height as usize {
-                let chunk = &mut cells[y * self.side + x..][..CHUNK];
-                let old = u8x32::from_slice(simd, chunk);
-                let new = is_inside.select(u8x32::from_slice(simd, &output[y * stride + x..][..CHUNK]), old);
-                chunk.copy_from_slice(new.as_slice());
-                let differences = !new.simd_eq(old).to_bitmask() & bit_range(0..CHUNK as i64);
-                changed |= differences;
-                rows.start = rows.start.min(if differences == 0 { i64::MAX } else { y as i64 });
-                rows.end = rows.end.max(if differences == 0 { 0 } else { y as i64 + 1 });
+                let old = u8x32::from_slice(simd, array_at::<_, CHUNK>(present, y * side + x));
+                let new = u8x32::from_slice(simd, array_at::<_, CHUNK>(next, y * window.stride));
+                let new = is_inside.select(new, old);
+                *array_at_mut::<_, CHUNK>(older, y * side + x) = new.into();
+                differences |= new ^ old;
             }
+            let changed = !differences.simd_eq(0).to_bitmask() & bit_range(0..CHUNK as i64);
             if changed != 0 {
                 columns.start = columns.start.min(x as i64 + i64::from(changed.trailing_zeros()));
                 columns.end = x as i64 + i64::from(changed.ilog2()) + 1;
             }
         }
-        (!rows.is_empty()).then(|| Rect::between(columns, rows).moved(rect.x, rect.y))
+        if columns.is_empty() {
+            return None;
+        }
+        let mut rows = 0..rect.height as usize;
+        while are_alike(present, older, rows.start * side, &chunks) {
+            rows.start += 1;
+        }
+        while are_alike(present, older, (rows.end - 1) * side, &chunks) {
+            rows.end -= 1;
+        }
+        Some(Rect::between(columns, rows.start as i64..rows.end as i64).moved(rect.x - left as i64, rect.y))
     }
 
     /// Takes the states of `rect`, which is on the grid, from a patch. If it fails, the cells are as they were.
@@ -221,11 +248,17 @@ impl Field {
             let tile = self.tile_at(part.x, part.y);
             for (x, y, states) in patch.rows_in(part).filter(|_| tile != NO_TILE) {
                 let first = self.place(tile, x, y);
-                bytemuck::cast_slice_mut(&mut self.words)[first..][..states.len()].copy_from_slice(states);
+                bytemuck::cast_slice_mut(&mut self.present)[first..][..states.len()].copy_from_slice(states);
             }
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn are_alike(a: &[u8], b: &[u8], row_start: usize, chunks: &Range<usize>) -> bool {
+    let mut places = (row_start + chunks.start..row_start + chunks.end).step_by(CHUNK);
+    places.all(|place| array_at::<_, CHUNK>(a, place) == array_at(b, place))
 }
 
 fn is_empty(words: &[u64]) -> bool {

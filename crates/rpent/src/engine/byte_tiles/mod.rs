@@ -1,10 +1,10 @@
 //! The tile engine for cells that are bytes: any grid and any range, at a cost that follows what changes.
 //!
 //! ```text
-//!     step:
+//!     step, of a few generations:
 //!         for each box of cells that changed, wake those that can see it: a box in each tile, called a visit
-//!         for each visit, on any thread: copy its cells and their margin to a window, and step that
-//!         write each result back, and note the box of the cells that differ
+//!         for each visit, on any thread: copy its cells and their margin to a window, step that,
+//!             write the result over the cells of the step before, and note the box of the cells that differ
 //! ```
 //!
 //! A visit is only as large as it must be, so one ant costs a few cells and a soup is stepped in whole tiles.
@@ -19,9 +19,9 @@ use super::{Cells, Flat, Stepped, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Rect, Sink, StatePatch, StateSink, live_bits};
 use crate::hash::{hash_words, mix};
-use crate::kernel::states::{StateKernel, StateStepper};
+use crate::kernel::states::{StateKernel, StateStepper, array_at_mut};
 use crate::options::Engine;
-use crate::quadtree::{Builder, LEAF_SIDE, LeafCount};
+use crate::quadtree::{Builder, LEAF_SIDE, LeafCount, STATES_SIDE, Trees};
 use crate::topology::Topology;
 use crate::workers::Workers;
 use field::Field;
@@ -38,6 +38,8 @@ pub struct ByteTiles {
     kernel: StateKernel,
     /// Boxes that hold every cell that the last step, or an edit, has changed.
     changed: Vec<Rect>,
+    /// The generations in that step. What it left alone may change in a step of another length.
+    last_stride: Option<usize>,
     plan: Plan,
     visitors: Vec<Visitor>,
     most_visitors: usize,
@@ -49,6 +51,7 @@ pub struct ByteTiles {
 /// What each thread has to itself.
 struct Visitor {
     stepper: StateStepper,
+    moves: Vec<(usize, usize)>,
     work: Work,
 }
 
@@ -57,20 +60,25 @@ impl ByteTiles {
         let side = kernel.best_side();
         let share = limit / MEMORY_TO_VISITORS;
         let cache_bytes = (share / 2).min(MOST_CACHE_BYTES);
-        let each = kernel.bytes_for(side, cache_bytes);
+        let each = kernel.bytes_for(Self::window_side(&kernel), cache_bytes);
         let left = limit.checked_sub(share.max(each)).ok_or_else(Error::out_of_memory)?;
-        let (width, height) = topology.sides();
-        let whole_board = kernel.transition.fills_empty_space().then_some(Rect::new(0, 0, width, height));
-        Ok(Self {
+        let mut tiles = Self {
             field: Field::new(topology, side, left)?,
             kernel,
-            changed: whole_board.into_iter().filter(|_| width.min(height) > 0).collect(),
+            changed: Vec::new(),
+            last_stride: None,
             plan: Plan::default(),
             visitors: Vec::new(),
             most_visitors: (share / each).max(1),
             cache_bytes,
             next_sweep: FEW_TILES,
-        })
+        };
+        tiles.wake_all();
+        Ok(tiles)
+    }
+
+    fn window_side(kernel: &StateKernel) -> usize {
+        kernel.best_side() + 2 * kernel.best_stride() * kernel.reach()
     }
 
     /// Roughly the memory for the cells of as many squares as the policy calls leaves.
@@ -78,15 +86,41 @@ impl ByteTiles {
         leaves.saturating_mul(Field::bytes_per_tile(LEAF_SIDE) as u64)
     }
 
+    /// Roughly the share of the cells that would be stepped, if a leaf is large enough to tell. It is never 0.
+    pub fn share_awake(trees: &Trees, kernel: &StateKernel) -> Option<f64> {
+        const SAMPLES: u64 = 256;
+        const INNER: usize = STATES_SIDE - 2;
+        /// A visit's box takes in still cells between those that change.
+        const SPREAD: f64 = 2.0;
+        let tree = &trees.states.as_ref().filter(|_| kernel.reach() == 1)?.0;
+        let mut stepper = kernel.stepper(STATES_SIDE, 0).ok()?;
+        let changes = |&seed: &u64| {
+            stepper.window.open(Rect::new(0, 0, INNER as u64, INNER as u64), 1);
+            let stride = stepper.window.stride;
+            let rows = *tree.any_leaf(seed).states();
+            (0..STATES_SIDE).for_each(|y| *array_at_mut(stepper.window.cells_mut(), y * stride) = rows[y]);
+            stepper.step(false);
+            (0..INNER).any(|y| rows[y + 1][1..=INNER] != stepper.window.cells()[y * stride..][..INNER])
+        };
+        let changed = (0..SAMPLES).filter(changes).count();
+        Some((SPREAD * (changed + 1) as f64 / SAMPLES as f64).min(1.0))
+    }
+
     fn sweep(&mut self) {
-        self.plan.abandon();
+        self.end_plan();
+        self.plan.visit_of.clear();
         self.field.sweep();
         self.next_sweep = 2 * self.field.len() + FEW_TILES;
     }
 
-    /// The box of each tile's live cells.
-    fn live_boxes(&self) -> impl Iterator<Item = Rect> {
-        self.field.occupied(Rect::ALL).filter_map(|(tile, _)| live_box(tile))
+    /// Takes every cell that could change to have changed.
+    fn wake_all(&mut self) {
+        let (width, height) = self.field.topology.sides();
+        if self.kernel.transition.fills_empty_space() && width.min(height) > 0 {
+            self.changed = vec![Rect::new(0, 0, width, height)];
+        } else {
+            self.changed.extend(self.field.occupied(Rect::ALL).filter_map(|(tile, _)| live_box(tile)));
+        }
     }
 
     /// Replaces the states of a rectangle, as far as it is on the grid. If it fails, the cells are as they were.
@@ -97,7 +131,7 @@ impl ByteTiles {
         }
         let rect = self.field.topology.crop(patch.rect);
         self.field.write(patch, rect).inspect_err(|_| self.sweep())?;
-        self.plan.abandon();
+        self.end_plan();
         self.changed.push(rect);
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! One generation: plan the visits, step them on any thread, and write them all back.
+//! One step: plan the visits, and make them on any thread.
 
 use std::ops::Range;
 
@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
 use crate::kernel::backend::vectorize;
 use crate::kernel::states::{CHUNK, StateKernel, StateWindow};
-use crate::memory;
 use crate::quadtree::LEAF_SIDE;
 use crate::topology::{Edges, Topology};
 use crate::workers::Workers;
@@ -17,7 +16,7 @@ use crate::workers::Workers;
 /// The work of planning a visit, and of moving a chunk into a window and back.
 const VISIT_WORK: Work = 120;
 const MOVE_WORK: Work = 3;
-/// A call returns after about this much work, even within a generation, so that it can be stopped.
+/// A call returns after about this much work, even within a step, so that it can be stopped.
 const WORK_PER_CALL: Work = 10_000_000;
 /// A thread is worth waking for this much.
 const WORK_PER_THREAD: Work = 60_000;
@@ -28,35 +27,22 @@ const NO_VISIT: u32 = u32::MAX;
 struct Visit {
     tile: usize,
     rect: Rect,
+    /// Those that did.
+    changed: Option<Rect>,
 }
 
-impl Visit {
-    fn output_len(&self) -> usize {
-        let (stride, rows) = StateWindow::output_size(self.rect);
-        stride * rows
-    }
-}
-
-/// The generation that is under way.
+/// The step that is under way.
 #[derive(Default)]
 pub struct Plan {
+    generations: usize,
     visits: Vec<Visit>,
-    /// While planning, each tile's visit.
-    visit_of: Vec<u32>,
-    /// Their next cells, one after another.
-    output: Vec<u8>,
-    /// The visits that have been stepped, and their output.
+    /// While planning, each tile's visit. It is cleared if that fails.
+    pub visit_of: Vec<u32>,
+    /// The visits that have been made.
     done: usize,
-    written: usize,
 }
 
 impl Plan {
-    /// Must be called if the cells or the tiles' numbers change.
-    pub fn abandon(&mut self) {
-        self.visits.clear();
-        self.visit_of.clear();
-    }
-
     /// Adds cells to those that will be stepped. On a plain torus they may go past its edges.
     #[inline]
     fn wake(&mut self, rect: Rect, field: &mut Field) -> Result<()> {
@@ -72,7 +58,7 @@ impl Plan {
                     visit.rect = visit.rect.union(rect);
                 } else {
                     self.visit_of[tile] = self.visits.len() as u32;
-                    self.visits.push(Visit { tile, rect });
+                    self.visits.push(Visit { tile, rect, changed: None });
                 }
             }
         }
@@ -100,29 +86,43 @@ fn has_ghosts(topology: &Topology, rect: Rect) -> bool {
     topology.edges().is_none() && !topology.holds(rect)
 }
 
+fn fill(window: &mut StateWindow, field: &Field, kernel: &StateKernel, moves: &mut Vec<(usize, usize)>) {
+    vectorize!(kernel.backend, _simd => field.gather(window, moves));
+    let StateWindow { rect, stride, .. } = *window;
+    if has_ghosts(&field.topology, rect) {
+        for ((x, y), cell) in ghosts(&field.topology, rect) {
+            window.cells_mut()[(y - rect.y) as usize * stride + (x - rect.x) as usize] = field.state(cell.0, cell.1);
+        }
+    }
+}
+
 impl ByteTiles {
-    /// The work of stepping these cells, if no cache misses.
-    fn work_for(kernel: &StateKernel, width: usize, height: usize) -> Work {
-        let chunks = (width + 2 * kernel.reach()).div_ceil(CHUNK) * (height + 2 * kernel.reach());
-        VISIT_WORK + MOVE_WORK * chunks as Work + kernel.work_for(width, height)
+    /// The work of a visit, if no cache misses.
+    fn work_for(kernel: &StateKernel, width: usize, height: usize, generations: usize) -> Work {
+        let margins = 2 * generations * kernel.reach();
+        let chunks = (width + margins).div_ceil(CHUNK) * (height + margins);
+        VISIT_WORK + MOVE_WORK * chunks as Work + kernel.work_for(width, height, generations)
     }
 
-    /// That of as many cells as the policy calls a leaf, in a tile that is all awake.
+    /// That of a generation, for as many cells as the policy calls a leaf, in a tile that is all awake.
     pub fn work_per_leaf(kernel: &StateKernel) -> f64 {
         let side = kernel.best_side();
-        Self::work_for(kernel, side, side) as f64 / (side / LEAF_SIDE).pow(2) as f64
+        let stride = kernel.best_stride();
+        Self::work_for(kernel, side, side, stride) as f64 / (stride * (side / LEAF_SIDE).pow(2)) as f64
     }
 
     fn work_of(&self, visit: &Visit) -> Work {
-        Self::work_for(&self.kernel, visit.rect.width as usize, visit.rect.height as usize)
+        Self::work_for(&self.kernel, visit.rect.width as usize, visit.rect.height as usize, self.plan.generations)
     }
 
     pub(super) fn take_step(&mut self, generations: u64, odd: bool, workers: &mut Workers) -> Result<Stepped> {
-        if self.plan.visits.is_empty() {
-            self.make_plan().inspect_err(|_| self.sweep())?;
+        if self.plan.visits.is_empty() || generations < self.plan.generations as u64 {
+            self.make_plan(generations).inspect_err(|_| self.sweep())?;
         }
+        let stride = self.plan.generations as u64;
         if self.plan.visits.is_empty() {
-            return Ok(Stepped { generations, work: VISIT_WORK, nominal_work: VISIT_WORK });
+            self.last_stride = Some(self.plan.generations);
+            return Ok(Stepped { generations: generations / stride * stride, work: VISIT_WORK, nominal_work: VISIT_WORK });
         }
         let mut end = self.plan.done;
         let mut nominal_work = 0;
@@ -134,25 +134,40 @@ impl ByteTiles {
         let work = nominal_work + self.visit(end, odd, threads.max(1), workers)?;
         let is_finished = end == self.plan.visits.len();
         if is_finished {
-            self.commit();
+            self.changed.clear();
+            self.end_plan();
+            self.field.flip();
+            self.last_stride = Some(self.plan.generations);
         }
-        Ok(Stepped { generations: is_finished.into(), work, nominal_work })
+        Ok(Stepped { generations: if is_finished { stride } else { 0 }, work, nominal_work })
     }
 
-    fn make_plan(&mut self) -> Result<()> {
+    /// Ends the plan, whether or not it is finished. What its visits have written will be written over.
+    pub(super) fn end_plan(&mut self) {
+        self.changed.extend(self.plan.visits.drain(..).filter_map(|visit| visit.changed));
+    }
+
+    fn make_plan(&mut self, generations: u64) -> Result<()> {
+        self.end_plan();
         if self.field.len() >= self.next_sweep {
             self.sweep();
         }
-        if self.kernel.transition.alternates() {
-            // What was still under one step need not be under the other.
-            self.changed = self.live_boxes().collect();
+        // Only one row of cells can be seen across an edge that is shifted or twisted.
+        let longest = if self.field.topology.edges().is_none() { 1 } else { self.kernel.best_stride() };
+        let stride = generations.min(longest as u64) as usize;
+        // What came back after one step comes back after several of those, if they are all alike.
+        let repeats = |last: usize| stride.is_multiple_of(last) && (last % 2 == 0 || !self.kernel.transition.alternates());
+        if !self.last_stride.is_none_or(repeats) {
+            self.wake_all();
         }
+        self.plan.generations = stride;
+        let margin = (stride * self.kernel.reach()) as u64;
         let Self { field, plan, changed, .. } = self;
         let topology = field.topology.clone();
         for rect in changed.iter() {
-            let near = rect.grown(self.kernel.reach() as u64);
+            let near = rect.grown(margin);
             // The window of a cell there goes as far again, and is rounded up.
-            near.grown(self.kernel.reach() as u64 + 1).checked().map_err(|error| error.during("the tile engine"))?;
+            near.grown(margin + 1).checked().map_err(|error| error.during("the tile engine"))?;
             let wraps = topology.edges() == Some(Edges::Wrap);
             plan.wake(if wraps { near } else { topology.crop(near) }, field)?;
             if has_ghosts(&topology, near) {
@@ -161,22 +176,15 @@ impl ByteTiles {
             }
         }
         plan.visits.iter().for_each(|visit| plan.visit_of[visit.tile] = NO_VISIT);
-        self.cut_long_visits();
-
-        let plan = &mut self.plan;
-        let len = plan.visits.iter().map(Visit::output_len).sum();
-        if len > plan.output.len() {
-            memory::reserve(&mut plan.output, len, usize::MAX)?;
-            plan.output.resize(len, 0);
-        }
+        plan.visits.sort_unstable_by_key(|visit| visit.tile);
         plan.done = 0;
-        plan.written = 0;
-        self.changed.try_reserve(plan.visits.len()).map_err(|_| Error::out_of_memory())
+        self.cut_long_visits();
+        self.changed.try_reserve(self.plan.visits.len()).map_err(|_| Error::out_of_memory())
     }
 
     /// Under a rule with very many weights, even one tile may be too much for a call.
     fn cut_long_visits(&mut self) {
-        if Self::work_for(&self.kernel, self.field.side, self.field.side) <= WORK_PER_CALL {
+        if Self::work_for(&self.kernel, self.field.side, self.field.side, self.plan.generations) <= WORK_PER_CALL {
             return;
         }
         for visit in std::mem::take(&mut self.plan.visits) {
@@ -188,42 +196,41 @@ impl ByteTiles {
         }
     }
 
-    /// Steps the visits up to `end`, and gives the work of cache misses.
+    /// Makes the visits up to `end`, and gives the work of cache misses.
     fn visit(&mut self, end: usize, odd: bool, threads: usize, workers: &mut Workers) -> Result<Work> {
         while self.visitors.len() < threads.min(self.most_visitors) {
-            self.visitors.push(Visitor { stepper: self.kernel.stepper(self.field.side, self.cache_bytes)?, work: 0 });
+            let stepper = self.kernel.stepper(Self::window_side(&self.kernel), self.cache_bytes)?;
+            self.visitors.push(Visitor { stepper, moves: Vec::new(), work: 0 });
         }
+        let mut older = std::mem::take(&mut self.field.older);
         let Self { field, kernel, plan, visitors, .. } = self;
-        let mut output = &mut plan.output[plan.written..];
-        let jobs = plan.visits[plan.done..end].iter().map(|visit| {
-            plan.written += visit.output_len();
-            (visit.rect, output.split_off_mut(..visit.output_len()).expect("there is room for every visit"))
+        let generations = plan.generations;
+        let has_dead_edges = field.topology.edges() == Some(Edges::Dead);
+        // The visits are in order, so each takes its own rows from the front of what is left.
+        let mut rest: &mut [u8] = bytemuck::cast_slice_mut(&mut older);
+        let mut taken = 0;
+        let jobs = plan.visits[plan.done..end].iter_mut().map(|visit| {
+            let gap = field.place(visit.tile, 0, visit.rect.y) - taken;
+            let len = gap + visit.rect.height as usize * field.side;
+            taken += len;
+            (visit, &mut rest.split_off_mut(..len).expect("its tile is in the field")[gap..])
         });
         let threads = threads.min(visitors.len());
-        workers.run(&mut visitors[..threads], jobs, |Visitor { stepper, work }, (rect, output)| {
-            let window = &mut stepper.window;
-            let seen = window.frame(rect);
-            vectorize!(kernel.backend, _simd => field.gather(seen, window));
-            if has_ghosts(&field.topology, seen) {
-                for ((x, y), cell) in ghosts(&field.topology, seen) {
-                    window.cells[(y - seen.y) as usize * window.stride + (x - seen.x) as usize] =
-                        field.state(cell.0, cell.1);
+        workers.run(&mut visitors[..threads], jobs, |Visitor { stepper, moves, work }, (visit, older)| {
+            stepper.window.open(visit.rect, generations);
+            fill(&mut stepper.window, field, kernel, moves);
+            for done in 1..=generations {
+                *work += stepper.step(odd ^ (done % 2 == 0));
+                let rect = stepper.window.rect;
+                if done < generations && has_dead_edges && !field.topology.holds(rect) {
+                    stepper.window.keep_only(field.topology.crop(rect));
                 }
             }
-            *work += stepper.step(odd, output);
+            visit.changed =
+                vectorize!(kernel.backend, simd => field.scatter(simd, visit.tile, visit.rect, &stepper.window, older));
         });
+        field.older = older;
         plan.done = end;
         Ok(visitors.iter_mut().map(|visitor| std::mem::take(&mut visitor.work)).sum())
-    }
-
-    fn commit(&mut self) {
-        let Self { field, plan, changed, .. } = self;
-        changed.clear();
-        let mut output = &plan.output[..];
-        vectorize!(self.kernel.backend, simd => for visit in &plan.visits {
-            changed.extend(field.commit(simd, visit.tile, visit.rect, output));
-            output = &output[visit.output_len()..];
-        });
-        plan.visits.clear();
     }
 }

@@ -11,10 +11,10 @@
 
 use std::sync::Arc;
 
-use super::window::StateWindow;
+use super::window::Frame;
 use crate::error::Result;
 use crate::geometry::AROUND;
-use crate::hash::{GOLDEN, hash_words, mix};
+use crate::hash::{GOLDEN, mix};
 use crate::kernel::Work;
 use crate::memory::{self, Zeroable};
 use crate::rule::{Local, Square, place};
@@ -33,9 +33,32 @@ const MOST_FOURS: usize = 1 << 16;
 const MOST_THREES: usize = 1 << 14;
 
 /// Rows of cells, each with its first cell in the low byte.
-pub type Eight = [u64; 8];
 pub type Four = [u32; 4];
 type Two = [u16; 2];
+/// Its quarters, in reading order.
+pub type Eight = [Four; 4];
+
+#[inline(always)]
+fn hash_four(four: Four) -> u64 {
+    let [upper, lower] = bytemuck::cast(four);
+    mix(upper, lower)
+}
+
+/// Squares that overlap share the work of hashing their quarters.
+#[inline(always)]
+fn hash_eight([nw, ne, sw, se]: Eight) -> u64 {
+    mix(hash_four(nw) ^ hash_four(ne).rotate_left(17), hash_four(sw) ^ hash_four(se).rotate_left(17))
+}
+
+#[inline(always)]
+pub fn rows_of(eight: Eight) -> [u64; 8] {
+    std::array::from_fn(|y| u64::from(eight[y / 4 * 2][y % 4]) | u64::from(eight[y / 4 * 2 + 1][y % 4]) << u32::BITS)
+}
+
+#[inline(always)]
+pub fn quarters_of(rows: [u64; 8]) -> Eight {
+    std::array::from_fn(|quarter| std::array::from_fn(|y| (rows[quarter / 2 * 4 + y] >> (quarter % 2 * 32)) as u32))
+}
 
 /// A key can be in only one entry, where it replaces any other. Zeros give zeros, so an unused entry is true.
 struct Cache<K, V> {
@@ -98,11 +121,11 @@ impl Lookup {
     }
 
     /// Gives the work of its misses.
-    pub fn step(&mut self, window: &StateWindow, output: &mut [u8]) -> Work {
-        let StateWindow { ref cells, stride, width, height, .. } = *window;
-        for (y, pair) in (0..height).step_by(2).zip(output.chunks_exact_mut(2 * window.output_stride())) {
+    pub fn step(&mut self, frame: Frame) -> Work {
+        let Frame { cells, next, stride, width, height, .. } = frame;
+        for y in (0..height).step_by(2) {
             let rows: [&[u8]; 4] = std::array::from_fn(|down| &cells[(y + down) * stride..][..width + 2]);
-            let (upper, lower) = pair.split_at_mut(window.output_stride());
+            let (upper, lower) = next[y * stride..].split_at_mut(stride);
             let outputs = upper[..width].as_chunks_mut().0.iter_mut().zip(lower.as_chunks_mut().0);
             for (x, (upper, lower)) in (0..).step_by(2).zip(outputs) {
                 let four = rows.map(|row| u32::from_le_bytes(*row[x..].first_chunk().expect("there is a margin")));
@@ -112,26 +135,37 @@ impl Lookup {
         self.take_work()
     }
 
+    /// The squares are looked for together, so that their misses in the processor's cache overlap.
     #[inline(always)]
-    pub fn step_eight(&mut self, eight: Eight) -> Four {
-        self.work += EIGHT_WORK;
-        let place = self.eights.place(hash_words(&eight));
-        let (key, middle) = &self.eights.entries[place];
-        let differences = key.iter().zip(eight).fold(0, |differences, (a, b)| differences | a ^ b);
-        if differences == 0 { *middle } else { self.learn_eight(eight, place) }
+    pub fn step_eights<const COUNT: usize>(&mut self, eight_at: impl Fn(usize) -> Eight) -> [Four; COUNT] {
+        self.work += COUNT as Work * EIGHT_WORK;
+        let mut places = [0; COUNT];
+        for (number, place) in places.iter_mut().enumerate() {
+            *place = self.eights.place(hash_eight(eight_at(number)));
+            memory::prefetch(&self.eights.entries, *place);
+        }
+        let mut middles = [[0; 4]; COUNT];
+        for (number, (middle, place)) in middles.iter_mut().zip(places).enumerate() {
+            let eight = eight_at(number);
+            let (key, known) = &self.eights.entries[place];
+            let pairs = key.as_flattened().iter().zip(eight.as_flattened());
+            let differences = pairs.fold(0, |differences, (a, b)| differences | a ^ b);
+            *middle = if differences == 0 { *known } else { self.learn_eight(eight, place) };
+        }
+        middles
     }
 
     /// The same middle after only one generation.
     pub fn step_eight_once(&mut self, eight: Eight) -> Four {
         self.work += 4 * FOUR_WORK;
-        let inner = eight.map(|row| row >> u8::BITS);
+        let inner = rows_of(eight).map(|row| row >> u8::BITS);
         self.step_rows(&inner[1..]).map(|row| row as u32)
     }
 
     #[inline(never)]
     fn learn_eight(&mut self, eight: Eight, place: usize) -> Four {
         self.work += 13 * FOUR_WORK;
-        let six: [u64; 6] = self.step_rows(&eight);
+        let six: [u64; 6] = self.step_rows(&rows_of(eight));
         let middle = self.step_rows(&six).map(|row| row as u32);
         self.eights.entries[place] = (eight, middle);
         middle
@@ -154,8 +188,7 @@ impl Lookup {
     #[inline(always)]
     fn step_four(&mut self, four: Four) -> Two {
         let four: Four = std::array::from_fn(|y| four[y] & self.seen_of_four[y]);
-        let [upper, lower] = bytemuck::cast(four);
-        let place = self.fours.place(mix(upper, lower));
+        let place = self.fours.place(hash_four(four));
         let (key, middle) = self.fours.entries[place];
         if key == four { middle } else { self.learn_four(four, place) }
     }

@@ -2,7 +2,7 @@
 //!
 //! | Rule | Stepper |
 //! |---|---|
-//! | Generations | `generations`: byte shuffles on the two-state rule's table, 32 cells at a time |
+//! | Generations | `generations`: byte shuffles, 32 cells at a time |
 //! | Any other on the 3×3 square | `lookup`: the rule's own function, behind caches of squares |
 //! | Larger than Life | `sums`: a few `taps` on running sums |
 
@@ -14,8 +14,8 @@ mod window;
 
 use std::sync::Arc;
 
-pub use lookup::{Eight, Four, Lookup};
-pub use window::{CHUNK, StateWindow};
+pub use lookup::{Eight, Four, Lookup, quarters_of, rows_of};
+pub use window::{CHUNK, StateWindow, array_at, array_at_mut};
 
 use super::Work;
 use super::backend::Backend;
@@ -25,6 +25,10 @@ use crate::rule::{Local, StateTransition};
 use generations::Generations;
 use sums::{SumPlan, Sums};
 
+/// About the widest margin that repays its cells.
+const BEST_MARGIN: usize = 10;
+
+static BM: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("BM").map_or(BEST_MARGIN, |s| s.parse().unwrap()));
 /// A rule made ready for one instruction set. Clones share what was worked out.
 #[derive(Clone)]
 pub struct StateKernel {
@@ -64,22 +68,34 @@ impl StateKernel {
         match self.method {
             Method::Lookup(_) => 32,
             Method::Generations(_) => 128,
-            Method::Sums(_) => (2 * self.reach()).next_power_of_two().max(128),
+            Method::Sums(_) => (2 * self.reach()).next_power_of_two().max(std::env::var("SIDE").map_or(128, |s| s.parse().unwrap())),
         }
     }
 
-    /// The work of a window with this many cells to step, if no cache misses.
-    pub fn work_for(&self, width: usize, height: usize) -> Work {
+    /// The generations for which a window is best stepped. More spend less on moving its cells, and fewer on its margin.
+    pub fn best_stride(&self) -> usize {
         match &self.method {
-            Method::Generations(_) => Generations::work_for(width, height),
-            Method::Lookup(_) => Lookup::work_for(width, height),
-            Method::Sums(plan) => plan.work_for(width, height),
+            Method::Lookup(_) => 1,
+            // Across the edge of a torus, a triangle in the margin may point the wrong way.
+            Method::Sums(plan) if plan.is_triangular() => 1,
+            Method::Generations(_) | Method::Sums(_) => 1 << (*BM / self.reach()).max(1).ilog2(),
         }
+    }
+
+    /// The work of finding this many cells after some generations, if no cache misses.
+    pub fn work_for(&self, width: usize, height: usize, generations: usize) -> Work {
+        let margins = (0..generations).map(|later| 2 * later * self.reach());
+        let work_with = |margins: usize| match &self.method {
+            Method::Generations(rule) => rule.work_for(width + margins, height + margins),
+            Method::Lookup(_) => Lookup::work_for(width + margins, height + margins),
+            Method::Sums(plan) => plan.work_for(width + margins, height + margins),
+        };
+        margins.map(work_with).sum()
     }
 
     /// The most memory that a stepper takes.
     pub fn bytes_for(&self, side: usize, cache_bytes: usize) -> usize {
-        StateWindow::bytes_for(side, self.reach())
+        StateWindow::bytes_for(side)
             + match &self.method {
                 Method::Generations(_) => 0,
                 Method::Lookup(_) => cache_bytes,
@@ -87,7 +103,7 @@ impl StateKernel {
             }
     }
 
-    /// For one thread, and windows of up to this `side`.
+    /// For one thread, and windows of up to this `side` with their margins.
     pub fn stepper(&self, side: usize, cache_bytes: usize) -> Result<StateStepper> {
         let scratch = match &self.method {
             Method::Generations(rule) => Scratch::Generations(rule.clone()),
@@ -111,15 +127,16 @@ enum Scratch {
 }
 
 impl StateStepper {
-    /// Steps the window from an even or an `odd` generation, and gives the work of any cache misses. The `output` has
-    /// the size that [`StateWindow::output_size`] gives.
+    /// Steps the window from an even or an `odd` generation, and gives the work of any cache misses.
     #[inline]
-    pub fn step(&mut self, odd: bool, output: &mut [u8]) -> Work {
-        match &mut self.scratch {
-            Scratch::Generations(rule) => rule.step(self.backend, &self.window, output),
-            Scratch::Sums(sums) => sums.step(self.backend, &self.window, odd, output),
-            Scratch::Lookup(lookup) => return lookup.step(&self.window, output),
-        }
-        0
+    pub fn step(&mut self, odd: bool) -> Work {
+        self.window.step_by(|frame| {
+            match &mut self.scratch {
+                Scratch::Generations(rule) => rule.step(self.backend, frame),
+                Scratch::Sums(sums) => sums.step(self.backend, frame, odd),
+                Scratch::Lookup(lookup) => return lookup.step(frame),
+            }
+            0
+        })
     }
 }

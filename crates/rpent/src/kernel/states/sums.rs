@@ -1,24 +1,24 @@
 //! Larger than Life: running sums over a window, a few reads of those for each cell, and then its fate.
 //!
 //! The sums wrap, in the narrowest integer that holds a neighbourhood's. Only differences of them are used, so neither
-//! that nor what they start from matters.
+//! that nor what they start from matters. Nor do the ends of rows, so the window is taken as one long row.
 
 use std::sync::Arc;
 
 use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x32, u64x4};
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
 use super::taps::{DIRECTIONS, PLANES, Tap, taps_for};
-use super::window::{CHUNK, StateWindow};
+use super::window::{CHUNK, Frame, GROUP, StateWindow, are, array_at, array_at_mut};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::kernel::Work;
 use crate::kernel::backend::{Backend, vectorize};
-use crate::memory;
+use crate::memory::{self, CacheLine};
 use crate::rule::{LongRange, Outcomes, Sums as SumRanges};
 
-/// Columns before a plane's first, since a diagonal may start outside.
-const LEFT_PAD: usize = 8;
 /// With more runs of sums than this, it is quicker to search them for each cell.
 const FEW_RUNS: usize = 24;
 /// The work of a chunk: for its running sums, for each byte of a sum in each tap, and for its fates.
@@ -57,7 +57,8 @@ struct Fates {
 
 pub struct SumPlan {
     reach: usize,
-    last_state: u8,
+    /// 256 wraps to 0, as the state after the last then does.
+    states: u8,
     /// For every cell, or for triangles that point each way.
     taps: Vec<Vec<Tap>>,
     is_used: [bool; PLANES],
@@ -98,7 +99,7 @@ impl SumPlan {
         });
         Self {
             reach: weights.reach as usize,
-            last_state: (rule.states - 1) as u8,
+            states: rule.states as u8,
             is_used: std::array::from_fn(|plane| taps.iter().flatten().any(|tap| tap.plane == plane)),
             taps,
             fates,
@@ -108,6 +109,10 @@ impl SumPlan {
         }
     }
 
+    pub fn is_triangular(&self) -> bool {
+        self.taps.len() > 1
+    }
+
     pub fn work_for(&self, width: usize, height: usize) -> Work {
         let taps = self.taps.iter().map(Vec::len).sum::<usize>() * self.sum_bytes;
         let read = (width + 2 * self.reach).div_ceil(CHUNK) * (height + 2 * self.reach);
@@ -115,36 +120,38 @@ impl SumPlan {
         (RUNNING_WORK * read as f64 + (FATE_WORK + TAP_WORK * taps as f64) * stepped as f64) as Work
     }
 
-    /// A plane has a row above the window's first.
-    fn layout(&self, width: usize, height: usize) -> Layout {
-        let stride = LEFT_PAD + (width + 2 * self.reach).next_multiple_of(CHUNK) + CHUNK + LEFT_PAD;
-        let rows = height + 2 * self.reach + 1;
+    fn layout(&self, stride: usize, rows: usize) -> Layout {
+        // An edge of the neighbourhood may start in the row above the window, and one column before it.
+        let lead = stride + CHUNK;
+        let cells = stride * rows + CHUNK;
         let mut len = 0;
-        let starts = self.is_used.map(|is_used| {
-            let start = len;
-            len += stride * if is_used { rows } else { 1 };
+        let starts = std::array::from_fn(|plane| {
+            let start = len + lead;
+            if plane == 0 || self.is_used[plane] {
+                len = start + cells + GROUP;
+            }
             start
         });
-        Layout { stride, starts, len }
+        Layout { starts, cells, len }
     }
 
     pub fn bytes_for(&self, side: usize) -> usize {
-        self.layout(side, side).len * self.sum_bytes
+        self.layout(StateWindow::stride_for(side), side).len * self.sum_bytes
     }
 }
 
 /// Where the planes are, for one size of window.
 struct Layout {
-    stride: usize,
+    /// The place in each of the window's first cell.
     starts: [usize; PLANES],
+    /// How many sums each needs from there.
+    cells: usize,
     len: usize,
 }
 
 pub struct Sums {
     plan: Arc<SumPlan>,
-    planes: Vec<u32>,
-    /// What each cell of a row counts for.
-    values: Vec<u8>,
+    planes: Vec<CacheLine>,
     reads: Vec<Reads>,
 }
 
@@ -158,32 +165,28 @@ struct Reads {
 
 impl Sums {
     pub fn new(plan: &Arc<SumPlan>, side: usize) -> Result<Self> {
-        let words = plan.bytes_for(side).div_ceil(size_of::<u32>());
-        let values = vec![0; (side + 2 * plan.reach).next_multiple_of(CHUNK)];
         let reads = plan.taps.iter().map(|_| Reads::default()).collect();
-        Ok(Self { plan: Arc::clone(plan), planes: memory::untouched(words, words)?, values, reads })
+        Ok(Self { plan: Arc::clone(plan), planes: memory::zeroed_lines(plan.bytes_for(side))?, reads })
     }
 
-    pub fn step(&mut self, backend: Backend, window: &StateWindow, odd: bool, output: &mut [u8]) {
-        let layout = self.plan.layout(window.width, window.height);
-        self.place_taps(&layout);
+    pub fn step(&mut self, backend: Backend, frame: Frame, odd: bool) {
+        let layout = self.plan.layout(frame.stride, frame.height + 2 * self.plan.reach);
+        self.place_taps(&layout, frame.stride);
         match self.plan.sum_bytes {
-            1 => vectorize!(backend, _simd => self.step_in::<u8>(window, &layout, odd, output)),
-            2 => vectorize!(backend, _simd => self.step_in::<u16>(window, &layout, odd, output)),
-            _ => vectorize!(backend, _simd => self.step_in::<u32>(window, &layout, odd, output)),
+            1 => self.step_in::<u8>(backend, frame, &layout, odd),
+            2 => self.step_in::<u16>(backend, frame, &layout, odd),
+            _ => self.step_in::<u32>(backend, frame, &layout, odd),
         }
     }
 
-    fn place_taps(&mut self, layout: &Layout) {
+    fn place_taps(&mut self, layout: &Layout, stride: usize) {
         let reach = self.plan.reach as i64;
         for (Reads { added, taken, scaled }, taps) in self.reads.iter_mut().zip(&self.plan.taps) {
             added.clear();
             taken.clear();
             scaled.clear();
             for &Tap { plane, step: (x, y), factor } in taps {
-                let place = layout.starts[plane]
-                    + (1 + reach + y) as usize * layout.stride
-                    + (LEFT_PAD as i64 + reach + x) as usize;
+                let place = (layout.starts[plane] as i64 + (reach + y) * stride as i64 + reach + x) as usize;
                 match factor {
                     1 => added.push(place),
                     -1 => taken.push(place),
@@ -193,87 +196,110 @@ impl Sums {
         }
     }
 
-    #[inline(always)]
-    fn step_in<T: Sum>(&mut self, window: &StateWindow, layout: &Layout, odd: bool, output: &mut [u8]) {
+    fn step_in<T: Sum>(&mut self, backend: Backend, frame: Frame, layout: &Layout, odd: bool) {
         let plan = &*self.plan;
         let fates = &plan.fates[usize::from(odd)];
         let planes: &mut [T] = bytemuck::cast_slice_mut(&mut self.planes);
-        let len = (window.width + 2 * plan.reach).next_multiple_of(CHUNK);
-        for y in 0..window.height + 2 * plan.reach {
-            let values = fates.values_of(&window.cells[y * window.stride..][..len], &mut self.values[..len]);
-            add_row(values, 1 + y, plan.is_used, layout, planes);
+        let (along, others) = planes.split_at_mut(layout.starts[0] + layout.cells);
+        let others_start = along.len();
+        let along = &mut along[layout.starts[0]..];
+        vectorize!(backend, simd => sum_along(simd, fates, frame.cells, along));
+        for plane in (1..PLANES).filter(|&plane| plan.is_used[plane]) {
+            let back = frame.stride.wrapping_add_signed(DIRECTIONS[plane - 1].0 as isize);
+            let from_above = &mut others[layout.starts[plane] - others_start - back..];
+            vectorize!(backend, _simd => sum_down(along, back, from_above));
         }
+        vectorize!(backend, _simd => plan.decide(fates, &self.reads, planes, frame));
+    }
+}
 
-        let first_parity = window.corner.0 ^ window.corner.1 ^ plan.grid_corner.0 ^ plan.grid_corner.1;
-        for (y, row) in output.chunks_exact_mut(window.output_stride()).enumerate() {
-            let cells = &window.cells[(y + plan.reach) * window.stride + plan.reach..];
-            for (x, next) in (0..).step_by(CHUNK).zip(row.as_chunks_mut::<CHUNK>().0) {
-                let from_here = &planes[y * layout.stride + x..];
-                let mut sums = self.reads[0].sum(from_here, T::wrapped(plan.bias));
-                if let Some(upside_down) = self.reads.get(1) {
-                    let others = upside_down.sum(from_here, T::wrapped(plan.bias));
-                    let first_odd = (first_parity as usize ^ y ^ 1) % 2;
-                    for i in 0..CHUNK {
-                        sums[i] = if i % 2 == first_odd { others[i] } else { sums[i] };
+impl SumPlan {
+    #[inline(always)]
+    fn decide<T: Sum>(&self, fates: &Fates, reads: &[Reads], planes: &[T], frame: Frame) {
+        let Frame { cells, next, stride, width, height, corner } = frame;
+        let cells = &cells[self.reach * (stride + 1)..];
+        let bias = T::wrapped(self.bias);
+        let first_parity = (corner.0 ^ corner.1 ^ self.grid_corner.0 ^ self.grid_corner.1) as usize;
+        let mut place = 0;
+        for y in 0..height {
+            // A group may have gone on into this row, or past it.
+            place = place.max(y * stride);
+            while place < y * stride + width {
+                let mut sums = reads[0].sum(&planes[place..], bias);
+                if let Some(upside_down) = reads.get(1) {
+                    let others = upside_down.sum(&planes[place..], bias);
+                    let pairs = sums.as_chunks_mut::<CHUNK>().0.iter_mut().zip(others.as_chunks::<CHUNK>().0);
+                    for (start, (sums, others)) in (place..).step_by(CHUNK).zip(pairs) {
+                        let first_odd = (first_parity ^ (start / stride) ^ 1) % 2;
+                        (0..CHUNK).for_each(|i| sums[i] = if i % 2 == first_odd { others[i] } else { sums[i] });
                     }
                 }
-                *next = fates.next(chunk_at(cells, x), &sums, plan.last_state);
+                *array_at_mut(next, place) = fates.next(array_at(cells, place), &sums, self.states);
+                place += GROUP;
             }
         }
     }
 }
 
+/// Gives each place the sum of what all the cells before it count for.
 #[inline(always)]
-fn chunk_at<T>(items: &[T], place: usize) -> &[T; CHUNK] {
-    items[place..place + CHUNK].first_chunk().expect("it is as long as a chunk")
-}
-
-/// Takes each running sum on to this row of the planes.
-#[inline(always)]
-fn add_row<T: Sum>(values: &[u8], y: usize, is_used: [bool; PLANES], layout: &Layout, planes: &mut [T]) {
-    /// Multiplying by it gives each byte the sum of those up to it.
-    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-    let (along, others) = planes.split_at_mut(layout.starts[1]);
-    let row_start = if is_used[0] { y * layout.stride } else { 0 };
-    let along = &mut along[row_start + LEFT_PAD..][..values.len() + CHUNK];
-    along[0] = T::from(0);
+fn sum_along<S: Simd, T: Sum>(simd: S, fates: &Fates, cells: &[u8], sums: &mut [T]) {
+    /// The cells whose sum surely fits a byte.
+    const BLOCK: usize = CHUNK / 2;
+    let in_second_word = u8x32::from_fn(simd, |i| if i % BLOCK < BLOCK / 2 { 0 } else { u8::MAX });
+    let end_of_first_word = u8x32::splat(simd, BLOCK as u8 / 2 - 1);
+    let end_of_block = u8x32::splat(simd, BLOCK as u8 - 1);
     let mut before = T::from(0);
-    for (sums, eight) in along[1..].as_chunks_mut::<8>().0.iter_mut().zip(values.as_chunks::<8>().0) {
-        let within = u64::from_le_bytes(*eight).wrapping_mul(EACH_BYTE).to_le_bytes();
-        for i in 0..8 {
-            sums[i] = before.wrapping_add(&within[i].into());
+    let mut carry = u8x16::splat(simd, 0);
+    for (sums, states) in sums.as_chunks_mut::<CHUNK>().0.iter_mut().zip(cells.as_chunks::<CHUNK>().0) {
+        let values = fates.values_of(u8x32::from_slice(simd, states));
+        let mut within = values;
+        for shift in [8, 16, 32] {
+            within += (within.bitcast::<u64x4<S>>() << shift).bitcast::<u8x32<S>>();
         }
-        before = before.wrapping_add(&within[7].into());
+        within += within.swizzle_dyn_within_blocks(end_of_first_word) & in_second_word;
+        // Sums that are bytes need not leave the vectors.
+        if size_of::<T>() == 1 {
+            let (first, second) = within.swizzle_dyn_within_blocks(end_of_block).split();
+            let halfway = carry + first;
+            bytemuck::cast_slice_mut(sums).copy_from_slice((within - values + carry.combine(halfway)).as_slice());
+            carry = halfway + second;
+            continue;
+        }
+        let earlier: [u8; CHUNK] = (within - values).into();
+        let halfway = before.wrapping_add(&within[BLOCK - 1].into());
+        let mut chunk = [before; CHUNK];
+        chunk[BLOCK..].fill(halfway);
+        chunk.iter_mut().zip(earlier).for_each(|(sum, earlier)| *sum = sum.wrapping_add(&earlier.into()));
+        *sums = chunk;
+        before = halfway.wrapping_add(&within[CHUNK - 1].into());
     }
-    for plane in 1..PLANES {
-        if is_used[plane] {
-            let start = layout.starts[plane] - layout.starts[1] + y * layout.stride + LEFT_PAD;
-            let (above, row) = others.split_at_mut(start);
-            let above = &above[(start - layout.stride).wrapping_add_signed(-DIRECTIONS[plane - 1].0 as isize)..];
-            let inputs = along.as_chunks::<CHUNK>().0.iter().zip(above.as_chunks::<CHUNK>().0);
-            for (sums, (along, above)) in row.as_chunks_mut::<CHUNK>().0.iter_mut().zip(inputs) {
-                let mut chunk = *along;
-                for i in 0..CHUNK {
-                    chunk[i] = chunk[i].wrapping_add(&above[i]);
-                }
-                *sums = chunk;
-            }
-        }
+}
+
+/// Gives each place its sum `along`, and the result for the place that is `back` before it. The `sums` start that far
+/// before the first.
+#[inline(always)]
+fn sum_down<T: Sum>(along: &[T], back: usize, sums: &mut [T]) {
+    let sums = &mut sums[..back + along.len()];
+    for (place, along) in (0..).step_by(CHUNK).zip(along.as_chunks::<CHUNK>().0) {
+        let mut chunk: [T; CHUNK] = *array_at(sums, place);
+        chunk.iter_mut().zip(along).for_each(|(sum, along)| *sum = sum.wrapping_add(along));
+        *array_at_mut(sums, back + place) = chunk;
     }
 }
 
 impl Reads {
     #[inline(always)]
-    fn sum<T: Sum>(&self, planes: &[T], bias: T) -> [T; CHUNK] {
-        let mut sums = [bias; CHUNK];
+    fn sum<T: Sum>(&self, planes: &[T], bias: T) -> [T; GROUP] {
+        let mut sums = [bias; GROUP];
         for &place in &self.added {
-            sums.iter_mut().zip(chunk_at(planes, place)).for_each(|(sum, read)| *sum = sum.wrapping_add(read));
+            sums.iter_mut().zip(array_at::<_, GROUP>(planes, place)).for_each(|(sum, read)| *sum = sum.wrapping_add(read));
         }
         for &place in &self.taken {
-            sums.iter_mut().zip(chunk_at(planes, place)).for_each(|(sum, read)| *sum = sum.wrapping_sub(read));
+            sums.iter_mut().zip(array_at::<_, GROUP>(planes, place)).for_each(|(sum, read)| *sum = sum.wrapping_sub(read));
         }
         for &(place, factor) in &self.scaled {
-            let reads = sums.iter_mut().zip(chunk_at(planes, place));
+            let reads = sums.iter_mut().zip(array_at::<_, GROUP>(planes, place));
             reads.for_each(|(sum, read)| *sum = sum.wrapping_add(&read.wrapping_mul(&T::wrapped(factor))));
         }
         sums
@@ -282,50 +308,57 @@ impl Reads {
 
 impl Fates {
     #[inline(always)]
-    fn values_of<'a>(&self, cells: &'a [u8], room: &'a mut [u8]) -> &'a [u8] {
+    fn values_of<S: Simd>(&self, states: u8x32<S>) -> u8x32<S> {
         match self.counted {
-            Some(1) if self.values.len() == 2 => return cells,
-            Some(counted) => {
-                for (values, cells) in room.as_chunks_mut::<CHUNK>().0.iter_mut().zip(cells.as_chunks::<CHUNK>().0) {
-                    values.iter_mut().zip(*cells).for_each(|(value, state)| *value = (state == counted).into());
-                }
-            }
-            None => room.iter_mut().zip(cells).for_each(|(value, &state)| *value = self.values[usize::from(state)]),
+            Some(counted) => are(states, counted) & 1,
+            None => u8x32::from_fn(states.simd, |i| self.values[usize::from(states[i])]),
         }
-        room
     }
 
-    /// 1 for each sum that is in one of the runs.
+    /// All ones for each sum that is in one of the runs.
     #[inline(always)]
-    fn are_in<T: Sum>(sums: &[T; CHUNK], runs: &[Run]) -> [u8; CHUNK] {
-        let mut found = [0; CHUNK];
-        if runs.len() > FEW_RUNS {
-            for (found, sum) in found.iter_mut().zip(sums) {
-                let sum: u32 = sum.as_();
-                let later = runs.partition_point(|&(first, _)| first <= sum);
-                *found = runs[..later].last().is_some_and(|&(first, span)| sum - first <= span).into();
-            }
-            return found;
-        }
-        for &(first, span) in runs {
+    fn are_in<T: Sum>(sums: &[T; GROUP], runs: &[Run]) -> [u8; GROUP] {
+        let mut found = [0; GROUP];
+        let mut mark = |(first, span): Run| {
             let [first, span] = [T::wrapped(first), T::wrapped(span)];
-            found.iter_mut().zip(sums).for_each(|(found, sum)| *found |= u8::from(sum.wrapping_sub(&first) <= span));
+            found.iter_mut().zip(sums).for_each(|(found, sum)| *found |= mask(sum.wrapping_sub(&first) <= span));
+        };
+        match *runs {
+            [run] => mark(run),
+            _ if runs.len() <= FEW_RUNS => runs.iter().copied().for_each(mark),
+            _ => return search(*sums, runs),
         }
         found
     }
 
+    /// As under Generations, a cell goes to the next state unless it is held.
     #[inline(always)]
-    fn next<T: Sum>(&self, states: &[u8; CHUNK], sums: &[T; CHUNK], last_state: u8) -> [u8; CHUNK] {
+    fn next<T: Sum>(&self, states: &[u8; GROUP], sums: &[T; GROUP], state_count: u8) -> [u8; GROUP] {
         let are_born = Self::are_in(sums, &self.runs[0]);
         let survive = Self::are_in(sums, &self.runs[1]);
-        let inversion = u8::from(self.is_inverted);
-        let mut next = [0; CHUNK];
-        for i in 0..CHUNK {
+        let inversion = mask(self.is_inverted);
+        let mut next = [0; GROUP];
+        for i in 0..GROUP {
             let state = states[i];
-            let aged = if state == last_state { 0 } else { state.wrapping_add(1) };
-            let if_not_empty = if (state == 1) & (survive[i] != inversion) { 1 } else { aged };
-            next[i] = if state == 0 { are_born[i] ^ inversion } else { if_not_empty };
+            let held = mask(state == 0) & !(are_born[i] ^ inversion) | mask(state == 1) & (survive[i] ^ inversion);
+            let aged = state.wrapping_add(1).wrapping_add(held);
+            next[i] = aged & mask(aged != state_count);
         }
         next
     }
+}
+
+#[inline(always)]
+fn mask(is_set: bool) -> u8 {
+    u8::from(is_set).wrapping_neg()
+}
+
+/// [`Fates::are_in`] for many runs.
+#[inline(never)]
+fn search<T: Sum>(sums: [T; GROUP], runs: &[Run]) -> [u8; GROUP] {
+    sums.map(|sum| {
+        let sum: u32 = sum.as_();
+        let later = runs.partition_point(|&(first, _)| first <= sum);
+        mask(runs[..later].last().is_some_and(|&(first, span)| sum - first <= span))
+    })
 }

@@ -1,56 +1,132 @@
 //! A rectangle of states to be stepped, with the margin that its cells can see.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
+
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
-use crate::memory;
+use crate::memory::{self, CacheLine};
 
-/// The cells that are moved or stepped at once. A row may be read or written up to the end of its last chunk.
+/// The cells that are moved or stepped at once.
 pub const CHUNK: usize = 32;
+/// A stepper may go through the rows as if they were one, this many cells at a time.
+pub const GROUP: usize = 4 * CHUNK;
 
+/// In each generation it loses as much of its margin as a cell sees, and what is left moves up to its corner.
+///
+/// Whatever is between the end of a row and the start of the next, or after the last, is some state of the rule.
 pub struct StateWindow {
-    /// Past the margin there is whatever was there before, which is always states of the rule.
-    pub cells: Vec<u8>,
+    /// Each starts with a spare chunk, so that one can be read from a little before the first cell.
+    present: Vec<CacheLine>,
+    next: Vec<CacheLine>,
     pub stride: usize,
-    /// Of the cells to step. Both sides are even.
-    pub width: usize,
-    pub height: usize,
-    /// The first of those cells.
-    pub corner: Point,
-    pub reach: usize,
+    /// The cells that it holds. Both sides are even.
+    pub rect: Rect,
+    reach: usize,
 }
 
-fn stride_for(width: usize, reach: usize) -> usize {
-    (width + 2 * reach).next_multiple_of(CHUNK) + CHUNK
+/// A window, as it is for one generation.
+pub struct Frame<'a> {
+    pub cells: &'a [u8],
+    pub next: &'a mut [u8],
+    pub stride: usize,
+    /// Of the cells to step, which are `reach` from each side.
+    pub width: usize,
+    pub height: usize,
+    pub corner: Point,
 }
 
 impl StateWindow {
-    pub fn bytes_for(side: usize, reach: usize) -> usize {
-        stride_for(side, reach) * (side + 2 * reach)
+    /// Rows are at least two chunks apart, so that no chunk needs itself as the row above.
+    pub fn stride_for(width: usize) -> usize {
+        width.next_multiple_of(CHUNK).max(2 * CHUNK)
+    }
+
+    fn len_for(side: usize) -> usize {
+        CHUNK + Self::stride_for(side) * side + CHUNK + GROUP
+    }
+
+    /// The `side` includes the margins.
+    pub fn bytes_for(side: usize) -> usize {
+        2 * Self::len_for(side)
     }
 
     pub fn new(side: usize, reach: usize) -> Result<Self> {
-        let bytes = Self::bytes_for(side, reach);
-        Ok(Self { cells: memory::untouched(bytes, bytes)?, stride: 0, width: 0, height: 0, corner: (0, 0), reach })
+        let len = Self::len_for(side);
+        let present = memory::zeroed_lines(len)?;
+        let next = memory::zeroed_lines(len)?;
+        Ok(Self { present, next, stride: 0, rect: Rect::new(0, 0, 0, 0), reach })
     }
 
-    /// The length of a row of output for these cells, and the number of rows.
+    /// Makes room for what is needed to find at least `wanted` after some generations.
     #[inline]
-    pub fn output_size(rect: Rect) -> (usize, usize) {
-        ((rect.width as usize).next_multiple_of(CHUNK), (rect.height as usize).next_multiple_of(2))
-    }
-
-    /// Makes it ready to step at least `rect`, and gives the cells that must be put in it.
-    #[inline]
-    pub fn frame(&mut self, rect: Rect) -> Rect {
-        self.width = (rect.width as usize).next_multiple_of(2);
-        self.height = (rect.height as usize).next_multiple_of(2);
-        self.stride = stride_for(self.width, self.reach);
-        self.corner = (rect.x, rect.y);
-        Rect::new(rect.x, rect.y, self.width as u64, self.height as u64).grown(self.reach as u64)
+    pub fn open(&mut self, wanted: Rect, generations: usize) {
+        let even = Rect::new(wanted.x, wanted.y, wanted.width.next_multiple_of(2), wanted.height.next_multiple_of(2));
+        self.rect = even.grown((generations * self.reach) as u64);
+        self.stride = Self::stride_for(self.rect.width as usize);
     }
 
     #[inline(always)]
-    pub fn output_stride(&self) -> usize {
-        self.width.next_multiple_of(CHUNK)
+    pub fn cells(&self) -> &[u8] {
+        &cast_slice(&self.present)[CHUNK..]
     }
+
+    /// The same, from up to a chunk before the first.
+    #[inline(always)]
+    pub fn cells_from_before(&self, early: usize) -> &[u8] {
+        &cast_slice(&self.present)[CHUNK - early..]
+    }
+
+    #[inline(always)]
+    pub fn cells_mut(&mut self) -> &mut [u8] {
+        &mut cast_slice_mut(&mut self.present)[CHUNK..]
+    }
+
+    /// Lets `step` find the next generation, and takes that as the present one.
+    #[inline(always)]
+    pub(super) fn step_by<T>(&mut self, step: impl FnOnce(Frame) -> T) -> T {
+        let Rect { x, y, width, height } = self.rect;
+        let reach = self.reach as u64;
+        self.rect = Rect::new(x + reach as i64, y + reach as i64, width - 2 * reach, height - 2 * reach);
+        std::mem::swap(&mut self.present, &mut self.next);
+        step(Frame {
+            cells: &cast_slice(&self.next)[CHUNK..],
+            next: &mut cast_slice_mut(&mut self.present)[CHUNK..],
+            stride: self.stride,
+            width: self.rect.width as usize,
+            height: self.rect.height as usize,
+            corner: (self.rect.x, self.rect.y),
+        })
+    }
+
+    /// Empties the cells round `kept`, which is part of the window.
+    pub fn keep_only(&mut self, kept: Rect) {
+        let kept = kept.moved(-self.rect.x, -self.rect.y);
+        let width = self.rect.width as usize;
+        let height = self.rect.height as usize;
+        let stride = self.stride;
+        let rows = self.cells_mut().chunks_mut(stride).take(height);
+        for (y, row) in (0..).zip(rows) {
+            let left = if kept.rows().contains(&y) { kept.x as usize } else { width };
+            row[..left].fill(0);
+            row[kept.columns().end as usize..width].fill(0);
+        }
+    }
+}
+
+#[inline(always)]
+pub fn array_at<T, const LEN: usize>(items: &[T], place: usize) -> &[T; LEN] {
+    items[place..place + LEN].try_into().expect("it has that length")
+}
+
+#[inline(always)]
+pub fn array_at_mut<T, const LEN: usize>(items: &mut [T], place: usize) -> &mut [T; LEN] {
+    (&mut items[place..place + LEN]).try_into().expect("it has that length")
+}
+
+/// All ones for each cell that is in a state.
+#[inline(always)]
+pub fn are<S: Simd>(states: u8x32<S>, state: u8) -> u8x32<S> {
+    states.simd_eq(state).to_vector().bitcast()
 }

@@ -6,11 +6,9 @@ mod transfer;
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::memory;
+use crate::memory::{self, CacheLine, LINE_WORDS};
 use panel::Panel;
 
 /// The most words in a column of one group. The six columns that a step has in hand fit a first-level cache.
@@ -23,13 +21,6 @@ const SPARE_COLUMNS: usize = COLUMNS_IN_USE + 1;
 const EDGE_COLUMNS: usize = 3;
 /// A shorter run does not repay dealing out the panels.
 const LEAST_GENERATIONS_FOR_PANELS: u64 = 4;
-
-/// The widest vector is a cache line.
-const LINE_WORDS: usize = 8;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct CacheLine([u64; LINE_WORDS]);
 
 /// The size and edges of the boards in a workspace. Neither side is 0.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -7,16 +7,15 @@ use std::sync::Arc;
 use crate::engine::Work;
 use crate::engine::hashlife::stages::quad_at;
 use crate::error::Result;
-use crate::kernel::states::{Eight, Four, Lookup};
+use crate::kernel::states::{Eight, Four, Lookup, quarters_of, rows_of};
 use crate::quadtree::{Id, Leaf, STATES_SIDE, Store};
 use crate::rule::Local;
 
-const HALF: usize = STATES_SIDE / 2;
 /// The cells round the middle of a square, and so the most generations in one stage.
 const MARGIN: usize = STATES_SIDE / 4;
 
-/// The rows of four leaves.
-type Block = [u128; 2 * STATES_SIDE];
+/// The quarters of four leaves, in reading order.
+type Block = [Four; 16];
 
 pub struct LocalBase {
     lookup: Lookup,
@@ -35,7 +34,7 @@ impl LocalBase {
         self.centres.clear();
         for &node in nodes {
             let centre = self.centre(&block_of(store, node), generations);
-            self.centres.push(Leaf::of_states(centre.map(u64::to_le_bytes)));
+            self.centres.push(Leaf::of_states(bytemuck::cast(rows_of(centre))));
         }
         self.lookup.take_work()
     }
@@ -43,44 +42,31 @@ impl LocalBase {
     #[inline(always)]
     fn centre(&mut self, block: &Block, generations: usize) -> Eight {
         let lookup = &mut self.lookup;
-        let mut quarters = [[0; HALF]; 4];
-        if generations > MARGIN {
-            let mut nine = [[0; HALF]; 9];
-            for (place, middle) in nine.iter_mut().enumerate() {
-                *middle = lookup.step_eight(square_at(block, place % 3 * HALF, place / 3 * HALF));
-            }
-            for (quarter, middle) in quarters.iter_mut().enumerate() {
-                *middle = lookup.step_eight(join(quad_at(&nine, 3, quarter % 2, quarter / 2)));
-            }
-        } else {
-            for (quarter, middle) in quarters.iter_mut().enumerate() {
-                let square = square_at(block, MARGIN + quarter % 2 * HALF, MARGIN + quarter / 2 * HALF);
-                *middle =
-                    if generations == MARGIN { lookup.step_eight(square) } else { lookup.step_eight_once(square) };
-            }
+        let square_at = |place: usize| quad_at(block, 4, place % 3, place / 3);
+        let nine = match generations > MARGIN {
+            true => lookup.step_eights(square_at),
+            false => std::array::from_fn::<_, 9, _>(|place| middle_of(square_at(place))),
+        };
+        let quarter_at = |place: usize| quad_at(&nine, 3, place % 2, place / 2);
+        match generations < MARGIN {
+            true => std::array::from_fn(|place| lookup.step_eight_once(quarter_at(place))),
+            false => lookup.step_eights(quarter_at),
         }
-        join(quarters)
     }
 }
 
 #[inline(always)]
 fn block_of(store: &Store, node: Id) -> Block {
-    let leaves = store.children(node).map(|id| store.leaf(id).states().map(u64::from_le_bytes));
-    std::array::from_fn(|y| {
-        let [west, east] = [0, 1].map(|half| u128::from(leaves[y / STATES_SIDE * 2 + half][y % STATES_SIDE]));
-        west | east << u64::BITS
-    })
+    let mut block = [[0; _]; _];
+    for (child, id) in store.children(node).into_iter().enumerate() {
+        let rows = bytemuck::cast::<_, [u64; STATES_SIDE]>(*store.leaf(id).states());
+        let first = child / 2 * 8 + child % 2 * 2;
+        [block[first], block[first + 1], block[first + 4], block[first + 5]] = quarters_of(rows);
+    }
+    block
 }
 
-#[inline(always)]
-fn square_at(block: &Block, x: usize, y: usize) -> Eight {
-    std::array::from_fn(|down| (block[y + down] >> (x * u8::BITS as usize)) as u64)
-}
-
-#[inline(always)]
-fn join(quarters: [Four; 4]) -> Eight {
-    std::array::from_fn(|y| {
-        let [west, east] = [0, 1].map(|half| u64::from(quarters[y / HALF * 2 + half][y % HALF]));
-        west | east << u32::BITS
-    })
+fn middle_of(eight: Eight) -> Four {
+    let rows = rows_of(eight);
+    std::array::from_fn(|y| (rows[MARGIN + y] >> (MARGIN * u8::BITS as usize)) as u32)
 }
