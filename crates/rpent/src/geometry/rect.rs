@@ -154,6 +154,12 @@ impl Rect {
         self.union(other) == self
     }
 
+    /// The cells in both. They must overlap.
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        let common = |ours: Range<i64>, theirs: Range<i64>| ours.start.max(theirs.start)..ours.end.min(theirs.end);
+        Self::between(common(self.columns(), other.columns()), common(self.rows(), other.rows()))
+    }
+
     pub(crate) fn overlaps(self, other: Self) -> bool {
         let meet = |a: Range<i64>, b: Range<i64>| a.start < b.end && b.start < a.end;
         meet(self.columns(), other.columns()) && meet(self.rows(), other.rows())

@@ -24,7 +24,7 @@ pub(crate) use counts::Counts;
 pub(crate) use dynamics::{Dynamics, StateTransition};
 pub(crate) use file::{RuleFile, check_size as check_rule_file_size};
 pub(crate) use local::{Local, Square, place};
-pub(crate) use long_range::{LongRange, Outcomes, Sums};
+pub(crate) use long_range::{LongRange, Outcomes, Sums, steps_within};
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use spelling::Spelling;
 pub(crate) use transition::Transition;

@@ -165,24 +165,32 @@ impl Field {
         [along(rect.columns(), &self.topology.columns), along(rect.rows(), &self.topology.rows)]
     }
 
-    /// Fills a window. `moves` is scratch space.
+    /// Fills a window.
     #[inline(always)]
-    pub fn gather(&self, window: &mut StateWindow, moves: &mut Vec<(usize, usize)>) {
+    pub fn gather<S: Simd>(&self, simd: S, window: &mut StateWindow) {
         let [columns, rows] = self.segments(window.rect);
         let stride = window.stride;
         let cells = window.cells_mut();
         for down in rows {
-            moves.clear();
             for across in columns.clone() {
                 let first = self.place(self.tile_at(across.start, down.start), across.start, down.start);
-                moves.extend((0..across.len).step_by(CHUNK).map(|x| (first + x, across.offset + x)));
-            }
-            // Each chunk runs on past its segment, and the next one writes over that.
-            for y in 0..down.len {
-                let from = &self.bytes()[y * self.side..];
-                let to = &mut cells[(down.offset + y) * stride..];
-                for &(source, target) in &*moves {
-                    *array_at_mut::<_, CHUNK>(to, target) = *array_at(from, source);
+                for x in (0..across.len).step_by(CHUNK) {
+                    let from = &self.bytes()[first + x..];
+                    let to = &mut cells[down.offset * stride + across.offset + x..];
+                    // A chunk may run on into the next segment, which then writes over it, but not into the next row.
+                    let room = stride - across.offset - x;
+                    if room >= CHUNK {
+                        for y in 0..down.len {
+                            *array_at_mut::<_, CHUNK>(to, y * stride) = *array_at(from, y * self.side);
+                        }
+                        continue;
+                    }
+                    let is_in_row = lanes(simd).simd_lt(room as u8);
+                    for y in 0..down.len {
+                        let to = array_at_mut::<_, CHUNK>(to, y * stride);
+                        let states = u8x32::from_slice(simd, array_at::<_, CHUNK>(from, y * self.side));
+                        *to = is_in_row.select(states, u8x32::from_slice(simd, to)).into();
+                    }
                 }
             }
         }
@@ -204,7 +212,7 @@ impl Field {
         let left = rect.x as usize & (side - 1);
         let right = left + rect.width as usize;
         let chunks = left / CHUNK * CHUNK..right.next_multiple_of(CHUNK);
-        let lanes = u8x32::from_fn(simd, |lane| lane as u8);
+        let lanes = lanes(simd);
         let mut columns = i64::MAX..0;
         for x in chunks.clone().step_by(CHUNK) {
             let is_inside = lanes.simd_ge(left.saturating_sub(x) as u8) & lanes.simd_lt((right - x).min(CHUNK) as u8);
@@ -253,6 +261,12 @@ impl Field {
         }
         Ok(())
     }
+}
+
+/// Each lane's number.
+#[inline(always)]
+fn lanes<S: Simd>(simd: S) -> u8x32<S> {
+    u8x32::from_fn(simd, |lane| lane as u8)
 }
 
 #[inline(always)]

@@ -51,7 +51,6 @@ pub struct ByteTiles {
 /// What each thread has to itself.
 struct Visitor {
     stepper: StateStepper,
-    moves: Vec<(usize, usize)>,
     work: Work,
 }
 
@@ -99,7 +98,7 @@ impl ByteTiles {
             let stride = stepper.window.stride;
             let rows = *tree.any_leaf(seed).states();
             (0..STATES_SIDE).for_each(|y| *array_at_mut(stepper.window.cells_mut(), y * stride) = rows[y]);
-            stepper.step(false);
+            stepper.advance(1, false, None);
             (0..INNER).any(|y| rows[y + 1][1..=INNER] != stepper.window.cells()[y * stride..][..INNER])
         };
         let changed = (0..SAMPLES).filter(changes).count();

@@ -86,8 +86,8 @@ fn has_ghosts(topology: &Topology, rect: Rect) -> bool {
     topology.edges().is_none() && !topology.holds(rect)
 }
 
-fn fill(window: &mut StateWindow, field: &Field, kernel: &StateKernel, moves: &mut Vec<(usize, usize)>) {
-    vectorize!(kernel.backend, _simd => field.gather(window, moves));
+fn fill(window: &mut StateWindow, field: &Field, kernel: &StateKernel) {
+    vectorize!(kernel.backend, simd => field.gather(simd, window));
     let StateWindow { rect, stride, .. } = *window;
     if has_ghosts(&field.topology, rect) {
         for ((x, y), cell) in ghosts(&field.topology, rect) {
@@ -122,7 +122,11 @@ impl ByteTiles {
         let stride = self.plan.generations as u64;
         if self.plan.visits.is_empty() {
             self.last_stride = Some(self.plan.generations);
-            return Ok(Stepped { generations: generations / stride * stride, work: VISIT_WORK, nominal_work: VISIT_WORK });
+            return Ok(Stepped {
+                generations: generations / stride * stride,
+                work: VISIT_WORK,
+                nominal_work: VISIT_WORK,
+            });
         }
         let mut end = self.plan.done;
         let mut nominal_work = 0;
@@ -156,7 +160,8 @@ impl ByteTiles {
         let longest = if self.field.topology.edges().is_none() { 1 } else { self.kernel.best_stride() };
         let stride = generations.min(longest as u64) as usize;
         // What came back after one step comes back after several of those, if they are all alike.
-        let repeats = |last: usize| stride.is_multiple_of(last) && (last % 2 == 0 || !self.kernel.transition.alternates());
+        let repeats =
+            |last: usize| stride.is_multiple_of(last) && (last % 2 == 0 || !self.kernel.transition.alternates());
         if !self.last_stride.is_none_or(repeats) {
             self.wake_all();
         }
@@ -200,7 +205,7 @@ impl ByteTiles {
     fn visit(&mut self, end: usize, odd: bool, threads: usize, workers: &mut Workers) -> Result<Work> {
         while self.visitors.len() < threads.min(self.most_visitors) {
             let stepper = self.kernel.stepper(Self::window_side(&self.kernel), self.cache_bytes)?;
-            self.visitors.push(Visitor { stepper, moves: Vec::new(), work: 0 });
+            self.visitors.push(Visitor { stepper, work: 0 });
         }
         let mut older = std::mem::take(&mut self.field.older);
         let Self { field, kernel, plan, visitors, .. } = self;
@@ -216,16 +221,12 @@ impl ByteTiles {
             (visit, &mut rest.split_off_mut(..len).expect("its tile is in the field")[gap..])
         });
         let threads = threads.min(visitors.len());
-        workers.run(&mut visitors[..threads], jobs, |Visitor { stepper, moves, work }, (visit, older)| {
+        workers.run(&mut visitors[..threads], jobs, |Visitor { stepper, work }, (visit, older)| {
             stepper.window.open(visit.rect, generations);
-            fill(&mut stepper.window, field, kernel, moves);
-            for done in 1..=generations {
-                *work += stepper.step(odd ^ (done % 2 == 0));
-                let rect = stepper.window.rect;
-                if done < generations && has_dead_edges && !field.topology.holds(rect) {
-                    stepper.window.keep_only(field.topology.crop(rect));
-                }
-            }
+            fill(&mut stepper.window, field, kernel);
+            let seen = stepper.window.rect;
+            let grid = (has_dead_edges && !field.topology.holds(seen)).then(|| field.topology.crop(seen));
+            *work += stepper.advance(generations, odd, grid);
             visit.changed =
                 vectorize!(kernel.backend, simd => field.scatter(simd, visit.tile, visit.rect, &stepper.window, older));
         });

@@ -1,4 +1,4 @@
-//! Any rule at all, for a processor that has no byte shuffle.
+//! Any rule at all, where byte shuffles cannot serve: the processor has none, or neighbours are not adjacent bits.
 
 use super::{Gates, Row, Scratch, TRIPLES, minterms};
 use crate::circuit::Table;
@@ -47,10 +47,16 @@ impl Gates for Minterms {
         [west, centre, east]
     }
 
-    // These processors need no instructions enabled, so this can be a call, and be compiled once.
+    // It is so long that it can be a call, and be compiled once.
     #[inline(never)]
-    fn next<V: Vector>(&self, rows: [Row<V>; 4], _: &mut Scratch<V>) -> [V; 2] {
-        let rows = rows.map(minterms);
-        [0, 1].map(|y| self.finish(&rows[y], &rows[y + 1], &rows[y + 2]))
+    fn next<V: Vector>(&self, [a, b, c, d]: [Row<V>; 4], _: &mut Scratch<V>) -> [V; 2] {
+        V::vectorize(
+            a[0].simd(),
+            #[inline(always)]
+            || {
+                let [a, b, c, d] = [minterms(a), minterms(b), minterms(c), minterms(d)];
+                [self.finish(&a, &b, &c), self.finish(&b, &c, &d)]
+            },
+        )
     }
 }

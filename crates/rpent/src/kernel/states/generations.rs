@@ -1,178 +1,279 @@
-//! Generations, whatever its two-state rule.
+//! Generations, on planes of bits and with the gates of its two-state rule.
 //!
-//! Adding 1 to every state takes 0 to 1, and 1 to 2. So the rule need only say which cells are *held*: those in state 0
-//! that are not born, and those in state 1 that survive. It says so by byte shuffles, for 32 cells at a time.
+//! A window is cut into eight *bands* of rows, and they are laid over one another:
+//!
+//! ```text
+//!     byte i of band j, bit k   <---->   byte i of plane k, bit j
+//! ```
+//!
+//! So a plane has one bit of every state, and a cell's neighbours are the same bit of the bytes round it. Only a plane's
+//! first and last rows look to another bit, which is the band above or below.
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32};
+use fearless_simd::{u8x32, u32x8};
 
-use super::window::{CHUNK, Frame, are, array_at, array_at_mut};
-use crate::geometry::AROUND;
+use super::window::{BANDS, CHUNK, StateWindow, array_at, array_at_mut};
+use crate::circuit::{Polynomial, Table};
+use crate::error::Result;
+use crate::geometry::{AROUND, Rect};
 use crate::kernel::Work;
 use crate::kernel::backend::{Backend, vectorize};
+use crate::kernel::gates::{Gates, Hexagonal, Minterms, Moore, Row, Scratch, VonNeumann};
+use crate::memory::{self, CacheLine};
 use crate::rule::{Local, Neighbourhood};
 
-const COUNTING_CHUNK_WORK: Work = 2;
-const GENERAL_CHUNK_WORK: Work = 4;
-const BIT_OF: Table = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
-
-type Table = [u8; 16];
+/// The work of a chunk of a plane: for the gates of a rule that counts and of any other, and for ageing each plane.
+const COUNTING_WORK: Work = 4;
+const MINTERMS_WORK: Work = 40;
+const AGEING_WORK: Work = 1;
+/// That of turning eight chunks into planes and back.
+const TRANSPOSING_WORK: Work = 16;
 
 #[derive(Clone)]
-pub struct Generations {
-    holding: Holding,
-    /// 256 wraps to 0, as the state after the last then does.
-    states: u8,
+pub struct GenerationsPlan {
+    gates: AnyGates,
+    last_state: u8,
 }
 
 #[derive(Clone)]
-enum Holding {
-    /// All ones for a held cell in state 0, and in state 1, by the number of the nine that are in state 1.
-    Counting([Table; 2]),
-    /// The centre and the east cell choose a table, the west one and the row above index it, and the row below picks
-    /// a bit.
-    General([Table; 4]),
+enum AnyGates {
+    VonNeumann(VonNeumann),
+    Hexagonal(Hexagonal),
+    Moore(Moore),
+    Minterms(Minterms),
 }
 
-impl Generations {
+impl GenerationsPlan {
     /// `None` for a rule of another family.
     pub fn of(rule: &Local) -> Option<Self> {
         let Local::Generations { states, .. } = rule else { return None };
-        let mut by_count = [[None; 16]; 2];
-        let mut only_counts = true;
-        let mut tables = [[0; 16]; 4];
-        for cells in Neighbourhood::all() {
-            let state = u8::from(cells.has((0, 0)));
-            let is_held = rule.next(&AROUND.map(|step| cells.has(step).into())) == state;
-            let count = cells.bits().count_ones() as usize;
-            only_counts &= *by_count[usize::from(state)][count].get_or_insert(is_held) == is_held;
-            let [above, middle, below] = [6, 3, 0].map(|shift| usize::from(cells.bits() >> shift & 0b111));
-            tables[middle & 0b11][middle >> 2 << 3 | above] |= u8::from(is_held) << below;
+        let lives = |cells: Neighbourhood| rule.next(&AROUND.map(|step| cells.has(step).into())) == 1;
+        let counting = |counted| Polynomial::fit(lives, counted);
+        let gates = (counting(Neighbourhood::VON_NEUMANN).map(VonNeumann).map(AnyGates::VonNeumann))
+            .or_else(|| counting(Neighbourhood::HEXAGONAL).map(Hexagonal).map(AnyGates::Hexagonal))
+            .or_else(|| counting(Neighbourhood::FULL).map(Moore).map(AnyGates::Moore))
+            .unwrap_or_else(|| AnyGates::Minterms(Minterms::new(&Table::new(lives))));
+        Some(Self { gates, last_state: (states - 1) as u8 })
+    }
+
+    /// The planes that are stepped. Any others are empty.
+    fn planes(&self) -> usize {
+        (self.last_state.ilog2() as usize + 1).next_power_of_two().max(2)
+    }
+
+    /// The sides include the margins.
+    pub fn work_for(&self, width: usize, height: usize, generations: usize) -> Work {
+        let gates = if matches!(self.gates, AnyGates::Minterms(_)) { MINTERMS_WORK } else { COUNTING_WORK };
+        let each = TRANSPOSING_WORK + generations as Work * (gates + AGEING_WORK * self.planes() as Work);
+        each * (width.div_ceil(CHUNK) * StateWindow::rows_per_band(height)) as Work
+    }
+
+    pub fn bytes_for(side: usize) -> usize {
+        3 * plane_bytes(side)
+    }
+}
+
+/// With a row above and below, and a chunk before and after those.
+fn plane_bytes(side: usize) -> usize {
+    StateWindow::stride_for(side) * (StateWindow::rows_per_band(side) + 2) + 2 * CHUNK
+}
+
+pub struct Generations {
+    plan: GenerationsPlan,
+    /// The cells in state 1, with the padding of [`plane_bytes`].
+    alive: Vec<CacheLine>,
+    /// What the two-state rule makes of those.
+    stepped: Vec<CacheLine>,
+    on_grid: Vec<CacheLine>,
+}
+
+impl Generations {
+    pub fn new(plan: &GenerationsPlan, side: usize) -> Result<Self> {
+        let plane = || memory::zeroed_lines(plane_bytes(side));
+        Ok(Self { plan: plan.clone(), alive: plane()?, stepped: plane()?, on_grid: plane()? })
+    }
+
+    /// No cell outside the `grid` lives.
+    pub fn advance(&mut self, backend: Backend, window: &mut StateWindow, generations: usize, grid: Option<Rect>) {
+        let StateWindow { stride, rect, .. } = *window;
+        let len = stride * StateWindow::rows_per_band(rect.height as usize);
+        let cells = &mut window.cells_mut()[..BANDS * len];
+        let alive = &mut cast_slice_mut(&mut self.alive)[..len + 2 * (stride + CHUNK)];
+        let stepped = &mut cast_slice_mut(&mut self.stepped)[..len];
+        if let Some(grid) = grid {
+            mark(grid.moved(-rect.x, -rect.y), stride, &mut cast_slice_mut(&mut self.on_grid)[..len]);
         }
-        let masks = by_count.map(|row| row.map(|is_held| if is_held == Some(true) { u8::MAX } else { 0 }));
-        let holding = if only_counts { Holding::Counting(masks) } else { Holding::General(tables) };
-        Some(Self { holding, states: *states as u8 })
-    }
+        let on_grid = grid.map(|_| &cast_slice(&self.on_grid)[..len]);
 
-    pub fn work_for(&self, width: usize, height: usize) -> Work {
-        let each = if matches!(self.holding, Holding::Counting(_)) { COUNTING_CHUNK_WORK } else { GENERAL_CHUNK_WORK };
-        each * (width.div_ceil(CHUNK) * height) as Work
-    }
-
-    pub fn step(&self, backend: Backend, frame: Frame) {
-        match &self.holding {
-            Holding::Counting(tables) => vectorize!(backend, simd => self.step_on(simd, frame, ByCount::new(simd, tables))),
-            Holding::General(tables) => vectorize!(backend, simd => self.step_on(simd, frame, ByTable::new(simd, tables))),
-        }
-    }
-
-    #[inline(always)]
-    fn step_on<S: Simd>(&self, simd: S, frame: Frame, judge: impl Judge<S>) {
-        let states = u8x32::splat(simd, self.states);
-        let zero = u8x32::splat(simd, 0);
-        let Frame { cells, next, stride, width, height, .. } = frame;
-        for x in (0..width).step_by(CHUNK) {
-            let mut above = judge.summary(&Row::load(simd, array_at(cells, x)));
-            let mut middle = Row::load(simd, array_at(cells, stride + x));
-            let cells = &cells[2 * stride + x..];
-            let next = &mut next[x..];
-            for y in 0..height {
-                let below = Row::load(simd, array_at(cells, y * stride));
-                let aged = middle.states + 1 + judge.held(above, &middle, judge.summary(&below));
-                *array_at_mut::<_, CHUNK>(next, y * stride) = aged.simd_eq(states).select(zero, aged).into();
-                above = judge.summary(&middle);
-                middle = below;
+        vectorize!(backend, simd => transpose(simd, cells));
+        self.plan.find_alive(backend, cells, None, &mut alive[CHUNK + stride..][..len]);
+        for _ in 0..generations {
+            vectorize!(backend, _simd => surround(alive, stride, on_grid));
+            match &self.plan.gates {
+                AnyGates::VonNeumann(gates) => vectorize!(backend, simd => step(simd, gates, alive, stride, stepped)),
+                AnyGates::Hexagonal(gates) => vectorize!(backend, simd => step(simd, gates, alive, stride, stepped)),
+                AnyGates::Moore(gates) => vectorize!(backend, simd => step(simd, gates, alive, stride, stepped)),
+                AnyGates::Minterms(gates) => vectorize!(backend, simd => step(simd, gates, alive, stride, stepped)),
             }
+            self.plan.find_alive(backend, cells, Some(stepped), &mut alive[CHUNK + stride..][..len]);
         }
-    }
-}
-
-/// A way to find the held cells of a row.
-trait Judge<S: Simd> {
-    /// All that it needs of the row above or below.
-    fn summary(&self, row: &Row<S>) -> u8x32<S>;
-
-    /// All ones for each cell that is held.
-    fn held(&self, above: u8x32<S>, row: &Row<S>, below: u8x32<S>) -> u8x32<S>;
-}
-
-struct ByCount<S: Simd> {
-    if_empty: u8x32<S>,
-    if_alive: u8x32<S>,
-}
-
-impl<S: Simd> ByCount<S> {
-    #[inline(always)]
-    fn new(simd: S, [if_empty, if_alive]: &[Table; 2]) -> Self {
-        Self { if_empty: table(simd, if_empty), if_alive: table(simd, if_alive) }
-    }
-}
-
-impl<S: Simd> Judge<S> for ByCount<S> {
-    #[inline(always)]
-    fn summary(&self, row: &Row<S>) -> u8x32<S> {
-        u8x32::splat(row.west.simd, 0) - row.west - row.centre - row.east
-    }
-
-    #[inline(always)]
-    fn held(&self, above: u8x32<S>, row: &Row<S>, below: u8x32<S>) -> u8x32<S> {
-        let count = above + self.summary(row) + below;
-        self.if_empty.swizzle_dyn_within_blocks(count) & are(row.states, 0)
-            | self.if_alive.swizzle_dyn_within_blocks(count) & row.centre
-    }
-}
-
-struct ByTable<S: Simd> {
-    tables: [u8x32<S>; 4],
-    bit_of: u8x32<S>,
-}
-
-impl<S: Simd> ByTable<S> {
-    #[inline(always)]
-    fn new(simd: S, [neither, east, centre, both]: &[Table; 4]) -> Self {
-        let tables = [table(simd, neither), table(simd, east), table(simd, centre), table(simd, both)];
-        Self { tables, bit_of: table(simd, &BIT_OF) }
-    }
-}
-
-impl<S: Simd> Judge<S> for ByTable<S> {
-    #[inline(always)]
-    fn summary(&self, row: &Row<S>) -> u8x32<S> {
-        row.west & 0b100 | row.centre & 0b010 | row.east & 0b001
-    }
-
-    #[inline(always)]
-    fn held(&self, above: u8x32<S>, row: &Row<S>, below: u8x32<S>) -> u8x32<S> {
-        let [neither, east, centre, both] = self.tables;
-        let index = above | row.west & 0b1000;
-        let has_east = row.east.cast_signed().simd_lt(0);
-        let if_empty = has_east.select(east.swizzle_dyn_within_blocks(index), neither.swizzle_dyn_within_blocks(index));
-        let if_alive = has_east.select(both.swizzle_dyn_within_blocks(index), centre.swizzle_dyn_within_blocks(index));
-        let bit = self.bit_of.swizzle_dyn_within_blocks(below);
-        let bits = if_empty & are(row.states, 0) | if_alive & row.centre;
-        (bits & bit).simd_eq(bit).to_vector().bitcast()
+        vectorize!(backend, simd => transpose(simd, cells));
+        window.lose_margin(generations);
     }
 }
 
 #[inline(always)]
-fn table<S: Simd>(simd: S, bytes: &Table) -> u8x32<S> {
-    u8x32::block_splat(u8x16::from_slice(simd, bytes))
+fn load<S: Simd>(simd: S, bytes: &[u8], place: usize) -> u32x8<S> {
+    u8x32::from_slice(simd, array_at::<_, CHUNK>(bytes, place)).bitcast()
 }
 
-/// A chunk of cells, and which of them and of those beside them are in state 1.
-struct Row<S: Simd> {
-    states: u8x32<S>,
-    west: u8x32<S>,
-    centre: u8x32<S>,
-    east: u8x32<S>,
+#[inline(always)]
+fn store<S: Simd>(bytes: &mut [u8], place: usize, chunk: u32x8<S>) {
+    *array_at_mut::<_, CHUNK>(bytes, place) = chunk.bitcast::<u8x32<S>>().into();
 }
 
-impl<S: Simd> Row<S> {
+/// Turns bands into planes, or planes into bands.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, cells: &mut [u8]) {
+    let len = cells.len() / BANDS;
+    for place in (0..len).step_by(CHUNK) {
+        let mut chunks = [u32x8::splat(simd, 0); BANDS];
+        for (band, chunk) in chunks.iter_mut().enumerate() {
+            *chunk = load(simd, cells, band * len + place);
+        }
+        swap_bits::<S, 1>(&mut chunks, 0x5555_5555);
+        swap_bits::<S, 2>(&mut chunks, 0x3333_3333);
+        swap_bits::<S, 4>(&mut chunks, 0x0f0f_0f0f);
+        for (band, &chunk) in chunks.iter().enumerate() {
+            store(cells, band * len + place, chunk);
+        }
+    }
+}
+
+/// In each pair of chunks that are `APART`, swaps the `low` bits of the second with the others of the first.
+#[inline(always)]
+fn swap_bits<S: Simd, const APART: usize>(chunks: &mut [u32x8<S>; BANDS], low: u32) {
+    for pair in 0..BANDS / 2 {
+        let first = pair / APART * 2 * APART + pair % APART;
+        let swapped = (chunks[first] >> APART as u32 ^ chunks[first + APART]) & low;
+        chunks[first] ^= swapped << APART as u32;
+        chunks[first + APART] ^= swapped;
+    }
+}
+
+/// Makes a plane of the cells of a rectangle.
+fn mark(rect: Rect, stride: usize, plane: &mut [u8]) {
+    let rows = plane.len() / stride;
+    plane.fill(0);
+    for (y, row) in plane.chunks_mut(stride).enumerate() {
+        let bands = (0..BANDS).filter(|band| rect.rows().contains(&((band * rows + y) as i64)));
+        row[rect.x as usize..][..rect.width as usize].fill(bands.map(|band| 1 << band).sum());
+    }
+}
+
+/// Clears what is off the grid, and gives the plane its rows above and below.
+#[inline(always)]
+fn surround(alive: &mut [u8], stride: usize, on_grid: Option<&[u8]>) {
+    let len = alive.len() - 2 * (CHUNK + stride);
+    let (above, rest) = alive[CHUNK..].split_at_mut(stride);
+    let (plane, below) = rest.split_at_mut(len);
+    plane.iter_mut().zip(on_grid.unwrap_or_default()).for_each(|(cells, on_grid)| *cells &= on_grid);
+    for x in (0..stride).step_by(CHUNK) {
+        let [mut last, mut first] = [*array_at::<_, CHUNK>(plane, len - stride + x), *array_at(plane, x)];
+        last.iter_mut().for_each(|cells| *cells <<= 1);
+        first.iter_mut().for_each(|cells| *cells >>= 1);
+        *array_at_mut(above, x) = last;
+        *array_at_mut(below, x) = first;
+    }
+}
+
+#[inline(always)]
+fn step<S: Simd>(simd: S, gates: &impl Gates, alive: &[u8], stride: usize, stepped: &mut [u8]) {
     #[inline(always)]
-    fn load(simd: S, cells: &[u8; CHUNK + 2]) -> Self {
-        let states = u8x32::from_slice(simd, &cells[1..=CHUNK]);
-        let west = are(u8x32::from_slice(simd, &cells[..CHUNK]), 1);
-        let east = are(u8x32::from_slice(simd, &cells[2..]), 1);
-        Self { states, west, centre: are(states, 1), east }
+    fn row<S: Simd>(simd: S, gates: &impl Gates, alive: &[u8], place: usize) -> Row<u32x8<S>> {
+        let cells = array_at::<_, { CHUNK + 2 }>(alive, place + CHUNK - 1);
+        gates.row(load(simd, cells, 0), load(simd, cells, 1), load(simd, cells, 2))
+    }
+    // The compiler knows that no store changes a copy.
+    let gates = &gates.clone();
+    let scratch = &mut Scratch::new(simd);
+    for x in (0..stride).step_by(CHUNK) {
+        let mut above = row(simd, gates, alive, x);
+        let mut upper = row(simd, gates, alive, x + stride);
+        let mut place = x;
+        while place < stepped.len() {
+            let lower = row(simd, gates, alive, place + 2 * stride);
+            let below = row(simd, gates, alive, place + 3 * stride);
+            let [first, second] = gates.next([above, upper, lower, below], scratch);
+            store(stepped, place, first);
+            store(stepped, place + stride, second);
+            above = lower;
+            upper = below;
+            place += 2 * stride;
+        }
+    }
+}
+
+impl GenerationsPlan {
+    /// Finds the cells in state 1, having first aged them all if they have been `stepped`.
+    fn find_alive(&self, backend: Backend, planes: &mut [u8], stepped: Option<&[u8]>, alive: &mut [u8]) {
+        match self.planes() {
+            2 => vectorize!(backend, simd => self.find_alive_in::<_, 2>(simd, planes, stepped, alive)),
+            4 => vectorize!(backend, simd => self.find_alive_in::<_, 4>(simd, planes, stepped, alive)),
+            _ => vectorize!(backend, simd => self.find_alive_in::<_, 8>(simd, planes, stepped, alive)),
+        }
+    }
+
+    #[inline(always)]
+    fn find_alive_in<S: Simd, const PLANES: usize>(
+        &self,
+        simd: S,
+        planes: &mut [u8],
+        stepped: Option<&[u8]>,
+        alive: &mut [u8],
+    ) {
+        let len = alive.len();
+        let mut last_state = [u32x8::splat(simd, 0); PLANES];
+        for (plane, bit) in last_state.iter_mut().enumerate() {
+            *bit = u32x8::splat(simd, u32::from(self.last_state >> plane & 1).wrapping_neg());
+        }
+        for place in (0..len).step_by(CHUNK) {
+            let mut states = last_state;
+            for (plane, bits) in states.iter_mut().enumerate() {
+                *bits = load(simd, planes, plane * len + place);
+            }
+            if let Some(stepped) = stepped {
+                age(&mut states, load(simd, stepped, place), &last_state);
+                for (plane, &bits) in states.iter().enumerate() {
+                    store(planes, plane * len + place, bits);
+                }
+            }
+            store(alive, place, states[0] & !are_dying(&states));
+        }
+    }
+}
+
+#[inline(always)]
+fn are_dying<S: Simd>(states: &[u32x8<S>]) -> u32x8<S> {
+    let mut dying = states[1];
+    for &bits in &states[2..] {
+        dying |= bits;
+    }
+    dying
+}
+
+/// A birth or a death adds 1 to a state, and so does each generation after a death, up to the last state.
+#[inline(always)]
+fn age<S: Simd, const PLANES: usize>(states: &mut [u32x8<S>; PLANES], stepped: u32x8<S>, last: &[u32x8<S>; PLANES]) {
+    let mut carry = are_dying(states) | states[0] ^ stepped;
+    let mut stays = !carry;
+    for plane in 0..PLANES {
+        stays |= states[plane] ^ last[plane];
+    }
+    for bits in states {
+        let sum = *bits ^ carry;
+        carry &= *bits;
+        *bits = sum & stays;
     }
 }

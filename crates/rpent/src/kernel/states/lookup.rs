@@ -120,8 +120,7 @@ impl Lookup {
         std::mem::take(&mut self.work)
     }
 
-    /// Gives the work of its misses.
-    pub fn step(&mut self, frame: Frame) -> Work {
+    pub fn step(&mut self, frame: Frame) {
         let Frame { cells, next, stride, width, height, .. } = frame;
         for y in (0..height).step_by(2) {
             let rows: [&[u8]; 4] = std::array::from_fn(|down| &cells[(y + down) * stride..][..width + 2]);
@@ -132,7 +131,6 @@ impl Lookup {
                 [*upper, *lower] = self.step_four(four).map(u16::to_le_bytes);
             }
         }
-        self.take_work()
     }
 
     /// The squares are looked for together, so that their misses in the processor's cache overlap.

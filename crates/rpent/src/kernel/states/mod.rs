@@ -2,14 +2,13 @@
 //!
 //! | Rule | Stepper |
 //! |---|---|
-//! | Generations | `generations`: byte shuffles, 32 cells at a time |
+//! | Generations | `generations`: the two-state rule's gates, on planes of bits |
 //! | Any other on the 3×3 square | `lookup`: the rule's own function, behind caches of squares |
-//! | Larger than Life | `sums`: a few `taps` on running sums |
+//! | Larger than Life | `sums`: a few reads of running sums |
 
 mod generations;
 mod lookup;
 mod sums;
-mod taps;
 mod window;
 
 use std::sync::Arc;
@@ -20,15 +19,12 @@ pub use window::{CHUNK, StateWindow, array_at, array_at_mut};
 use super::Work;
 use super::backend::Backend;
 use crate::error::Result;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::rule::{Local, StateTransition};
-use generations::Generations;
+use generations::{Generations, GenerationsPlan};
 use sums::{SumPlan, Sums};
+use window::Frame;
 
-/// About the widest margin that repays its cells.
-const BEST_MARGIN: usize = 10;
-
-static BM: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("BM").map_or(BEST_MARGIN, |s| s.parse().unwrap()));
 /// A rule made ready for one instruction set. Clones share what was worked out.
 #[derive(Clone)]
 pub struct StateKernel {
@@ -39,7 +35,7 @@ pub struct StateKernel {
 
 #[derive(Clone)]
 enum Method {
-    Generations(Generations),
+    Generations(GenerationsPlan),
     Lookup(Arc<Local>),
     Sums(Arc<SumPlan>),
 }
@@ -49,7 +45,7 @@ impl StateKernel {
     pub fn new(transition: StateTransition, corner: Point, max_vector_bits: u32) -> Self {
         let method = match &transition {
             StateTransition::Local(rule) => {
-                Generations::of(rule).map_or_else(|| Method::Lookup(Arc::clone(rule)), Method::Generations)
+                GenerationsPlan::of(rule).map_or_else(|| Method::Lookup(Arc::clone(rule)), Method::Generations)
             }
             StateTransition::LongRange { rule, outcomes, .. } => {
                 Method::Sums(Arc::new(SumPlan::new(rule, outcomes, corner)))
@@ -65,10 +61,10 @@ impl StateKernel {
     /// The side of the squares that it is best at, which is a power of two. Larger ones spend less on their margins,
     /// and smaller ones less on cells that are still.
     pub fn best_side(&self) -> usize {
-        match self.method {
+        match &self.method {
             Method::Lookup(_) => 32,
             Method::Generations(_) => 128,
-            Method::Sums(_) => (2 * self.reach()).next_power_of_two().max(std::env::var("SIDE").map_or(128, |s| s.parse().unwrap())),
+            Method::Sums(plan) => plan.best_side(),
         }
     }
 
@@ -76,28 +72,29 @@ impl StateKernel {
     pub fn best_stride(&self) -> usize {
         match &self.method {
             Method::Lookup(_) => 1,
-            // Across the edge of a torus, a triangle in the margin may point the wrong way.
-            Method::Sums(plan) if plan.is_triangular() => 1,
-            Method::Generations(_) | Method::Sums(_) => 1 << (*BM / self.reach()).max(1).ilog2(),
+            Method::Generations(_) => 16,
+            Method::Sums(plan) => plan.best_stride(),
         }
     }
 
     /// The work of finding this many cells after some generations, if no cache misses.
     pub fn work_for(&self, width: usize, height: usize, generations: usize) -> Work {
-        let margins = (0..generations).map(|later| 2 * later * self.reach());
-        let work_with = |margins: usize| match &self.method {
-            Method::Generations(rule) => rule.work_for(width + margins, height + margins),
-            Method::Lookup(_) => Lookup::work_for(width + margins, height + margins),
-            Method::Sums(plan) => plan.work_for(width + margins, height + margins),
-        };
-        margins.map(work_with).sum()
+        let margins = |later: usize| 2 * later * self.reach();
+        let sizes = (0..generations).map(|later| (width + margins(later), height + margins(later)));
+        match &self.method {
+            Method::Generations(plan) => {
+                plan.work_for(width + margins(generations), height + margins(generations), generations)
+            }
+            Method::Lookup(_) => sizes.map(|(width, height)| Lookup::work_for(width, height)).sum(),
+            Method::Sums(plan) => sizes.map(|(width, height)| plan.work_for(width, height)).sum(),
+        }
     }
 
     /// The most memory that a stepper takes.
     pub fn bytes_for(&self, side: usize, cache_bytes: usize) -> usize {
         StateWindow::bytes_for(side)
             + match &self.method {
-                Method::Generations(_) => 0,
+                Method::Generations(_) => GenerationsPlan::bytes_for(side),
                 Method::Lookup(_) => cache_bytes,
                 Method::Sums(plan) => plan.bytes_for(side),
             }
@@ -106,7 +103,7 @@ impl StateKernel {
     /// For one thread, and windows of up to this `side` with their margins.
     pub fn stepper(&self, side: usize, cache_bytes: usize) -> Result<StateStepper> {
         let scratch = match &self.method {
-            Method::Generations(rule) => Scratch::Generations(rule.clone()),
+            Method::Generations(plan) => Scratch::Generations(Generations::new(plan, side)?),
             Method::Lookup(rule) => Scratch::Lookup(Lookup::new(rule, cache_bytes)?),
             Method::Sums(plan) => Scratch::Sums(Sums::new(plan, side)?),
         };
@@ -127,16 +124,25 @@ enum Scratch {
 }
 
 impl StateStepper {
-    /// Steps the window from an even or an `odd` generation, and gives the work of any cache misses.
+    /// Advances the window from an even or an `odd` generation, and gives the work of any cache misses. If part of it
+    /// is beyond a dead edge, `grid` is the rest.
     #[inline]
-    pub fn step(&mut self, odd: bool) -> Work {
-        self.window.step_by(|frame| {
-            match &mut self.scratch {
-                Scratch::Generations(rule) => rule.step(self.backend, frame),
-                Scratch::Sums(sums) => sums.step(self.backend, frame, odd),
-                Scratch::Lookup(lookup) => return lookup.step(frame),
+    pub fn advance(&mut self, generations: usize, odd: bool, grid: Option<Rect>) -> Work {
+        let Self { window, backend, scratch } = self;
+        let mut one_by_one = |step: &mut dyn FnMut(Frame, bool)| {
+            for done in 0..generations {
+                grid.iter().filter(|_| done > 0).for_each(|&grid| window.keep_only(grid));
+                window.step_by(|frame| step(frame, odd ^ (done % 2 == 1)));
             }
-            0
-        })
+        };
+        match scratch {
+            Scratch::Generations(stepper) => stepper.advance(*backend, window, generations, grid),
+            Scratch::Sums(sums) => one_by_one(&mut |frame, odd| sums.step(*backend, frame, odd)),
+            Scratch::Lookup(lookup) => {
+                one_by_one(&mut |frame, _| lookup.step(frame));
+                return lookup.take_work();
+            }
+        }
+        0
     }
 }

@@ -1,8 +1,6 @@
 //! A rectangle of states to be stepped, with the margin that its cells can see.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
 
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -12,14 +10,18 @@ use crate::memory::{self, CacheLine};
 pub const CHUNK: usize = 32;
 /// A stepper may go through the rows as if they were one, this many cells at a time.
 pub const GROUP: usize = 4 * CHUNK;
+/// Or it may take them in this many bands of equal height.
+pub const BANDS: usize = u8::BITS as usize;
 
-/// In each generation it loses as much of its margin as a cell sees, and what is left moves up to its corner.
+/// In each generation it loses as much of its margin as a cell sees.
 ///
 /// Whatever is between the end of a row and the start of the next, or after the last, is some state of the rule.
 pub struct StateWindow {
     /// Each starts with a spare chunk, so that one can be read from a little before the first cell.
     present: Vec<CacheLine>,
     next: Vec<CacheLine>,
+    /// The place of the first cell.
+    start: usize,
     pub stride: usize,
     /// The cells that it holds. Both sides are even.
     pub rect: Rect,
@@ -43,8 +45,13 @@ impl StateWindow {
         width.next_multiple_of(CHUNK).max(2 * CHUNK)
     }
 
+    /// It is even.
+    pub fn rows_per_band(height: usize) -> usize {
+        height.div_ceil(BANDS).next_multiple_of(2)
+    }
+
     fn len_for(side: usize) -> usize {
-        CHUNK + Self::stride_for(side) * side + CHUNK + GROUP
+        CHUNK + Self::stride_for(side) * BANDS * Self::rows_per_band(side) + CHUNK + GROUP
     }
 
     /// The `side` includes the margins.
@@ -56,7 +63,7 @@ impl StateWindow {
         let len = Self::len_for(side);
         let present = memory::zeroed_lines(len)?;
         let next = memory::zeroed_lines(len)?;
-        Ok(Self { present, next, stride: 0, rect: Rect::new(0, 0, 0, 0), reach })
+        Ok(Self { present, next, start: CHUNK, stride: 0, rect: Rect::new(0, 0, 0, 0), reach })
     }
 
     /// Makes room for what is needed to find at least `wanted` after some generations.
@@ -65,30 +72,39 @@ impl StateWindow {
         let even = Rect::new(wanted.x, wanted.y, wanted.width.next_multiple_of(2), wanted.height.next_multiple_of(2));
         self.rect = even.grown((generations * self.reach) as u64);
         self.stride = Self::stride_for(self.rect.width as usize);
+        self.start = CHUNK;
     }
 
     #[inline(always)]
     pub fn cells(&self) -> &[u8] {
-        &cast_slice(&self.present)[CHUNK..]
+        &cast_slice(&self.present)[self.start..]
     }
 
     /// The same, from up to a chunk before the first.
     #[inline(always)]
     pub fn cells_from_before(&self, early: usize) -> &[u8] {
-        &cast_slice(&self.present)[CHUNK - early..]
+        &cast_slice(&self.present)[self.start - early..]
     }
 
     #[inline(always)]
     pub fn cells_mut(&mut self) -> &mut [u8] {
-        &mut cast_slice_mut(&mut self.present)[CHUNK..]
+        &mut cast_slice_mut(&mut self.present)[self.start..]
     }
 
-    /// Lets `step` find the next generation, and takes that as the present one.
+    /// For a stepper that has left each cell in its place.
+    #[inline]
+    pub(super) fn lose_margin(&mut self, generations: usize) {
+        let Rect { x, y, width, height } = self.rect;
+        let lost = (generations * self.reach) as u64;
+        self.rect = Rect::new(x + lost as i64, y + lost as i64, width - 2 * lost, height - 2 * lost);
+        self.start += lost as usize * (self.stride + 1);
+    }
+
+    /// Lets `step` find the next generation, which starts at the corner, and takes that as the present one.
     #[inline(always)]
     pub(super) fn step_by<T>(&mut self, step: impl FnOnce(Frame) -> T) -> T {
-        let Rect { x, y, width, height } = self.rect;
-        let reach = self.reach as u64;
-        self.rect = Rect::new(x + reach as i64, y + reach as i64, width - 2 * reach, height - 2 * reach);
+        self.lose_margin(1);
+        self.start = CHUNK;
         std::mem::swap(&mut self.present, &mut self.next);
         step(Frame {
             cells: &cast_slice(&self.next)[CHUNK..],
@@ -100,9 +116,9 @@ impl StateWindow {
         })
     }
 
-    /// Empties the cells round `kept`, which is part of the window.
-    pub fn keep_only(&mut self, kept: Rect) {
-        let kept = kept.moved(-self.rect.x, -self.rect.y);
+    /// Empties the cells outside a `grid`, which must have some of them.
+    pub(super) fn keep_only(&mut self, grid: Rect) {
+        let kept = grid.intersection(self.rect).moved(-self.rect.x, -self.rect.y);
         let width = self.rect.width as usize;
         let height = self.rect.height as usize;
         let stride = self.stride;
@@ -123,10 +139,4 @@ pub fn array_at<T, const LEN: usize>(items: &[T], place: usize) -> &[T; LEN] {
 #[inline(always)]
 pub fn array_at_mut<T, const LEN: usize>(items: &mut [T], place: usize) -> &mut [T; LEN] {
     (&mut items[place..place + LEN]).try_into().expect("it has that length")
-}
-
-/// All ones for each cell that is in a state.
-#[inline(always)]
-pub fn are<S: Simd>(states: u8x32<S>, state: u8) -> u8x32<S> {
-    states.simd_eq(state).to_vector().bitcast()
 }

@@ -35,6 +35,8 @@ const SLICE: Work = 2_000_000;
 const FIRST_REVIEW: Work = 300_000;
 /// The first review also waits for a few visits to each leaf, by when what is still has fallen asleep.
 const SETTLING_WORK_PER_LEAF: Work = 500;
+/// Where cells are dear it waits longer: for the work of this many generations with all awake.
+const SETTLING_GENERATIONS: f64 = 3.0;
 /// Each review waits until the work so far has grown this many times, so failed trials stay a small share.
 const REVIEW_BACKOFF: Work = 3;
 /// On the plane, a review also waits until the generations that remain are a multiple of this. Otherwise a trial
@@ -288,9 +290,10 @@ impl Policy {
     fn first_engine(&mut self, facts: &impl Facts) -> Engine {
         let leaves = facts.leaves();
         self.flat.is_promising = facts.population() < SPARSE_CELLS_PER_LEAF * leaves.placed as f64;
-        self.flat.next_review = FIRST_REVIEW.max(leaves.placed.saturating_mul(SETTLING_WORK_PER_LEAF));
-
         let tiles_rate = facts.tiles_rate(leaves.placed);
+        let settling = leaves.placed.saturating_mul(SETTLING_WORK_PER_LEAF);
+        self.flat.next_review = FIRST_REVIEW.max(settling).max((SETTLING_GENERATIONS * tiles_rate) as Work);
+
         let flat = flat_engine_for(leaves.placed, tiles_rate, facts);
         let should_stay_a_tree = flat.is_none() || (flat == Some(Engine::Tiles) && trial::is_repetitive(leaves));
         if should_stay_a_tree && hashlife_clearance(facts).is_some() {

@@ -40,7 +40,12 @@ impl WideBase {
 
     pub fn new(kernel: &StateKernel, scale: Scale) -> Result<Self> {
         let side = side_of(scale);
-        Ok(Self { kernel: kernel.clone(), stepper: kernel.stepper(side, 0)?, side, cells: memory::zeroed(side * side)? })
+        Ok(Self {
+            kernel: kernel.clone(),
+            stepper: kernel.stepper(side, 0)?,
+            side,
+            cells: memory::zeroed(side * side)?,
+        })
     }
 
     /// The centre of a node after some generations from an even or an `odd` one, and the work.
@@ -68,10 +73,12 @@ impl WideBase {
         let seen = window.rect.width as usize;
         let stride = window.stride;
         let rows = cells[(self.side - seen) / 2 * (self.side + 1)..].chunks(self.side).take(seen);
-        window.cells_mut().chunks_mut(stride).zip(rows).for_each(|(to, from)| to[..seen].copy_from_slice(&from[..seen]));
-        for done in 0..generations {
-            stepper.step(odd ^ (done % 2 == 1));
-        }
+        window
+            .cells_mut()
+            .chunks_mut(stride)
+            .zip(rows)
+            .for_each(|(to, from)| to[..seen].copy_from_slice(&from[..seen]));
+        stepper.advance(generations, odd, None);
 
         let work = LEAF_WORK * (self.side / STATES_SIDE).pow(2) as Work + kernel.work_for(half, half, generations);
         let row_at = |x: usize, y: usize| *array_at(stepper.window.cells(), y * stride + x);
