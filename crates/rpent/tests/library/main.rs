@@ -14,5 +14,6 @@ mod pastes;
 mod pictures;
 mod released;
 mod runs;
+mod states;
 mod support;
 mod wrapped;
