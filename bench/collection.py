@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from contenders import bgolly, golly_files, rpent
+from contenders import GOLLY_RULES, bgolly, golly_files, rpent
 from measure import race, table, times
 
-# Each pattern is run as far as bgolly gets in this many seconds, on the better of its algorithms.
+# Each pattern is run as far as bgolly gets in this many seconds, on the best of its algorithms.
 SCOUTING_SECONDS = 0.4
-ALGORITHMS = ["QuickLife", "HashLife"]
+ALGORITHMS = ["QuickLife", "HashLife", "Generations", "JvN", "RuleLoader", "Larger than Life"]
 # A pattern that bgolly takes this far is periodic, and a race would time little but starting up.
 ENDLESS = 1 << 60
 # Shorter times are mostly that too, and count as this.
@@ -43,7 +43,7 @@ def attempt(command: Sequence[object]) -> subprocess.CompletedProcess[str]:
 
 def reach(file: Path, algorithm: str, start: int) -> int:
     """The largest power of two of generations that bgolly advances in the time, or 0."""
-    output = attempt(["timeout", SCOUTING_SECONDS, "bgolly", "-a", algorithm, "-2", file]).stdout
+    output = attempt(["timeout", SCOUTING_SECONDS, "bgolly", "-a", algorithm, "-s", GOLLY_RULES, "-2", file]).stdout
     reached = re.findall(r"^([\d,]+): [\d,]+$", output, re.MULTILINE)
     generations = int(reached[-1].replace(",", "")) - start if reached else 0
     return 1 << generations.bit_length() >> 1
@@ -51,7 +51,7 @@ def reach(file: Path, algorithm: str, start: int) -> int:
 
 def scout(file: Path) -> Course | None:
     """The course for a file, if both programs run it."""
-    report = attempt(rpent(file, 0))
+    report = attempt(rpent(file, 0, "--keep-states"))
     if report.returncode == REFUSED:
         return None
     report.check_returncode()
@@ -63,7 +63,7 @@ def scout(file: Path) -> Course | None:
 def ratio_on(course: Course, rounds: int) -> float:
     end = course.start + course.generations
     commands = {
-        "rpent": rpent(course.file, course.generations),
+        "rpent": rpent(course.file, course.generations, "--keep-states"),
         "bgolly": bgolly(course.algorithm, course.file, end, course.generations),
     }
     results = race(commands, rounds).values()
@@ -80,7 +80,8 @@ def summary(name: str, ratios: list[float]) -> list[str]:
 
 def collection(rounds: int) -> None:
     files = [path for path in golly_files() if "Patterns" in path.parts and path.is_file()]
-    courses = [course for course in map(scout, files) if course]
+    # bgolly takes the bytes of a zip archive for cells.
+    courses = [course for course in map(scout, (file for file in files if file.suffix != ".zip")) if course]
     ratios = {course: ratio_on(course, rounds) for course in courses if course.generations < ENDLESS}
 
     rows = [

@@ -33,6 +33,7 @@ from contenders import (
 )
 from measure import Command, Result, race, table, times
 from patterns import algebra, gifs, viewport
+from states import states
 
 # Each pattern, its generations, and bgolly's best step, as powers of two.
 HASHING = [
@@ -373,7 +374,7 @@ def gpu(rounds: int) -> None:
 
 
 def main() -> None:
-    stepping = [dense_boards, rules, isotropic, chaos, hashing, others, giants, collection, switching]
+    stepping = [dense_boards, rules, isotropic, states, chaos, hashing, others, giants, collection, switching]
     every = [*stepping, threads, hashlife_threads, files, scaling, census, picture, algebra, viewport, gifs]
     every += [batches, mixed_batches]
     sections = {section.__name__: section for section in [*every, gpu]}

@@ -14,6 +14,7 @@ RPENT = HERE.parent / "target/release/rpent"
 DRIVER = HERE.parent / "target/release/rpent-bench"
 VECTOR_BITS = int(os.environ.get("VECTOR_BITS", 256))
 PEERS = WORK / f"peers-{VECTOR_BITS}"
+GOLLY_RULES = "/usr/share/golly/Rules/"
 
 ISOTROPIC_RULES = [
     "B2-a/S12",
@@ -56,7 +57,7 @@ def gol_engines(engine: str, file: Path, generations: int = 1) -> Command:
 
 
 def bgolly(algorithm: str, file: Path, generations: int, step: int) -> Command:
-    return ["bgolly", "-a", algorithm, "-M", 8000, "-m", generations, "-i", step, file]
+    return ["bgolly", "-a", algorithm, "-s", GOLLY_RULES, "-M", 8000, "-m", generations, "-i", step, file]
 
 
 def soup(width: int, height: int | None = None) -> Path:

@@ -5,7 +5,18 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["Batch", "most_states", "start_gpu", "count_soups", "merge_censuses", "Pattern", "Universe", "builtins", "soup", "VERSION"]
+__all__ = [
+    "Batch",
+    "most_states",
+    "start_gpu",
+    "count_soups",
+    "merge_censuses",
+    "Pattern",
+    "Universe",
+    "builtins",
+    "soup",
+    "VERSION",
+]
 
 _Corners = tuple[int, int, int, int]
 _Labels = tuple[str | None, str | None, list[str]]

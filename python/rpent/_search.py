@@ -32,8 +32,9 @@ class Searching(Algebra):
     @abc.abstractmethod
     def rule(self) -> str: ...
 
+    @abc.abstractmethod
     def _cells_of(self, source: Source | None) -> _native.Pattern:
-        return self._of(source)._snapshot()
+        """Those of another pattern, whose rule is looked for as this one's was."""
 
     def _on_the_plane(self, source: Source | None) -> Universe:
         """Only the cells, where they are."""

@@ -78,7 +78,7 @@ class Universe(Searching):
         self._start(source, {**given, **lookup(rules, keep_states)})
 
     @classmethod
-    def _with_settings(cls, source: Source, settings: dict[str, Any]) -> Universe:
+    def _with_settings(cls, source: Source | None, settings: dict[str, Any]) -> Universe:
         universe = object.__new__(cls)
         universe._start(source, {"edges": None, "max_memory": None, **settings})
         return universe
@@ -118,6 +118,15 @@ class Universe(Searching):
     @classmethod
     def _of(cls, source: Any, rule: str | None = None) -> Universe:
         return source if isinstance(source, Universe) else Universe(source, rule=rule)
+
+    def _cells_of(self, source: Source | None) -> _native.Pattern:
+        if isinstance(source, Universe):
+            return source._snapshot()
+        # An array names no rule of its own.
+        has_states = self.states > 2 and not isinstance(source, str | bytes | os.PathLike | None)
+        settings = {**self._settings, **self._lookup_for_own_rule(), "engine": "auto", "edges": None}
+        settings["rule"] = self.rule.partition(":")[0] if has_states else None
+        return self._with_settings(source, settings)._snapshot()
 
     def _snapshot(self) -> _native.Pattern:
         with self._turns.take():

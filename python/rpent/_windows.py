@@ -39,7 +39,14 @@ class Windows:
     """Copies of universes, each seen through the rectangle that it first covered. It stands in for a batch."""
 
     def __init__(
-        self, array: object, dimensions: int, rule: str | list[str], found_by: Lookup, edges: Edges, engine: str, threads: int | None
+        self,
+        array: object,
+        dimensions: int,
+        rule: str | list[str],
+        found_by: Lookup,
+        edges: Edges,
+        engine: str,
+        threads: int | None,
     ):
         boards = list(_boards(array, dimensions))
         rules = [rule] * len(boards) if isinstance(rule, str) else rule

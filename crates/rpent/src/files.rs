@@ -8,7 +8,7 @@ use crate::control::Control;
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::format;
 use crate::format_name::Format;
-use crate::io::Reader;
+use crate::io::{Reader, builtin_named};
 use crate::output_file::{folder_of, write_file};
 use crate::pattern::Pattern;
 
@@ -48,7 +48,10 @@ impl Reader {
         if format::is_inline(&text) {
             return self.read_with(text.as_bytes(), control);
         }
-        self.builtin(&text).map_err(|_| match missing.kind() {
+        if builtin_named(&text).is_some() {
+            return self.builtin(&text);
+        }
+        Err(match missing.kind() {
             io::ErrorKind::NotFound => {
                 let message = format!("there is no file or built-in pattern {}{}", quoted(&text), suggest(path));
                 Error::from(missing).reworded(message)

@@ -111,13 +111,18 @@ impl Reader {
 
     /// A built-in pattern. Case, blanks and hyphens in the name do not matter.
     pub fn builtin(&self, name: &str) -> Result<Pattern> {
-        let plain = |name: &str| name.replace([' ', '-', '_'], "").to_ascii_lowercase();
-        let Some((name, _, rle)) = BUILTINS.iter().find(|(known, ..)| plain(known) == plain(name)) else {
+        let Some((name, rle)) = builtin_named(name) else {
             let hint = did_you_mean(name, Pattern::builtins().map(|(name, _)| name));
             return Err(Error::invalid(format!("there is no built-in pattern {}{hint}", quoted(name))));
         };
         Ok(self.read(rle.as_bytes())?.with_name(name))
     }
+}
+
+/// The proper name and the text of a built-in pattern.
+pub(crate) fn builtin_named(name: &str) -> Option<(&'static str, &'static str)> {
+    let plain = |name: &str| name.replace([' ', '-', '_'], "").to_ascii_lowercase();
+    BUILTINS.iter().find(|(known, ..)| plain(known) == plain(name)).map(|&(name, _, rle)| (name, rle))
 }
 
 /// Reads any format.

@@ -4,6 +4,7 @@
 mod gpu;
 mod patterns;
 mod released;
+mod rules;
 mod shell;
 mod stopping;
 

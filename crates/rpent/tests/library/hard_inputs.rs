@@ -168,7 +168,7 @@ mod text {
         refused(".O.\n.Q.\n", "line 2, column 2");
         refused(".O.\n ..O\n", "indented");
         refused("see x = 1, y = 1, rule = B2/S\no$o!", "middle of this line");
-        refused("[code]x = 3, y = 1, rule = B2/S/3\n3o![/code]", "Generations");
+        refused("[code]x = 3, y = 1, rule = B2/S/300\n3o![/code]", "2 to 256");
         refused("OXO\nOOX\nXXX", "two marks");
         refused("#O#\nO#O", "two marks");
         refused(".OO.\nO  O\n.OO.", "blank");
@@ -248,12 +248,16 @@ mod rules {
     #[test]
     fn what_is_not_supported_is_never_run_as_life() {
         for (rule, cause) in [
-            ("WireWorld", "rule tables"),
+            ("NoSuchTable", "'NoSuchTable.rule'"),
             ("HihgLife", "did you mean 'HighLife'"),
-            ("345/2/4", "Generations"),
-            ("B2/S/C3", "Generations"),
-            ("MAPAAAAAA/3", "Generations"),
-            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("345/2/257", "2 to 256"),
+            ("B0/S/C3", "B0"),
+            ("R501,C0,M1,S34..58,B34..45,NM", "500"),
+            ("R5,C0,M1,S58..34,B34..45,NM", "58"),
+            ("R5,C0,M1,S34..122,B34..45,NM", "121"),
+            ("R5,C0,S34-58,B34-45,NQ", "neighbourhood"),
+            ("R5,C0,S34-58,B34-45:K20*,20", ":P and :T"),
+            ("R1,C0,S2-3,B3,N@F", "digits"),
             ("B2a2-c/S", "twice"),
             ("B22a/S", "twice"),
             ("B2-/S", "needs letters"),

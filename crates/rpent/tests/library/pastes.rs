@@ -1,11 +1,10 @@
 //! Patterns and boards as people paste them.
 
-use std::io::{Cursor, Write};
 use std::path::Path;
 
 use rpent::{Format, Pattern, Reader, Soup};
 
-use crate::support::{GLIDER, after, cells, gzip, parse, refused, summary, warned};
+use crate::support::{GLIDER, after, cells, gzip, parse, refused, summary, warned, zip};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pastes");
 
@@ -43,7 +42,6 @@ fn each_ambiguous_paste_gets_a_message_that_names_its_cause() {
         ("coords_01.lif", "coordinates"),
         ("zero_dead.txt", "'0' was read as a dead cell"),
         ("black_white_emoji.txt", "either could be alive"),
-        ("hex_isotropic.rle", "isotropic hexagonal"),
     ];
     assert!(rows_of("ambiguous.tsv").iter().map(|row| &*row[0]).eq(causes.map(|(file, _)| file)));
     for (file, cause) in causes {
@@ -178,7 +176,7 @@ fn an_apgcode_with_its_rule() {
     ] {
         assert_eq!(Pattern::load(text).unwrap(), beehive, "{text}");
     }
-    refused("xs6_696/g3b2s", "Generations");
+    refused("xq1_3_c/g3b2s", "more than two states");
     assert!(Pattern::load("patterns/xs6_696").unwrap_err().to_string().contains("no file"));
     assert!(Pattern::load("boards[1].json").unwrap_err().to_string().contains("no file"));
 }
@@ -213,14 +211,6 @@ fn boards_in_pictures_and_arrays() {
 
 #[test]
 fn a_zip_archive_with_one_pattern() {
-    let zip = |files: &[(&str, &str)]| {
-        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, text) in files {
-            archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-            archive.write_all(text.as_bytes()).unwrap();
-        }
-        archive.finish().unwrap().into_inner()
-    };
     let glider = ("ships/glider.rle", "bo$2bo$3o!");
     let read = |bytes: Vec<u8>| Reader::new().read(&bytes[..]).unwrap();
     let from_a_mac = read(zip(&[glider, ("__MACOSX/ships/._glider.rle", "\0"), ("ships/.DS_Store", "\0")]));

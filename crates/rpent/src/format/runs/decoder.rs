@@ -6,7 +6,7 @@ use crate::error::{Error, Place, Result};
 use crate::format::draft::Draft;
 use crate::format::input::Piece;
 use crate::limits;
-use crate::quadtree::{Builder, Trees};
+use crate::quadtree::{Builder, Grain, Trees};
 
 /// Reads runs into a builder, from its origin.
 pub struct Decoder {
@@ -44,6 +44,11 @@ impl Decoder {
         }
     }
 
+    /// In MCell's files it stands for states 49 to 72, and in others for a dead cell.
+    fn has_b_as_prefix(&self) -> bool {
+        self.first_prefix <= b'b' && self.builder.grain() == Grain::States
+    }
+
     /// The column and row of the next cell.
     pub fn position(&self) -> (u64, u64) {
         (self.x as u64 + self.stretch.len, self.y as u64)
@@ -54,7 +59,7 @@ impl Decoder {
         let mut at = 0;
         let mut has_seen_dots = false;
         while at < data.len() && !self.closed {
-            if !self.zero && self.prefix.is_none() && self.count <= LONGEST_PLAIN {
+            if !self.zero && self.prefix.is_none() && self.count <= LONGEST_PLAIN && !self.has_b_as_prefix() {
                 let highest = if self.renumber.is_some() { 1 } else { draft.highest_known_state() };
                 at += self.stretch.read(&data.as_bytes()[at..], &mut self.count, highest);
             }
@@ -92,6 +97,7 @@ impl Decoder {
                 self.count = count.filter(|&count| count <= limits::COORDINATE as u64).ok_or_else(too_long)?;
                 self.zero = self.count == 0;
             }
+            'b' if self.has_b_as_prefix() => self.prefix = Some(b'b'),
             'b' | '.' => self.run(0)?,
             'o' => self.run(1)?,
             '$' => {

@@ -8,8 +8,10 @@ use super::{Roll, pattern, pick, soup, states_in, states_of};
 use crate::support::{dice, parse};
 
 const VECTOR_BITS: [u32; 4] = [512, 256, 128, 64];
-const GRIDS: [&str; 14] =
-    ["P40,9", "T35,34", "T3,2", "T9+2,7", "T7,40-3", "T0,5", "T6,0", "P0,3", "K34*,7", "K8*+1,5", "C35,6", "S20", "S2", "C1,2"];
+const GRIDS: [&str; 14] = [
+    "P40,9", "T35,34", "T3,2", "T9+2,7", "T7,40-3", "T0,5", "T6,0", "P0,3", "K34*,7", "K8*+1,5", "C35,6", "S20", "S2",
+    "C1,2",
+];
 
 fn on(engine: Engine, start: &Pattern, roll: Roll) -> Universe {
     let options = Options::new().engine(engine).max_vector_bits(pick(roll, &VECTOR_BITS));
@@ -21,7 +23,8 @@ fn hold_to_plain(case: &Case, grid: &str, cells: &States, counts: &[u64], roll: 
     let mut world = World::new(&case.law, grid, cells);
     let start = pattern(&case.rule_on(grid), &world.cells);
     let engines = [Engine::Auto, Engine::Tiles, Engine::HashLife];
-    let mut universes: Vec<_> = engines[..2 + usize::from(grid.is_empty())].iter().map(|&it| on(it, &start, roll)).collect();
+    let mut universes: Vec<_> =
+        engines[..2 + usize::from(grid.is_empty())].iter().map(|&it| on(it, &start, roll)).collect();
     for &count in counts {
         world.advance(count);
         for universe in &mut universes {
@@ -88,7 +91,8 @@ fn the_longest_ranges() {
             let start = pattern(&rule.parse().unwrap(), &cells.into());
             let mut universe = Universe::with_options(&start, Options::new().engine(engine)).unwrap();
             universe.advance(1).unwrap();
-            let alive: Vec<_> = states_in(&universe).into_iter().filter(|&(_, state)| state == 1).map(|it| it.0).collect();
+            let alive: Vec<_> =
+                states_in(&universe).into_iter().filter(|&(_, state)| state == 1).map(|it| it.0).collect();
             let expected: Vec<_> = (reach + 1 - most..=reach).flat_map(|x| [(x, reach - 1), (x, reach)]).collect();
             assert_eq!(alive, expected, "{rule} on {engine}");
         }
@@ -99,19 +103,23 @@ fn the_longest_ranges() {
 #[test]
 fn the_engines_agree_on_large_soups() {
     let mut roll = dice(5);
-    let families: [Family; 4] = [families::generations, families::langtons_ant, families::jvn29, families::larger_than_life];
+    let families: [Family; 4] =
+        [families::generations, families::langtons_ant, families::jvn29, families::larger_than_life];
     for family in families.repeat(3) {
         let case = family(&mut roll);
         let start = pattern(&case.rule_on(""), &soup(&mut roll, case.states, -150..140, -70..200));
         let generations = 150 / case.law.reach as u64;
-        let [by_hashing, others @ ..] = [(Engine::HashLife, 2), (Engine::Tiles, 1), (Engine::Tiles, 3), (Engine::Auto, 2)]
-            .map(|(engine, threads)| {
-                let mut universe = Universe::with_options(&start, Options::new().engine(engine).threads(threads)).unwrap();
-                let first = roll(0..generations as i64) as u64;
-                universe.advance(first).unwrap();
-                universe.advance(generations - first).unwrap();
-                universe.to_pattern().unwrap()
-            });
+        let [by_hashing, others @ ..] =
+            [(Engine::HashLife, 2), (Engine::Tiles, 1), (Engine::Tiles, 3), (Engine::Auto, 2)].map(
+                |(engine, threads)| {
+                    let mut universe =
+                        Universe::with_options(&start, Options::new().engine(engine).threads(threads)).unwrap();
+                    let first = roll(0..generations as i64) as u64;
+                    universe.advance(first).unwrap();
+                    universe.advance(generations - first).unwrap();
+                    universe.to_pattern().unwrap()
+                },
+            );
         assert!(others.iter().all(|other| *other == by_hashing), "{}", case.name);
     }
 }
@@ -188,7 +196,8 @@ fn boards_and_batches() {
     };
     for (edges, grid) in [(Edges::Dead, "P24,24"), (Edges::Wrap, "T24,24")] {
         let cases: Vec<Case> = LOCAL.iter().chain(&LONG_RANGE[..1]).map(|family| family(&mut roll)).collect();
-        let soups = cases.iter().map(|case| World::new(&case.law, grid, &soup(&mut roll, case.states, -12..12, -12..12)));
+        let soups =
+            cases.iter().map(|case| World::new(&case.law, grid, &soup(&mut roll, case.states, -12..12, -12..12)));
         let mut worlds: Vec<World> = soups.collect();
         let rules: Vec<_> = cases.iter().map(|case| case.rule_on("")).collect();
         let before: Vec<u8> = worlds.iter().flat_map(|world| bytes(&world.cells)).collect();
@@ -204,7 +213,10 @@ fn boards_and_batches() {
         for ((rule, world), cells) in rules.iter().zip(&worlds).zip(before.chunks((SIDE * SIDE) as usize)) {
             let board = Pattern::from_states(cells.chunks(SIDE as usize), rule).unwrap().with_edges(edges).unwrap();
             let after = states_of(&crate::support::after(&board, "5"));
-            assert!(after.into_iter().map(|((x, y), state)| ((x - 12, y - 12), state)).eq(world.cells.clone()), "{rule}");
+            assert!(
+                after.into_iter().map(|((x, y), state)| ((x - 12, y - 12), state)).eq(world.cells.clone()),
+                "{rule}"
+            );
         }
     }
 }

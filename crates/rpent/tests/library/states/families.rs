@@ -94,7 +94,10 @@ fn super_state(base: &str, neighbours: &[Cell], sight: &Sight) -> u8 {
     let mut live: Vec<u8> = around.iter().copied().filter(|state| state % 2 == 1).collect();
     live.sort();
     live.dedup();
-    let dead = [(1, 2), (3, 4), (5, 4), (7, 8), (9, 10), (11, 12)].iter().find(|pair| pair.0 == state).map_or(0, |pair| pair.1);
+    let dead = [(1, 2), (3, 4), (5, 4), (7, 8), (9, 10), (11, 12)]
+        .iter()
+        .find(|pair| pair.0 == state)
+        .map_or(0, |pair| pair.1);
     let is_beside = |state: u8| around.contains(&state);
     match (state, lives(base, sight.square(|state| state % 2 == 1))) {
         (7 | 8 | 13.., _) if is_beside(6) => 0,
@@ -173,7 +176,9 @@ pub fn jvn29(_: Roll) -> Case {
         let state = sight.at(0, 0);
         let sides = (0..).zip(WAYS).map(|(side, (dx, dy)): (u8, _)| (side, sight.at(dx, dy)));
         let pointing_in = sides.clone().filter_map(|(side, state)| {
-            arrow(state).filter(|&(way, ..)| way == (side + 2) % 4).map(|(_, special, excited)| (side, special, excited))
+            arrow(state)
+                .filter(|&(way, ..)| way == (side + 2) % 4)
+                .map(|(_, special, excited)| (side, special, excited))
         });
         let firing: Vec<_> = pointing_in.clone().filter(|&(.., excited)| excited).collect();
         let is_fired_at_by = |kind: bool| firing.iter().any(|&(_, special, _)| special == kind);
@@ -184,7 +189,9 @@ pub fn jvn29(_: Roll) -> Case {
         }
         if state <= 8 {
             let sensitised = 2 * state + u8::from(!firing.is_empty());
-            return sensitised.checked_sub(9).map_or(sensitised, |it| [11, 12, 17, 18, 19, 20, 25, 9, 10][usize::from(it)]);
+            return sensitised
+                .checked_sub(9)
+                .map_or(sensitised, |it| [11, 12, 17, 18, 19, 20, 25, 9, 10][usize::from(it)]);
         }
         let all_excited = is_fired_at_by(false) && pointing_in.clone().all(|(_, special, excited)| special || excited);
         if is_fired_at_by(true) { 0 } else { 25 + u8::from(all_excited) + 2 * u8::from(state % 2 == 0) }

@@ -70,7 +70,8 @@ impl Table {
             None => 1,
         };
         let senses: &[usize] = if self.symmetry.contains("reflect") { &[1, len - 1] } else { &[1] };
-        let fits_from = |start: usize, sense: usize| (0..len).all(|i| sets[i].contains(&ring[(start + sense * i) % len]));
+        let fits_from =
+            |start: usize, sense: usize| (0..len).all(|i| sets[i].contains(&ring[(start + sense * i) % len]));
         (0..len).step_by(len / turns).any(|start| senses.iter().any(|&sense| fits_from(start, sense)))
     }
 }
@@ -113,9 +114,11 @@ pub fn table(roll: Roll) -> Case {
     let lines: Vec<_> = (0..12).map(|_| line()).collect();
 
     let name = |number: usize| char::from(b'a' + number as u8).to_string();
-    let mut file = format!("@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n");
+    let mut file =
+        format!("@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n");
     for (number, states) in variables.iter().enumerate() {
-        file += &format!("var {}={{{}}}\n", name(number), states.iter().map(u8::to_string).collect::<Vec<_>>().join(","));
+        file +=
+            &format!("var {}={{{}}}\n", name(number), states.iter().map(u8::to_string).collect::<Vec<_>>().join(","));
     }
     for line in &lines {
         let words = line.iter().map(|&entry| match entry {
@@ -155,8 +158,10 @@ pub fn tree(roll: Roll) -> Case {
         }
     }
     let neighbours = order.len() - 1;
-    let file =
-        format!("@RULE Random\n@TREE\nnum_states={states}\nnum_neighbors={neighbours}\nnum_nodes={}\n{lines}", nodes.len());
+    let file = format!(
+        "@RULE Random\n@TREE\nnum_states={states}\nnum_neighbors={neighbours}\nnum_nodes={}\n{lines}",
+        nodes.len()
+    );
     let next = move |sight: &Sight| {
         order.iter().fold(nodes.len() - 1, |node, &(dx, dy)| nodes[node][usize::from(sight.at(dx, dy))] as usize) as u8
     };
