@@ -87,7 +87,7 @@ def test_a_bad_cell_is_named(dtype, value):
         ((np.ma.array([[0, 1]], mask=[[0, 1]]),), r"cell \(0, 1\) is masked"),
         (([0, 1],), "shape"),
         (([[0]], -1), "negative"),
-        (([[0]], 1, "345/2/4"), "Generations"),
+        (([[0]], 1, "345/2/400"), "2 to 256"),
         (([[0]], 1, "Life", "round"), "edges"),
         (([[0]], 1, "Life", "dead", np.zeros((2, 2))), "out"),
     ],

@@ -45,8 +45,8 @@ def test_a_cell_must_be_a_state_and_a_result_has_room_for_them():
 
 
 def test_a_rule_for_each_board():
-    boards = np.ones((3, 1, 1), np.uint8)
-    assert rpent.step(boards, rule=["Life", "/2/3", "WireWorld"]).ravel().tolist() == [0, 2, 2]
+    boards = np.ones((3, 1, 2), np.uint8)
+    assert rpent.step(boards, rule=["Life", "/2/3", "WireWorld"]).ravel().tolist() == [0, 0, 2, 2, 2, 2]
 
 
 def test_cells_are_read_and_written_as_states():
@@ -55,7 +55,7 @@ def test_cells_are_read_and_written_as_states():
     wire.advance(1)
     assert wire.to_numpy().tolist() == [[3, 2, 1, 3]]
     assert (wire.population, wire.states, wire.state_counts()) == (4, 4, {1: 1, 2: 1, 3: 2})
-    assert (wire | [[0, 0, 0, 0, 2]]).to_numpy().tolist() == [[3, 2, 1, 3, 2]]
+    assert (wire | rpent.Universe("x = 5, y = 1, rule = WireWorld\n4.B!")).to_numpy().tolist() == [[3, 2, 1, 3, 2]]
     assert not wire.diff([[3, 1, 2, 3]]).same
 
 

@@ -142,7 +142,7 @@ impl Plan {
             || (format.is_board() && pattern.grid().is_some() && setting.rule.topology.edges() == Some(Edges::Dead));
         let mut lost = Vec::new();
         let keeps_rule = *format == Format::Life105 && setting.rule.rule_file().is_none();
-        if !keeps_rule && !(setting.rule.is_life() && keeps_grid) {
+        if !(keeps_rule || setting.rule.is_life() && keeps_grid) {
             lost.push(format!("the rule {}", setting.rule));
         }
         if *format == Format::Plaintext && !(region.x.is_zero() && region.y.is_zero()) {

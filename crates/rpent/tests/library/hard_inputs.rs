@@ -255,7 +255,7 @@ mod rules {
             ("R501,C0,M1,S34..58,B34..45,NM", "500"),
             ("R5,C0,M1,S58..34,B34..45,NM", "58"),
             ("R5,C0,M1,S34..122,B34..45,NM", "121"),
-            ("R5,C0,S34-58,B34-45,NQ", "neighbourhood"),
+            ("R5,C0,S34-58,B34-45,NQ", "N is followed by"),
             ("R5,C0,S34-58,B34-45:K20*,20", ":P and :T"),
             ("R1,C0,S2-3,B3,N@F", "digits"),
             ("B2a2-c/S", "twice"),

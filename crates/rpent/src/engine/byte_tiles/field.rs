@@ -213,7 +213,7 @@ impl Field {
         let right = left + rect.width as usize;
         let chunks = left / CHUNK * CHUNK..right.next_multiple_of(CHUNK);
         let lanes = lanes(simd);
-        let mut columns = i64::MAX..0;
+        let mut columns: Option<Range<i64>> = None;
         for x in chunks.clone().step_by(CHUNK) {
             let is_inside = lanes.simd_ge(left.saturating_sub(x) as u8) & lanes.simd_lt((right - x).min(CHUNK) as u8);
             let next = &window.cells_from_before(left - chunks.start)[x - chunks.start..];
@@ -227,13 +227,11 @@ impl Field {
             }
             let changed = !differences.simd_eq(0).to_bitmask() & bit_range(0..CHUNK as i64);
             if changed != 0 {
-                columns.start = columns.start.min(x as i64 + i64::from(changed.trailing_zeros()));
-                columns.end = x as i64 + i64::from(changed.ilog2()) + 1;
+                let start = columns.map_or(x as i64 + i64::from(changed.trailing_zeros()), |columns| columns.start);
+                columns = Some(start..x as i64 + i64::from(changed.ilog2()) + 1);
             }
         }
-        if columns.is_empty() {
-            return None;
-        }
+        let columns = columns?;
         let mut rows = 0..rect.height as usize;
         while are_alike(present, older, rows.start * side, &chunks) {
             rows.start += 1;

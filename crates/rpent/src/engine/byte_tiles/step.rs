@@ -160,8 +160,9 @@ impl ByteTiles {
         let longest = if self.field.topology.edges().is_none() { 1 } else { self.kernel.best_stride() };
         let stride = generations.min(longest as u64) as usize;
         // What came back after one step comes back after several of those, if they are all alike.
-        let repeats =
-            |last: usize| stride.is_multiple_of(last) && (last % 2 == 0 || !self.kernel.transition.alternates());
+        let repeats = |last: usize| {
+            stride.is_multiple_of(last) && (last.is_multiple_of(2) || !self.kernel.transition.alternates())
+        };
         if !self.last_stride.is_none_or(repeats) {
             self.wake_all();
         }

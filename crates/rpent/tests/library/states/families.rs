@@ -194,7 +194,7 @@ pub fn jvn29(_: Roll) -> Case {
                 .map_or(sensitised, |it| [11, 12, 17, 18, 19, 20, 25, 9, 10][usize::from(it)]);
         }
         let all_excited = is_fired_at_by(false) && pointing_in.clone().all(|(_, special, excited)| special || excited);
-        if is_fired_at_by(true) { 0 } else { 25 + u8::from(all_excited) + 2 * u8::from(state % 2 == 0) }
+        if is_fired_at_by(true) { 0 } else { 25 + u8::from(all_excited) + 2 * u8::from(matches!(state, 26 | 28)) }
     };
     Case::new("JvN29", 29, Law::new(1, next))
 }
