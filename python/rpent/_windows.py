@@ -96,4 +96,7 @@ def _copy(board: Any, rule: str, edges: Edges, settings: dict[str, Any]) -> Univ
         return Universe._with_settings(board, {**settings, "rule": None if rule is LIFE else rule})
     # Edges given on purpose go round the cells that the array shows.
     own_rule = board.rule.partition(":")[0] if rule is LIFE else rule
-    return _copy(board.to_numpy(), own_rule, edges, {**settings, **board._lookup_for_own_rule()})
+    own_lookup = board._lookup_for_own_rule()
+    if rule is not LIFE and "rules" in settings:
+        own_lookup.pop("rule_file", None)
+    return _copy(board.to_numpy(), own_rule, edges, {**settings, **own_lookup})

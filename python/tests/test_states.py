@@ -84,3 +84,13 @@ def test_markings_are_kept_on_request_and_through_a_pickle():
 def test_a_census_says_what_it_takes():
     with pytest.raises(ValueError, match="two-state"):
         rpent.census(1, seed=1, rule="Star Wars")
+
+
+def test_a_folder_that_is_given_comes_before_a_universes_own_rule(tmp_path):
+    (tmp_path / "Turn.rule").write_text(TURN)
+    universe = rpent.Universe([[1]], rule="Turn", rules=tmp_path)
+    (tmp_path / "Turn.rule").write_text(TURN.replace("1,0,0,2", "1,0,0,0"))
+    assert rpent.step(universe).tolist() == [[2]]
+    assert rpent.step(universe, rule="Turn", rules=tmp_path).tolist() == [[0]]
+    assert rpent.Universe(universe, rule="Turn", rules=tmp_path).advance(1).population == 0
+    assert universe.copy().advance(1).population == pickle.loads(pickle.dumps(universe)).advance(1).population == 1

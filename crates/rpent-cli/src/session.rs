@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rpent::{Control, Edges, GpuAdapter, Options, Pattern, Reader, Rule, Universe};
 
 use crate::args::{EdgeChoice, Input, Limits, Space};
-use crate::failure::{BAD_INPUT, Failure, INTERRUPTED, LIMIT_REACHED, Outcome, say, warn_all};
+use crate::failure::{BAD_INPUT, Failure, INTERRUPTED, LIMIT_REACHED, Outcome, printable, say, warn_all};
 use crate::progress::Meter;
 use crate::signals;
 use crate::watchdog::Watchdog;
@@ -55,12 +55,20 @@ impl Session {
             warn_all(GpuAdapter::find()?.warning().as_slice());
         }
         let reader = space.rule.as_deref().into_iter().fold(self.reader(space), Reader::rule_named);
-        space.apply_edges(self.read(&reader, source, label)?)
+        let pattern = self.read(&reader, source, label)?;
+        if let Some(rule) = space.rule.as_deref().filter(|_| stands_for_markings(&pattern)) {
+            say(format_args!("warning: without --keep-states, {} runs as its live cells", printable(rule)));
+        }
+        let told = pattern.warnings().len();
+        let pattern = space.apply_edges(pattern)?;
+        warn_all(pattern.warnings().get(told..).unwrap_or_default());
+        Ok(pattern)
     }
 
     /// Cells that are to be used under the rule of `pattern`.
     pub fn load_other(&self, source: &Path, label: &str, pattern: &Pattern, space: &Space) -> Outcome<Pattern> {
-        let other = self.read(&self.reader(space).knowing(pattern.rule()), Some(source), label)?;
+        let reader = space.reader_of_folders().options(self.options).knowing(pattern.rule());
+        let other = self.read(&reader, Some(source), label)?;
         let [own, used] = [&other, pattern].map(|pattern| pattern.rule().to_string());
         // Whatever names no rule is read as Life.
         if !other.rule().is_life() && own.split(':').next() != used.split(':').next() {
@@ -116,8 +124,11 @@ impl Session {
 impl Space {
     /// One that finds rules as the flags say, and forces none.
     pub fn reader(&self) -> Reader {
-        let reader = self.rules.iter().fold(Reader::new(), Reader::rules);
-        if self.keep_states { reader.keep_states() } else { reader }
+        if self.keep_states { self.reader_of_folders().keep_states() } else { self.reader_of_folders() }
+    }
+
+    fn reader_of_folders(&self) -> Reader {
+        self.rules.iter().fold(Reader::new(), Reader::rules)
     }
 
     pub fn rule(&self) -> Outcome<Option<Rule>> {
@@ -139,4 +150,9 @@ pub fn seed_or_fresh(seed: Option<u64>) -> Outcome<u64> {
     let fresh = || getrandom::u64().inspect(|seed| say(format_args!("seed {seed}")));
     seed.map_or_else(fresh, Ok)
         .map_err(|error| Failure::new(BAD_INPUT, format!("cannot draw a seed ({error}); give --seed")))
+}
+
+/// Whether its rule was given as a History or Super rule, of which only the live cells are kept.
+fn stands_for_markings(pattern: &Pattern) -> bool {
+    pattern.rule().keeping_states().is_ok_and(|kept| kept != *pattern.rule())
 }

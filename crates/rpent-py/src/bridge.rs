@@ -119,9 +119,9 @@ impl FromPyObject<'_, '_> for Lookup {
 
 impl Lookup {
     pub fn reader(&self) -> rpent::Result<Reader> {
-        let reader = self.rules.iter().fold(Reader::new(), Reader::rules);
         let known = self.rule_file.as_deref().map(Rule::from_rule_file).transpose()?;
-        let reader = known.iter().fold(reader, Reader::knowing);
+        let reader = known.iter().fold(Reader::new(), Reader::knowing);
+        let reader = self.rules.iter().fold(reader, Reader::rules);
         Ok(if self.keep_states { reader.keep_states() } else { reader })
     }
 }

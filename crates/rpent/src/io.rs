@@ -52,12 +52,12 @@ impl Reader {
         self
     }
 
-    /// Takes this rule's name to mean this rule, unless a pattern defines the name itself. If the rule has more than two
-    /// states, those of History and Super rules are [kept](Self::keep_states).
+    /// Takes this rule's name to mean this rule, unless a pattern or a folder that has been given defines the name. If the
+    /// rule has more than two states, an input that names no rule is read under it, and the states of History and Super
+    /// rules are [kept](Self::keep_states).
     #[must_use]
     pub fn knowing(mut self, rule: &Rule) -> Self {
-        self.wishes.search.known.push(rule.clone());
-        self.wishes.search.keeps_states |= rule.states() > 2;
+        self.wishes.search.know(rule);
         self
     }
 

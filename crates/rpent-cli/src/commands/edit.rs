@@ -164,7 +164,11 @@ fn read(step: Step, pattern: &Pattern, space: &Space, session: &Session) -> Outc
         Step::With { source, corner, edit } => {
             let other = session.load_other(&source, "OTHER", pattern, space)?;
             Ok(edit(match corner {
-                Some([x, y]) => other.placed_at_with(x, y, session.options, &mut session.quiet_control())?,
+                Some([x, y]) => {
+                    let placed = other.placed_at_with(x, y, session.options, &mut session.quiet_control())?;
+                    warn_all(placed.warnings());
+                    placed
+                }
                 None => other,
             }))
         }

@@ -51,3 +51,12 @@ fn patterns_that_differ_only_in_their_states() {
     assert_eq!(shell.run("rpent diff a.rle a.rle").status, 0);
     assert!(shell.run("rpent diff a.rle b.rle").out.contains("differ in 1 cell"));
 }
+
+#[test]
+fn another_pattern_is_read_as_the_inputs_rule_needs() {
+    let shell = Shell::new();
+    assert_eq!(shell.output("rpent edit '[[2,1,3]]' --rule WireWorld --add '[[0,0,2]]'"), "[[2,1,2]]\n");
+    let marked = "rpent edit '[[0,0]]' --keep-states --add 'x = 2, y = 1, rule = LifeHistory\nAB!'";
+    assert_eq!(shell.output(marked), "[[1,0]]\n");
+    shell.fails("rpent run glider --rule LifeHistory", 0, "--keep-states");
+}

@@ -34,9 +34,13 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
         let cells = without_outer_separators(&piece, draft);
         if may_be_packed && line::is_packed(cells) {
             cells.bytes().try_for_each(|digit| rows.push(digit == b'1'))?;
-        } else if may_be_packed && rows.takes_other_numbers() && is_digits(cells) {
-            (0..cells.len()).try_for_each(|at| push_field(&cells[at..=at], &piece, &mut rows))?;
+        } else if may_be_packed && rows.takes_other_numbers() && line::is_packed_with_numbers(cells) {
+            let field = |at: usize| if &cells[at..=at] == "." { "0" } else { &cells[at..=at] };
+            (0..cells.len()).try_for_each(|at| push_field(field(at), &piece, &mut rows))?;
         } else if !cells.is_empty() || piece.starts_line {
+            if piece.starts_line && cells.len() > 1 && !may_be_packed && is_digits(cells) {
+                draft.warn("with more than 10 states, digits together are one cell; put commas between cells");
+            }
             let mut rest = cells;
             if separators == [','] {
                 rows.push_plain_cells(&mut rest)?;

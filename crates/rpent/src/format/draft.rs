@@ -70,7 +70,7 @@ impl Draft {
     pub fn state(&mut self, state: u64, place: impl FnOnce() -> Place) -> Result<u8> {
         let kept = self.choice.state(state, &self.setting.rule, place)?;
         if state != u64::from(kept) {
-            self.warn("the pattern runs as its live cells; the markings of its History or Super rule are dropped");
+            self.warn("the pattern runs as its live cells; the markings of its History or Super rule are dropped without --keep-states");
         }
         Ok(kept)
     }

@@ -6,8 +6,9 @@ use super::input::Piece;
 use crate::error::Result;
 use crate::rule::{Rule, RuleFile, check_rule_file_size};
 
-/// Starts each line of a rule file in a macrocell file. Golly passes over such lines.
-pub const MACROCELL_TAG: &str = "#@";
+pub fn starts_rule_file(piece: &Piece) -> bool {
+    piece.starts_line && piece.text.split_whitespace().next() == Some("@RULE")
+}
 
 /// Each runs from a line that starts with `@RULE` to the next, or to the end of its part of a paste.
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub struct Embedded {
 impl Embedded {
     /// Takes a piece if it is part of a rule file, and says whether it did.
     pub fn takes(&mut self, piece: &Piece) -> Result<bool> {
-        if piece.starts_line && piece.text.split_whitespace().next() == Some("@RULE") {
+        if starts_rule_file(piece) {
             self.files.push(Vec::new());
             self.open = Some(piece.section.number);
         }

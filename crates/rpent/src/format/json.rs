@@ -153,8 +153,11 @@ impl Board {
             Token::Word => match line::cell(word) {
                 Some(alive) => return self.rows.push(alive),
                 None if self.rows.push_other_number(word)? => return Ok(()),
-                None => elided(word)
-                    .unwrap_or_else(|| format!("a cell is {}, not {}", self.rows.cells_allowed(), quoted(word))),
+                None => elided(word).unwrap_or_else(|| {
+                    let hint =
+                        if word.parse::<u8>().is_ok() { "; for more states, give a rule that has them" } else { "" };
+                    format!("a cell is {}, not {}{hint}", self.rows.cells_allowed(), quoted(word))
+                }),
             },
             Token::Comma if !self.needs_item => return Ok(()),
             Token::Comma => "this cell is missing; a cell is 0 or 1".into(),

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::draft::Draft;
+use super::embedded::starts_rule_file;
 use super::input::Text;
 use super::input::container::{self, Archive};
 use super::line::Header;
@@ -89,11 +90,17 @@ fn read_file(input: impl Read, draft: &mut Draft, control: &mut Control) -> Resu
 
 fn read_text(mut text: Text, draft: &mut Draft) -> Result<Trees> {
     let head = text.head();
-    let Found { kind, span, sizes, warnings } = match draft.setting.rule.states() {
+    let found = match draft.setting.rule.states() {
         2 if draft.markers.is_none() => recognise(&head, text.is_all_in_head),
         2 => recognise_with_numbers(&head, text.is_all_in_head, Numbers::Markers),
         states => recognise_with_numbers(&head, text.is_all_in_head, Numbers::States(states)),
-    }?;
+    };
+    let is_rows = found.as_ref().map_or(true, |found| matches!(found.kind, Kind::Table | Kind::Picture(_)));
+    if let Some(heading) = head.iter().find(|piece| is_rows && starts_rule_file(piece)) {
+        let fault = "this is a rule file; name it with --rule and --rules, or put it after RLE that has a header";
+        return Err(heading.error(heading.text.trim(), fault));
+    }
+    let Found { kind, span, sizes, warnings } = found?;
     warnings.iter().for_each(|warning| draft.warn(warning));
 
     // Where nothing but the look of a line makes it cells, any line beside them might have been some.

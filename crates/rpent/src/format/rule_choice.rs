@@ -36,7 +36,7 @@ impl RuleChoice {
     pub fn new(forced: Option<&Forced>, search: &RuleSearch) -> Result<(Self, Rule)> {
         let mut choice = Self { search: search.clone(), is_forced: forced.is_some(), ..Self::default() };
         let rule = match forced {
-            None => Rule::life(),
+            None => search.rule_to_assume()?,
             Some(Forced::Rule(rule)) => search.as_wanted(rule.clone())?,
             Some(Forced::Named(text)) => {
                 choice.wanted = Some((text.clone(), None));
@@ -98,7 +98,7 @@ impl RuleChoice {
     }
 
     /// Looks for the rule's file, which may define it or only colour it. Gives a warning if one of the pattern's own
-    /// `files` is not used.
+    /// `files` is not used, or hides another.
     pub fn settle(
         &mut self,
         files: &[RuleFile],
@@ -107,7 +107,9 @@ impl RuleChoice {
     ) -> Result<Option<String>> {
         let is_settled = self.is_forced && !self.is_pending && files.is_empty() && archive.is_none();
         if let Some((text, place)) = self.wanted.take().filter(|_| !is_settled) {
-            let shelves = [Shelf::Embedded(files)].into_iter().chain(archive.map(Shelf::Zip)).collect();
+            // The user's own rule replaces the pattern's, even one of the same name.
+            let first = if self.is_forced { self.search.folders() } else { Vec::new() };
+            let shelves = first.into_iter().chain([Shelf::Embedded(files)]).chain(archive.map(Shelf::Zip)).collect();
             let found = self.search.find(&text, shelves).and_then(|found| found.on_grid(rule.topology.clone()));
             *rule = found.map_err(|error| match place {
                 Some(place) if error.place().is_none() => error.at(place),
@@ -117,11 +119,16 @@ impl RuleChoice {
         if let Some((state, place)) = self.highest.take() {
             rule.check_state(state.into()).map_err(|error| error.at(place))?;
         }
-        let is_used = rule.rule_file().is_some() && files.iter().any(|file| is_named(file, rule.name()));
-        let unused = files.iter().find(|file| file.defines_a_rule() && !is_used && !self.is_forced);
-        Ok(unused.map(|file| {
-            let name = quoted(file.name.as_deref().unwrap_or_default());
-            format!("the pattern's rule is {rule}, so the rule file for {name} in it is not used")
-        }))
+        Ok(if self.is_forced { None } else { self.warning_about(files, rule) })
+    }
+
+    fn warning_about(&self, files: &[RuleFile], rule: &Rule) -> Option<String> {
+        let mut defining = files.iter().filter(|file| file.defines_a_rule());
+        if let Some(used) = defining.clone().find(|file| rule.rule_file().is_some() && is_named(file, rule.name())) {
+            let path = self.search.other_version(rule.name(), used)?;
+            return Some(format!("the pattern's own {rule} is used; for the other one in '{path}', give --rule"));
+        }
+        let name = quoted(defining.next()?.name.as_deref().unwrap_or_default());
+        Some(format!("the pattern's rule is {rule}, so the rule file for {name} in it is not used"))
     }
 }

@@ -8,6 +8,7 @@ use super::input::container::Archive;
 use crate::error::{Error, Result, quoted};
 use crate::limits;
 use crate::rule::{Rule, RuleFile, Spelling};
+use crate::topology::Topology;
 
 /// A list of folders, as `PATH` is.
 const FOLDERS_VARIABLE: &str = "RPENT_RULES";
@@ -22,10 +23,17 @@ const MOST_LISTED: usize = 10_000;
 /// How the user wants rules found.
 #[derive(Clone, Debug, Default)]
 pub struct RuleSearch {
-    /// Rules that need no file, by their names.
-    pub known: Vec<Rule>,
+    pub known: Vec<Known>,
     pub folders: Vec<PathBuf>,
     pub keeps_states: bool,
+}
+
+/// A rule that needs no file.
+#[derive(Clone, Debug)]
+pub struct Known {
+    rule: Rule,
+    /// The folders that are searched for its name first.
+    after_folders: usize,
 }
 
 /// A place that may have rule files.
@@ -37,6 +45,7 @@ pub enum Shelf<'a> {
 }
 
 /// A rule file, and where it is unless it is in the pattern.
+#[derive(Default)]
 struct Found {
     file: RuleFile,
     path: Option<String>,
@@ -148,33 +157,56 @@ impl RuleSearch {
         }
     }
 
+    pub fn know(&mut self, rule: &Rule) {
+        self.known.push(Known { rule: rule.clone(), after_folders: self.folders.len() });
+        self.keeps_states |= rule.states() > 2;
+    }
+
+    /// That of an input which names none.
+    pub fn rule_to_assume(&self) -> Result<Rule> {
+        let known = self.known.last().filter(|known| known.rule.states() > 2);
+        known.map_or(Ok(Rule::life()), |known| known.rule.clone().on_grid(Topology::INFINITE))
+    }
+
     pub fn as_wanted(&self, rule: Rule) -> Result<Rule> {
         if self.keeps_states { rule.keeping_states() } else { Ok(rule) }
     }
 
-    fn folders<'a>(&self) -> Vec<Shelf<'a>> {
+    pub fn folders<'a>(&self) -> Vec<Shelf<'a>> {
         let listed = std::env::var_os(FOLDERS_VARIABLE).filter(|_| cfg!(feature = "files")).unwrap_or_default();
         let listed = std::env::split_paths(&listed).filter(|folder| folder != Path::new(""));
         self.folders.iter().cloned().chain(listed).map(Shelf::Folder).collect()
+    }
+
+    /// The path of a file in the user's folders that has other transitions under the same name, if one does.
+    pub fn other_version(&self, name: &str, file: &RuleFile) -> Option<String> {
+        let mut found = Found::default();
+        gather(&mut self.folders(), name, &mut found).ok()?;
+        found.path.filter(|_| found.file.defines_a_rule() && !found.file.has_transitions_of(file))
     }
 
     /// The rule that `text` names. The pattern's own `shelves` are searched first.
     pub fn find(&self, text: &str, mut shelves: Vec<Shelf>) -> Result<Rule> {
         let spelling = Spelling::of(text);
         let name = spelling.name;
-        let mut found = Found { file: RuleFile::default(), path: None };
+        if name.ends_with(RuleFile::KINDS[0].0) {
+            let advice = "give the rule's name without '.rule', and its folder with --rules";
+            return Err(Error::invalid(format!("{} is the name of a file; {advice}", quoted(name))));
+        }
+        let mut found = Found::default();
         let built_in = self.by_notation(&spelling)?;
-        if let Some(rule) = built_in.as_ref().filter(|rule| rule.colors().is_none()) {
-            return Ok(rule.clone());
-        }
-        let file_name = built_in.as_ref().map_or(name, Rule::name);
-        gather(&mut shelves, file_name, &mut found)?;
-        if let Some(known) = self.known.iter().find(|known| known.name() == file_name && !found.file.defines_a_rule()) {
-            return spelling.as_known(known);
-        }
         let first_folder = shelves.len();
         shelves.extend(self.folders());
-        gather(&mut shelves[first_folder..], file_name, &mut found)?;
+        if let Some(rule) = built_in.as_ref().filter(|rule| rule.colors().is_none()) {
+            return refuse_namesake(&spelling, rule, &mut shelves[first_folder..]).map(|()| rule.clone());
+        }
+        let file_name = built_in.as_ref().map_or(name, Rule::name);
+        let known = self.known.iter().find(|known| known.rule.name() == file_name);
+        let before_known = known.map_or(shelves.len(), |known| first_folder + known.after_folders);
+        gather(&mut shelves[..before_known], file_name, &mut found)?;
+        if let Some(known) = known.filter(|_| !found.file.defines_a_rule()) {
+            return spelling.as_known(&known.rule);
+        }
         let stock = || spelling.by_stock_name().filter(|_| !found.file.defines_a_rule());
         if let Some(rule) = built_in.map(Ok).or_else(stock) {
             return Ok(rule?.restyled(&found.file));
@@ -192,6 +224,24 @@ impl RuleSearch {
             None => error.during(format!("the pattern's rule {}", quoted(name))),
         })
     }
+}
+
+/// A two-state rule's common name always means that rule, so a file that gives it another meaning is a mistake.
+fn refuse_namesake(spelling: &Spelling, built_in: &Rule, folders: &mut [Shelf]) -> Result<()> {
+    let mut found = Found::default();
+    if spelling.is_common_name() {
+        gather(folders, spelling.name, &mut found)?;
+    }
+    let Some(path) = found.path.filter(|_| found.file.defines_a_rule()) else { return Ok(()) };
+    let transition = |rule: &Rule| rule.on_a_board().ok();
+    if spelling.by_file(&found.file).is_ok_and(|rule| transition(&rule) == transition(built_in)) {
+        return Ok(());
+    }
+    let name = quoted(spelling.name);
+    let meaning = built_in.name();
+    Err(Error::invalid(format!(
+        "{name} means {meaning}, but '{path}' is another rule; rename that, or write {meaning}"
+    )))
 }
 
 fn missing(spelling: &Spelling, shelves: &[Shelf]) -> Error {

@@ -32,6 +32,7 @@ impl Pattern {
         };
         self.setting.rule = self.setting.rule.on_grid(Topology::grid(edges.into(), width, height))?;
         let (left, top) = self.setting.rule.topology.corner();
+        self.warnings.extend(self.flip_of_triangles(&frame.x + &frame.y));
         self.translated(&(left - frame.x), &(top - frame.y))
     }
 
@@ -41,6 +42,8 @@ impl Pattern {
             self.refuse_b0_board()?;
             self.setting.frame = Some(Frame { bounds: grid.into(), of_board: true });
         }
+        let (left, top) = self.setting.topology().corner();
+        self.warnings.extend(self.flip_of_triangles((left + top).into()));
         self.setting.board = None;
         self.setting.rule.topology = Topology::INFINITE;
         Ok(self)

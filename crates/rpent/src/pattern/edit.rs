@@ -98,11 +98,20 @@ impl Pattern {
                     false => format!("the rule may not have the symmetry {turn}, so the cells may evolve differently"),
                 })
             }
-            Edit::Translate(dx, dy) if dynamics.is_triangular() && dx.bit(0) != dy.bit(0) => {
-                Some("the rule's cells are triangles, so after an odd move they will evolve differently".into())
+            Edit::Translate(dx, dy) => self.flip_of_triangles(dx + dy),
+            Edit::Crop(region) if self.is_board() => {
+                self.flip_of_triangles(region.x.clone().max(BigInt::ZERO) + region.y.clone().max(BigInt::ZERO))
             }
             _ => None,
         }
+    }
+
+    /// The same, for cells that are so many `steps` further from the corner that they are counted from.
+    pub(super) fn flip_of_triangles(&self, steps: BigInt) -> Option<String> {
+        let are_flipped = steps.bit(0) && self.setting.dynamics().is_triangular();
+        are_flipped.then(|| {
+            "the rule's cells are triangles, and now point the other way, so they will evolve differently".into()
+        })
     }
 
     fn turned_in_its_box(

@@ -84,6 +84,12 @@ impl Film {
                 ending = Ending::Loops;
                 lap(period)
             }
+            // Here it may be an oscillator with a stray cell, which has no other identity.
+            Some(Identity::Repeats { lifespan, period, .. })
+                if !pattern.rule().is_binary() && lifespan < USUAL_FRAMES =>
+            {
+                lifespan + lap(period).max(FRAMES_AT_REST)
+            }
             Some(Identity::Gun(gun)) if gun.period <= LONGEST_GUN => {
                 ending = Ending::Gun { lap: lap(gun.period) };
                 // In its second lap at the latest, a ship is on its way out.

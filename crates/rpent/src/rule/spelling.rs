@@ -36,6 +36,11 @@ impl<'a> Spelling<'a> {
         has_plain_name && notation::parse(&without_blanks(self.name), false).is_err()
     }
 
+    /// Whether it is a name such as `Maze`, which stands for a notation.
+    pub fn is_common_name(&self) -> bool {
+        notation::spelling_of(self.name).is_some()
+    }
+
     pub fn by_notation(&self) -> Result<Rule> {
         let name = without_blanks(self.name);
         let mut rule = self.on_its_grid(notation::parse(&name, false))?;

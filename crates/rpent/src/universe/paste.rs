@@ -108,7 +108,11 @@ impl Universe {
     pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
         let mut rule = rule.clone();
         if rule.topology.is_infinite() {
-            rule = rule.on_grid(self.rule().topology.clone())?;
+            let grid = &self.rule().topology;
+            rule = rule.on_grid(grid.clone())?;
+            if rule.topology != *grid {
+                return Err(Error::unsupported(format!("the grid {grid} would become that of {rule}; name a grid")));
+            }
         }
         let pattern = self.to_pattern()?.with_rule(&rule)?;
         if !pattern.warnings.is_empty() {

@@ -113,7 +113,7 @@ impl fmt::Display for Description<'_> {
                 write!(f, "repeats with period {period} after {}, with population {population}", generations(*lifespan))
             }
             Identity::Unknown { searched } if !self.is_binary => {
-                write!(f, "does not repeat as a whole within {}", generations(*searched))
+                write!(f, "not shown to repeat within {}", generations(*searched))
             }
             Identity::Unknown { searched } => write!(f, "not settled within {}", generations(*searched)),
         }

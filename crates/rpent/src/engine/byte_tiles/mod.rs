@@ -15,7 +15,7 @@ mod step;
 use num_bigint::BigUint;
 
 use super::cells::{gather_states, scan_live_cells};
-use super::{Cells, Flat, Stepped, Work};
+use super::{Cells, Flat, Stepped};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Rect, Sink, StatePatch, StateSink, live_bits};
 use crate::hash::{hash_words, mix};
@@ -41,17 +41,12 @@ pub struct ByteTiles {
     /// The generations in that step. What it left alone may change in a step of another length.
     last_stride: Option<usize>,
     plan: Plan,
-    visitors: Vec<Visitor>,
+    /// One for each thread that has had work.
+    visitors: Vec<StateStepper>,
     most_visitors: usize,
     cache_bytes: usize,
     /// The number of tiles at which to free the empty ones.
     next_sweep: usize,
-}
-
-/// What each thread has to itself.
-struct Visitor {
-    stepper: StateStepper,
-    work: Work,
 }
 
 impl ByteTiles {

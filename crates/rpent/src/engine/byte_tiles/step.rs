@@ -1,9 +1,10 @@
 //! One step: plan the visits, and make them on any thread.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::ByteTiles;
 use super::field::Field;
-use super::{ByteTiles, Visitor};
 use crate::engine::{Stepped, Work};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
@@ -27,6 +28,7 @@ const NO_VISIT: u32 = u32::MAX;
 struct Visit {
     tile: usize,
     rect: Rect,
+    is_made: bool,
     /// Those that did.
     changed: Option<Rect>,
 }
@@ -38,7 +40,7 @@ pub struct Plan {
     visits: Vec<Visit>,
     /// While planning, each tile's visit. It is cleared if that fails.
     pub visit_of: Vec<u32>,
-    /// The visits that have been made.
+    /// The first visit that has not been made.
     done: usize,
 }
 
@@ -58,7 +60,7 @@ impl Plan {
                     visit.rect = visit.rect.union(rect);
                 } else {
                     self.visit_of[tile] = self.visits.len() as u32;
-                    self.visits.push(Visit { tile, rect, changed: None });
+                    self.visits.push(Visit { tile, rect, is_made: false, changed: None });
                 }
             }
         }
@@ -111,7 +113,10 @@ impl ByteTiles {
         Self::work_for(kernel, side, side, stride) as f64 / (stride * (side / LEAF_SIDE).pow(2)) as f64
     }
 
-    fn work_of(&self, visit: &Visit) -> Work {
+    fn work_left_in(&self, visit: &Visit) -> Work {
+        if visit.is_made {
+            return 0;
+        }
         Self::work_for(&self.kernel, visit.rect.width as usize, visit.rect.height as usize, self.plan.generations)
     }
 
@@ -131,12 +136,16 @@ impl ByteTiles {
         let mut end = self.plan.done;
         let mut nominal_work = 0;
         while end < self.plan.visits.len() && nominal_work < WORK_PER_CALL {
-            nominal_work += self.work_of(&self.plan.visits[end]);
+            nominal_work += self.work_left_in(&self.plan.visits[end]);
             end += 1;
         }
         let threads = workers.threads().min((nominal_work / WORK_PER_THREAD) as usize).min(end - self.plan.done);
-        let work = nominal_work + self.visit(end, odd, threads.max(1), workers)?;
-        let is_finished = end == self.plan.visits.len();
+        let work_of_misses = self.visit(end, odd, threads.max(1), workers)?;
+        let left = &self.plan.visits[self.plan.done..end];
+        nominal_work -= left.iter().map(|visit| self.work_left_in(visit)).sum::<Work>();
+        let work = nominal_work + work_of_misses;
+        self.plan.done += left.iter().take_while(|visit| visit.is_made).count();
+        let is_finished = self.plan.done == self.plan.visits.len();
         if is_finished {
             self.changed.clear();
             self.end_plan();
@@ -188,25 +197,30 @@ impl ByteTiles {
         self.changed.try_reserve(self.plan.visits.len()).map_err(|_| Error::out_of_memory())
     }
 
-    /// Under a rule with very many weights, even one tile may be too much for a call.
+    /// Under a rule with very many weights or a vast table, even one tile may be too much for a call.
     fn cut_long_visits(&mut self) {
-        if Self::work_for(&self.kernel, self.field.side, self.field.side, self.plan.generations) <= WORK_PER_CALL {
+        let generations = self.plan.generations;
+        let most_work = |width: usize, height: usize| {
+            let of_misses = (width * height) as Work * self.kernel.most_work_of_a_miss();
+            Self::work_for(&self.kernel, width, height, generations) + of_misses
+        };
+        if most_work(self.field.side, self.field.side) <= WORK_PER_CALL {
             return;
         }
         for visit in std::mem::take(&mut self.plan.visits) {
             let rect = visit.rect;
-            let bands = self.work_of(&visit).div_ceil(WORK_PER_CALL);
+            let bands = most_work(rect.width as usize, rect.height as usize).div_ceil(WORK_PER_CALL);
             let height = rect.height.div_ceil(bands).next_multiple_of(2) as i64;
             let band = |top: i64| Rect::between(rect.columns(), top..rect.rows().end.min(top + height));
             self.plan.visits.extend(rect.rows().step_by(height as usize).map(|top| Visit { rect: band(top), ..visit }));
         }
     }
 
-    /// Makes the visits up to `end`, and gives the work of cache misses.
+    /// Makes the visits up to `end`, and gives the work of cache misses. It leaves the rest once that is a call's worth.
     fn visit(&mut self, end: usize, odd: bool, threads: usize, workers: &mut Workers) -> Result<Work> {
         while self.visitors.len() < threads.min(self.most_visitors) {
             let stepper = self.kernel.stepper(Self::window_side(&self.kernel), self.cache_bytes)?;
-            self.visitors.push(Visitor { stepper, work: 0 });
+            self.visitors.push(stepper);
         }
         let mut older = std::mem::take(&mut self.field.older);
         let Self { field, kernel, plan, visitors, .. } = self;
@@ -215,24 +229,30 @@ impl ByteTiles {
         // The visits are in order, so each takes its own rows from the front of what is left.
         let mut rest: &mut [u8] = bytemuck::cast_slice_mut(&mut older);
         let mut taken = 0;
-        let jobs = plan.visits[plan.done..end].iter_mut().map(|visit| {
+        let jobs = plan.visits[plan.done..end].iter_mut().filter(|visit| !visit.is_made).map(|visit| {
             let gap = field.place(visit.tile, 0, visit.rect.y) - taken;
             let len = gap + visit.rect.height as usize * field.side;
             taken += len;
             (visit, &mut rest.split_off_mut(..len).expect("its tile is in the field")[gap..])
         });
         let threads = threads.min(visitors.len());
-        workers.run(&mut visitors[..threads], jobs, |Visitor { stepper, work }, (visit, older)| {
+        let work = AtomicU64::new(0);
+        workers.run(&mut visitors[..threads], jobs, |stepper, (visit, older)| {
+            if work.load(Ordering::Relaxed) >= WORK_PER_CALL {
+                return;
+            }
             stepper.window.open(visit.rect, generations);
             fill(&mut stepper.window, field, kernel);
             let seen = stepper.window.rect;
             let grid = (has_dead_edges && !field.topology.holds(seen)).then(|| field.topology.crop(seen));
-            *work += stepper.advance(generations, odd, grid);
+            if let missed @ 1.. = stepper.advance(generations, odd, grid) {
+                work.fetch_add(missed, Ordering::Relaxed);
+            }
+            visit.is_made = true;
             visit.changed =
                 vectorize!(kernel.backend, simd => field.scatter(simd, visit.tile, visit.rect, &stepper.window, older));
         });
         field.older = older;
-        plan.done = end;
-        Ok(visitors.iter_mut().map(|visitor| std::mem::take(&mut visitor.work)).sum())
+        Ok(work.into_inner())
     }
 }

@@ -49,6 +49,9 @@ impl Markup {
         let mut text = piece;
         if starts_line {
             text = self.unquoted(text);
+            if text.starts_with(line::RULE_FILE_TAG) {
+                return (text, self.section);
+            }
             text = after_prompt(self.after_fences(text));
         }
         let section = self.section;

@@ -3,6 +3,9 @@
 use super::picture::picture_width;
 use super::table::number;
 
+/// Starts each line of a rule file in a macrocell file. Golly passes over such lines, and they may say anything.
+pub const RULE_FILE_TAG: &str = "#@";
+
 /// A line that starts with `#` and is all marks may be a row, and only its neighbours can tell. But
 /// `#1` is a number, since no picture has both for its live mark.
 pub fn is_comment(line: &str) -> bool {

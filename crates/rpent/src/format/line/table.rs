@@ -47,6 +47,12 @@ pub fn is_packed(line: &str) -> bool {
     !line.is_empty() && line.bytes().all(|digit| matches!(digit, b'0' | b'1'))
 }
 
+/// The same for a row such as `0210`, or `.21.` with dots for zeros.
+pub fn is_packed_with_numbers(line: &str) -> bool {
+    let has_dots = line.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit()) && marker(line).is_none();
+    is_digits(line) || (has_dots && !line.is_empty())
+}
+
 /// Whether each of so many states is one digit, so that a row needs no separators.
 pub fn can_be_packed(states: u16) -> bool {
     states <= 10

@@ -4,8 +4,8 @@ use super::BOARD_TAG;
 use super::nodes::{Nodes, Square};
 use crate::error::{Error, Result};
 use crate::format::draft::Draft;
-use crate::format::embedded::MACROCELL_TAG;
 use crate::format::input::{Piece, Text};
+use crate::format::line::RULE_FILE_TAG;
 use crate::geometry::Rect;
 use crate::limits;
 use crate::number::natural;
@@ -18,7 +18,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
     while let Some(piece) = text.next()? {
         let line = piece.text.trim();
         let of_rule_file = match piece.starts_line {
-            true => piece.text.trim_start().strip_prefix(MACROCELL_TAG),
+            true => piece.text.trim_start().strip_prefix(RULE_FILE_TAG),
             false => is_in_rule_file.then_some(piece.text),
         };
         is_in_rule_file = of_rule_file.map_or(Ok(false), |text| draft.embedded.takes(&Piece { text, ..piece }))?;

@@ -7,7 +7,8 @@ use num_traits::Zero;
 
 use super::{BOARD_TAG, PICTURE_LEVEL};
 use crate::error::{Error, Result};
-use crate::format::embedded::{self, MACROCELL_TAG};
+use crate::format::embedded;
+use crate::format::line::RULE_FILE_TAG;
 use crate::format::rle::write_labels;
 use crate::geometry::Bounds;
 use crate::memory;
@@ -25,7 +26,7 @@ pub fn write(pattern: &Pattern, with_former_board: bool, out: &mut dyn Write) ->
     }
     write_labels(pattern, out)?;
     let rule = pattern.rule();
-    embedded::write(rule, &format!("{MACROCELL_TAG} "), out)?;
+    embedded::write(rule, &format!("{RULE_FILE_TAG} "), out)?;
     let has_states = rule.states() > 2 || rule.is_spelled_in_states();
     let states = has_states.then(|| pattern.cells.as_states(usize::MAX)).transpose()?;
     let tree = states.as_ref().map_or(&*pattern.cells.live, |states| &states.0);

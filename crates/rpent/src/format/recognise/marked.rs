@@ -3,7 +3,6 @@
 use super::{Found, Kind, Sizes};
 use crate::format::input::Piece;
 use crate::format::line;
-use crate::number::is_digits;
 
 /// What the numbers other than 0 and 1 are.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +33,8 @@ pub fn find(head: &[Piece], is_whole: bool, numbers: Numbers) -> Option<Found> {
     let sizes = Sizes::above_rows(&head[start..end], width).filter(|sizes| may_have_sizes && agrees(sizes));
     let first = start + sizes.as_ref().map_or(0, |sizes| sizes.lines);
     let rows = &head[first..end];
-    let has_markers = rows.iter().any(|row| line::table_width(row.text.trim()).is_none());
+    let is_plain = |text: &str| line::table_width(text).is_some() || text.bytes().all(|mark| b".01".contains(&mark));
+    let has_markers = !rows.iter().all(|row| is_plain(row.text.trim()));
     (is_even(rows) && has_markers).then(|| {
         let mut found = Found { sizes, ..Found::at(Kind::Table, head, first) };
         found.span.last = (is_whole || end < head.len()).then(|| head[end - 1].line);
@@ -45,7 +45,7 @@ pub fn find(head: &[Piece], is_whole: bool, numbers: Numbers) -> Option<Found> {
 /// The cells in a row of whole numbers. Digits with nothing between them are a cell each, if a row `may_be_packed`.
 fn width(row: Option<&Piece>, may_be_packed: bool) -> Option<u64> {
     let text = row?.text.trim();
-    if may_be_packed && is_digits(text) {
+    if may_be_packed && line::is_packed_with_numbers(text) {
         return Some(text.len() as u64);
     }
     let count = |width: u64, field: &str| line::marker(field).map(|_| width + 1);

@@ -101,8 +101,16 @@ pub fn recognise(head: &[Piece], is_whole: bool) -> Result<Found> {
 pub fn recognise_with_numbers(head: &[Piece], is_whole: bool, numbers: Numbers) -> Result<Found> {
     match recognise(head, is_whole) {
         Ok(found) if !matches!(found.kind, Kind::Table | Kind::Picture(_)) => Ok(found),
-        usual => marked::find(head, is_whole, numbers).map_or(usual, Ok),
+        usual => marked::find(head, is_whole, numbers).or_else(|| row_of_states(head, numbers)).map_or(usual, Ok),
     }
+}
+
+/// Runs such as `BA3C!`, which under a rule with two states would be a word.
+fn row_of_states(head: &[Piece], numbers: Numbers) -> Option<Found> {
+    let is_tag = |byte| matches!(byte, b'0'..=b'9' | b'.' | b'A'..=b'X' | b'p'..=b'y');
+    let first = head.iter().position(|piece| !line::is_comment(piece.text.trim()))?;
+    let runs = head[first].text.trim().strip_suffix('!')?;
+    (numbers != Numbers::Markers && runs.bytes().all(is_tag)).then(|| Found::at(Kind::Runs, head, first))
 }
 
 fn by_header(head: &[Piece]) -> Result<Option<Found>> {

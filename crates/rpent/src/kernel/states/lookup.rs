@@ -26,6 +26,9 @@ const THREE_WORK: Work = 5;
 /// That of the rule's function, and of each block of a table's rows.
 const RULE_WORK: Work = 20;
 const TABLE_BLOCK_WORK: Work = 4;
+/// More blocks than this are not in the processor's cache, and take this much more each.
+const NEAR_BLOCKS: Work = 512;
+const FAR_BLOCK_WORK: Work = 100;
 
 /// The most entries for each side. More would fall out of the processor's cache, and find few more.
 const MOST_EIGHTS: usize = 1 << 15;
@@ -99,10 +102,9 @@ impl Lookup {
             let pair = u32::from(u16::MAX) << (8 * (x + 1));
             seen_of_four[(y + 1) as usize..][..2].iter_mut().for_each(|row| *row |= pair);
         }
-        let blocks = if let Local::Table(table) = &**rule { table.blocks() as Work } else { 0 };
         Ok(Self {
             rule: Arc::clone(rule),
-            rule_work: RULE_WORK + TABLE_BLOCK_WORK * blocks,
+            rule_work: Self::rule_work(rule),
             seen_of_four,
             seen_of_three: AROUND.map(|step| if sees(step) { u8::MAX } else { 0 }),
             eights: Cache::new(MOST_EIGHTS, bytes / 2)?,
@@ -114,6 +116,12 @@ impl Lookup {
 
     pub fn work_for(width: usize, height: usize) -> Work {
         FOUR_WORK * (width.div_ceil(2) * height.div_ceil(2)) as Work
+    }
+
+    /// The work of one call of the rule's function.
+    pub fn rule_work(rule: &Local) -> Work {
+        let blocks = if let Local::Table(table) = rule { table.blocks() as Work } else { 0 };
+        RULE_WORK + TABLE_BLOCK_WORK * blocks + FAR_BLOCK_WORK * blocks.saturating_sub(NEAR_BLOCKS)
     }
 
     pub fn take_work(&mut self) -> Work {

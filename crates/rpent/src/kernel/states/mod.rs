@@ -90,6 +90,11 @@ impl StateKernel {
         }
     }
 
+    /// What a cell may cost besides, if every cache misses.
+    pub fn most_work_of_a_miss(&self) -> Work {
+        if let Method::Lookup(rule) = &self.method { Lookup::rule_work(rule) } else { 0 }
+    }
+
     /// The most memory that a stepper takes.
     pub fn bytes_for(&self, side: usize, cache_bytes: usize) -> usize {
         StateWindow::bytes_for(side)

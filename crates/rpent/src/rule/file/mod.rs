@@ -22,19 +22,19 @@ struct Line<'a> {
     number: u64,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
     fn place(&self, error: Error) -> Error {
         let excerpt = printable(&self.text.chars().take(EXCERPT).collect::<String>());
         error.at(Place { line: self.number, column: 1, excerpt, offset: 0 })
     }
 
     /// What is before any comment.
-    fn code(&self) -> &str {
+    fn code(self) -> &'a str {
         self.text.split('#').next().unwrap_or_default()
     }
 
     /// Golly treats all of these separators alike.
-    fn words(&self) -> impl Iterator<Item = &str> {
+    fn words(self) -> impl Iterator<Item = &'a str> {
         self.code().split(|c: char| c.is_whitespace() || ",={}:".contains(c)).filter(|word| !word.is_empty())
     }
 }
@@ -79,7 +79,7 @@ impl RuleFile {
         for (number, line) in lines.map(|(number, line)| (number, line.trim())).filter(|(_, line)| !line.is_empty()) {
             if line.starts_with('@') {
                 let (heading, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-                let section = match heading {
+                let section = match &*heading.to_ascii_uppercase() {
                     "@RULE" => {
                         file.name.get_or_insert_with(|| rest.trim().into());
                         Some(&mut file.about)
@@ -111,6 +111,11 @@ impl RuleFile {
     /// Without a table or a tree, it only gives colours and names to a rule that is defined elsewhere.
     pub fn defines_a_rule(&self) -> bool {
         self.transitions.is_some()
+    }
+
+    pub fn has_transitions_of(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|file| file.transitions.iter().flat_map(Section::body));
+        ours.flat_map(|line| line.words()).eq(theirs.flat_map(|line| line.words()))
     }
 
     pub fn has_colours_and_names(&self) -> bool {
@@ -145,7 +150,7 @@ impl RuleFile {
 
     pub(super) fn define(&self, name: &str) -> Result<Definition> {
         let section = self.transitions.as_ref().ok_or_else(|| Error::invalid("it has no @TABLE and no @TREE"))?;
-        let rule = match section.text.starts_with("@TABLE") {
+        let rule = match section.text.get(.."@TABLE".len()).is_some_and(|it| it.eq_ignore_ascii_case("@TABLE")) {
             true => Local::Table(table::parse(section.body())?),
             false => Local::Tree(tree::parse(section.body())?),
         };

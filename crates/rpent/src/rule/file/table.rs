@@ -11,6 +11,7 @@ use crate::rule::local::Table;
 /// With more states than this, a digit is not enough for one.
 const MOST_STATES_AS_DIGITS: u16 = 10;
 const SETTINGS: &str = "a table starts with n_states, neighborhood and symmetries";
+const LATE_SETTING: &str = "a table has one of each setting, above its variables and transitions";
 
 pub fn parse<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Table> {
     let mut lines = lines.filter(|line| line.words().next().is_some()).peekable();
@@ -25,7 +26,11 @@ pub fn parse<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Table> {
         return Err(if let Some(line) = lines.next() { line.place(error) } else { error });
     };
     let mut reader = TableReader::new(Table::new(states, layout.order), symmetry);
-    lines.try_for_each(|line| reader.take(&line).map_err(|error| line.place(error)))?;
+    for line in lines {
+        let is_setting = Settings::default().take(&line).unwrap_or(true);
+        let taken = if is_setting { Err(Error::invalid(LATE_SETTING)) } else { reader.take(&line) };
+        taken.map_err(|error| line.place(error))?;
+    }
     Ok(reader.table)
 }
 

@@ -8,7 +8,7 @@ mod names;
 mod shapes;
 mod wolfram;
 
-pub use names::{all_names, stock_rule};
+pub use names::{all_names, spelling_of, stock_rule};
 
 use super::definition::{Binary, Definition};
 use super::local::{Local, Marked, Marking};
@@ -49,7 +49,7 @@ fn binary(text: &str, parse_map: fn(&str) -> Result<(String, Binary)>) -> Result
     if let Some(number) = lower.strip_prefix('w').filter(|number| is_digits(number)) {
         return wolfram::parse(number);
     }
-    let sides = hensel::Sides::parse(names::spelling_of(&lower).unwrap_or(&lower)).map_err(Error::invalid)?;
+    let sides = hensel::Sides::parse(spelling_of(&lower).unwrap_or(&lower)).map_err(Error::invalid)?;
     Ok((sides.name(), sides.binary()))
 }
 

@@ -3,7 +3,7 @@
 use rpent::{Batch, BigUint, CancelHandle, Control, Edges, Engine, ErrorKind, Options, Pattern, Universe};
 
 use super::families::{self, Case, Family, LOCAL, LONG_RANGE};
-use super::plain::{States, World};
+use super::plain::{Law, States, World};
 use super::{Roll, pattern, pick, soup, states_in, states_of};
 use crate::support::{dice, parse};
 
@@ -219,4 +219,30 @@ fn boards_and_batches() {
             );
         }
     }
+}
+
+#[test]
+fn a_vast_table_is_stepped_a_little_at_a_time() {
+    let every: Vec<String> = (0..64).map(|state| state.to_string()).collect();
+    let variables: String = ["a", "b", "c"].map(|name| format!("var {name}={{{}}}\n", every.join(","))).concat();
+    let file = format!(
+        "@RULE Big\n@TABLE\nn_states:64\nneighborhood:Moore\nsymmetries:none\n{variables}1,a,a,b,b,c,c,0,0,2\n"
+    );
+    let cells = soup(&mut dice(9), 64, 0..64, 0..64);
+    let mut universe = Universe::from_pattern(&pattern(&rpent::Rule::from_rule_file(&file).unwrap(), &cells));
+    let mut reports_within_the_step = 0;
+    let mut control =
+        Control::new().on_progress(|progress| reports_within_the_step += u32::from(progress.done == BigUint::ZERO));
+    universe.advance_with(1u8, &mut control).unwrap();
+    drop(control);
+    assert!(reports_within_the_step > 3);
+
+    let law = Law::new(1, |sight| {
+        let ring = families::RING.map(|(dx, dy)| sight.at(dx, dy));
+        let fits = ring[..6].chunks(2).all(|pair| pair[0] == pair[1]) && ring[6..] == [0, 0];
+        sight.at(0, 0) + u8::from(fits && sight.at(0, 0) == 1)
+    });
+    let mut world = World::new(&law, "", &cells);
+    world.advance(1);
+    assert!(states_in(&universe) == world.cells && world.cells != cells);
 }

@@ -139,6 +139,7 @@ fn a_rule_file_as_people_save_it() {
         format!("\u{feff}{}", clean.trim_end()),
         clean.replace("1,0,0,2", "1 0 0 2 # turn"),
         clean.replace("1,0,0,2", "1002"),
+        clean.replace("@TABLE", "@table"),
         clean.replace("1,0,0,2", "var a{0,3}\nvar b=a\n1, a, b, 2"),
         clean.replace(':', " : ").replace("oneD", "oned"),
         format!("{clean}@ICONS\nXPM\n\"7 7 2 1\"\n@TREE\nnonsense\n"),
@@ -159,6 +160,7 @@ fn a_fault_in_a_rule_file_is_named_with_its_line() {
         (table.replace("1,0,0,2", "1,0,2"), ["line 6", "4"]),
         (table.replace("1,0,0,2", "var a={1,2}\n1,0,0,a"), ["line 7", "next state"]),
         (table.replace("1,0,0,2", "0,0,0,2"), ["state 0", "fill"]),
+        (table.clone() + "symmetries:reflect", ["line 7", "one of each setting"]),
         (table.replace(":9", ":257"), ["line 3", "256"]),
         (table.replace("none", "rotate4"), ["line 5", "rotate4"]),
         (table.replace("oneDimensional", "Margolus"), ["line 4", "Margolus"]),
@@ -190,4 +192,65 @@ fn colours_and_names() {
     let named = Rule::from_rule_file(&(turning_into(2) + "@NAMES\n1 the first\n")).unwrap();
     assert_eq!([1, 2].map(|state| named.state_name(state)), [Some("the first"), None]);
     assert_eq!(Rule::life().colors(), None);
+}
+
+#[test]
+fn a_rule_files_free_text_is_not_taken_for_markup() {
+    for text in ["```\nfoo\n```", "# ```", "[code]\n[/code]", "> quoted `3o!`", "x = 3, y = 3\n[M2]\n#R B2/S"] {
+        let rule = Rule::from_rule_file(&turning_into(2).replace("@TABLE", &format!("{text}\n@TABLE"))).unwrap();
+        let start = pattern(&rule, &[((0, 0), 1), ((5, 0), 2)].into());
+        for format in [Format::Rle, Format::Macrocell] {
+            let back = parse(&start.to_text(format).unwrap());
+            assert!(back == start && back.warnings().is_empty(), "{text} as {format}");
+        }
+    }
+}
+
+#[test]
+fn an_edited_rule_file_is_used_if_it_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = format!("{ONE_CELL}{}", turning_into(2));
+    let reader = Reader::new().rules(folder.path());
+    fs::write(folder.path().join("Turn.rule"), turning_into(2).replace(',', ", ")).unwrap();
+    assert!(reader.read(saved.as_bytes()).unwrap().warnings().is_empty());
+
+    fs::write(folder.path().join("Turn.rule"), turning_into(3)).unwrap();
+    let old = reader.read(saved.as_bytes()).unwrap();
+    assert!(turns_into(&old) == 2 && old.warnings()[0].contains("Turn.rule"));
+    assert_eq!(turns_into(&reader.clone().rule_named("Turn").read(saved.as_bytes()).unwrap()), 3);
+    assert_eq!(turns_into(&reader.knowing(old.rule()).read(ONE_CELL.as_bytes()).unwrap()), 3);
+    assert_eq!(
+        turns_into(&Reader::new().knowing(old.rule()).rules(folder.path()).read(ONE_CELL.as_bytes()).unwrap()),
+        2
+    );
+}
+
+#[test]
+fn a_file_cannot_take_the_name_of_a_two_state_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    let seeds = "@RULE Seeds\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:permute\n0110000001\n\
+                 var a={0,1}\nvar b=a\nvar c=a\nvar d=a\nvar e=a\nvar f=a\nvar g=a\nvar h=a\n1,a,b,c,d,e,f,g,h,0\n";
+    let reader = Reader::new().rules(folder.path());
+    for name in ["Seeds.rule", "Maze.rule"] {
+        fs::write(folder.path().join(name), seeds).unwrap();
+    }
+    assert_eq!(reader.find_rule("Seeds").unwrap().to_string(), "B2/S");
+    assert!(reader.find_rule("Maze").unwrap_err().to_string().contains("Maze.rule"));
+    assert!(reader.find_rule("Maze.rule").unwrap_err().to_string().contains("without '.rule'"));
+    refused(seeds, "this is a rule file");
+}
+
+#[test]
+fn states_as_people_type_them() {
+    let read = |rule: &str, text: &str| Reader::new().rule_named(rule).read(text.as_bytes()).unwrap();
+    let expected = states_of(&read("WireWorld", "[[0,2,1,0],[3,3,3,3]]"));
+    for text in [".21.\n3333", "0210\n3333", "0 2 1 0\n3 3 3 3", "0,2.0,1,0\r\n3,3,3,3\r\n", ".BA$4C!"] {
+        let pattern = read("WireWorld", text);
+        assert!(states_of(&pattern) == expected && pattern.warnings().is_empty(), "{text}");
+    }
+    assert_eq!(states_of(&read("WireWorld", "BA2C!")), states_of(&read("WireWorld", "2133")));
+    assert!(!read("WireWorld", ".1.\n111").is_board());
+    assert!(read("/2/256", "110\n101").warnings()[0].contains("commas"));
+    let beside_wireworld = Reader::new().knowing(&"WireWorld:T9,9".parse().unwrap());
+    assert_eq!(states_of(&beside_wireworld.read(&b"0210\n3333"[..]).unwrap()), expected);
 }

@@ -119,3 +119,27 @@ fn what_takes_only_two_states_says_so() {
         assert!(error.kind() == ErrorKind::Unsupported && error.message().contains("two-state"), "{error}");
     }
 }
+
+#[test]
+fn a_change_that_turns_triangles_over_brings_a_warning() {
+    let start = parse("#CXRLE Pos=1,0\nx = 3, y = 1, rule = R1,C0,S2-4,B3,NL\n3o!");
+    let on_a_grid = start.clone().with_rule(&"R1,C0,S2-4,B3,NL:P22,20".parse().unwrap()).unwrap();
+    let board = Pattern::from_states([[1; 9]; 9], start.rule()).unwrap();
+    for (changed, is_flipped) in [
+        (start.translate(1, 1), false),
+        (start.translate(0, 1), true),
+        (start.placed_at(0, 0), true),
+        (start.clone().with_edges(rpent::Edges::Dead), true),
+        (on_a_grid.without_edges(), true),
+        (board.clone().without_edges(), false),
+        (board.crop(Rect::new(1, -1, 5, 5)), true),
+    ] {
+        assert_eq!(changed.unwrap().warnings().iter().any(|warning| warning.contains("triangles")), is_flipped);
+    }
+}
+
+#[test]
+fn a_new_rule_does_not_shrink_a_strip() {
+    let mut strip = Universe::new(&"Life:T40,0".parse().unwrap());
+    assert!(strip.set_rule(&"Bosco".parse().unwrap()).unwrap_err().message().contains(":T40,10"));
+}
