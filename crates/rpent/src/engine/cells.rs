@@ -32,9 +32,10 @@ pub trait Cells {
             let Some(rect) = patch.bounds() else { return Ok(()) };
             states.clear();
             states.resize((rect.width * rect.height) as usize, 0);
-            patch
-                .cells_in(rect)
-                .for_each(|(x, y)| states[((y - rect.y) * rect.width as i64 + x - rect.x) as usize] = 1);
+            for (row, word) in states.chunks_mut(rect.width as usize).zip(&patch.rows[(rect.y - patch.y) as usize..]) {
+                let word = word >> (rect.x - patch.x);
+                row.iter_mut().enumerate().for_each(|(x, state)| *state = (word >> x & 1) as u8);
+            }
             sink(StatePatch { rect, states: &states })
         })
     }

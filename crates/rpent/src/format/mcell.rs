@@ -39,8 +39,7 @@ impl Game {
     }
 
     fn decoder(&self, draft: &Draft) -> Decoder {
-        let builder = Builder::of(draft.grain(), &BigInt::ZERO, &BigInt::ZERO, draft.memory_limit);
-        let mut decoder = Decoder::new(builder, b'a');
+        let mut decoder = Decoder::new(Builder::new(draft.memory_limit), draft.grain(), b'a');
         decoder.renumber = self.is_extended_history.then_some(|state| match state {
             3 => 5,
             5 => 3,

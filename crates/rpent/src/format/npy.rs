@@ -151,7 +151,7 @@ pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Result<Trees> {
         for stored in cells.chunks(dtype.bytes) {
             let (x, y) = if is_by_columns { (line, along) } else { (along, line) };
             let state = dtype.state(stored).ok_or_else(|| Error::at_cell(y as usize, x as usize, &fault))?;
-            match builder.grain() {
+            match draft.grain() {
                 Grain::Bits => builder.add_word(x as i64, y as i64, state.into()),
                 Grain::States => builder.add_states(x as i64, y as i64, &[state]),
             }?;

@@ -71,7 +71,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
         if in_comment || line.is_empty() {
             continue;
         }
-        let decoder = decoder.get_or_insert_with(|| Decoder::new(place(&header, draft), FIRST_PREFIX));
+        let decoder = decoder.get_or_insert_with(|| Decoder::new(place(&header, draft), draft.grain(), FIRST_PREFIX));
         let rest = decoder.feed(line, &piece, draft)?;
         if decoder.closed {
             // The next piece will take this one's place.
@@ -83,7 +83,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
             last_count = Some(piece.place_of(&line[line.len() - 1..]));
         }
     }
-    let decoder = decoder.unwrap_or_else(|| Decoder::new(place(&header, draft), FIRST_PREFIX));
+    let decoder = decoder.unwrap_or_else(|| Decoder::new(place(&header, draft), draft.grain(), FIRST_PREFIX));
     check_rows(&header, &decoder, draft);
     check_script(draft);
     decoder.finish().map_err(|error| match last_count {
@@ -236,7 +236,7 @@ fn place(header: &RleHeader, draft: &mut Draft) -> Builder {
     let size = header.size.filter(|&(width, height)| width > 0 && height > 0);
     draft.setting.frame =
         size.map(|(width, height)| Frame { bounds: Bounds::new(x.clone(), y.clone(), width, height), of_board: false });
-    Builder::of(draft.grain(), &x, &y, draft.memory_limit)
+    Builder::at(&x, &y, draft.memory_limit)
 }
 
 /// Writes `#N`, `#O` and `#C` lines.

@@ -6,7 +6,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::{Grain, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, STATES_SIDE, StateTree, Store, Tree, Trees, within_leaf};
 use crate::error::{Error, Result};
-use crate::geometry::{Patch, bit_range};
+use crate::geometry::{Patch, bit_range, live_bits};
 use crate::{limits, memory};
 
 const SIDE: i64 = LEAF_SIDE as i64;
@@ -38,16 +38,13 @@ impl Builder {
         Self::of(Grain::Bits, x, y, limit)
     }
 
-    /// One for bits takes words and patches, and one for states takes rows of those. Both take runs.
+    /// One for bits takes words and patches. Either takes runs and rows of states, and one for bits becomes one for
+    /// states at the first above 1. So a soup of state 1 is read as quickly as one of Life.
     pub fn of(grain: Grain, x: &BigInt, y: &BigInt, limit: usize) -> Self {
         let origin = [x.clone(), y - 1].map(|at| at << grain.cell_level());
         let within = origin.each_ref().map(|at| i64::from(within_leaf(at) >> grain.cell_level()));
         let origin = origin.map(|at| at >> LEAF_LEVEL);
         Self { origin, within, numbers: HashMap::default(), leaves: Vec::new(), recent: Vec::new(), limit, grain }
-    }
-
-    pub fn grain(&self) -> Grain {
-        self.grain
     }
 
     /// Fails unless this many leaves will fit.
@@ -101,6 +98,9 @@ impl Builder {
         if len > limits::LIVE_RUN {
             return Err(Error::too_large(format!("a run of live cells may be at most {} long", limits::LIVE_RUN)));
         }
+        if state > 1 {
+            self.take_states()?;
+        }
         self.check_room(len / (SIDE as u64 >> self.grain.cell_level()))?;
         (0..len as i64).step_by(64).try_for_each(|done| match self.grain {
             Grain::Bits => self.add_word(x + done, y, bit_range(0..len as i64 - done)),
@@ -122,7 +122,11 @@ impl Builder {
     #[inline]
     pub fn add_states(&mut self, x: i64, y: i64, mut states: &[u8]) -> Result<()> {
         const SIDE: i64 = STATES_SIDE as i64;
-        debug_assert_eq!(self.grain, Grain::States);
+        if self.grain == Grain::Bits && states.iter().fold(0, |all, state| all | state) <= 1 {
+            let mut words = (x..).step_by(64).zip(states.chunks(64));
+            return words.try_for_each(|(x, states)| self.add_word(x, y, live_bits(states)));
+        }
+        self.take_states()?;
         let mut x = x + self.within[0];
         let y = y + self.within[1];
         while !states.is_empty() {
@@ -139,6 +143,22 @@ impl Builder {
             }
             x += part.len() as i64;
             states = rest;
+        }
+        Ok(())
+    }
+
+    /// Makes it one for states.
+    fn take_states(&mut self) -> Result<()> {
+        if self.grain == Grain::States {
+            return Ok(());
+        }
+        let [x, y] = [0, 1].map(|axis| (&self.origin[axis] << LEAF_LEVEL) + self.within[axis]);
+        let bits = std::mem::replace(self, Self::of(Grain::States, &x, &(y + 1), self.limit));
+        for (&(column, row), &number) in &bits.numbers {
+            for (y, word) in (row * SIDE - bits.within[1]..).zip(bits.leaves[number].0) {
+                let states: [u8; LEAF_SIDE] = std::array::from_fn(|x| (word >> x & 1) as u8);
+                self.add_states(column * SIDE - bits.within[0], y, &states)?;
+            }
         }
         Ok(())
     }

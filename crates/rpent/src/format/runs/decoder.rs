@@ -10,7 +10,9 @@ use crate::quadtree::{Builder, Grain, Trees};
 
 /// Reads runs into a builder, from its origin.
 pub struct Decoder {
-    pub builder: Builder,
+    builder: Builder,
+    /// Whether the rule may have states above 1.
+    grain: Grain,
     /// The letter that stands for states 25 to 48 in front of a capital.
     first_prefix: u8,
     /// What the file's states stand for, if not for themselves.
@@ -29,10 +31,11 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn new(builder: Builder, first_prefix: u8) -> Self {
+    pub fn new(builder: Builder, grain: Grain, first_prefix: u8) -> Self {
         Self {
-            stretch: Stretch::new(builder.grain()),
+            stretch: Stretch::new(grain),
             builder,
+            grain,
             first_prefix,
             renumber: None,
             x: 0,
@@ -46,7 +49,7 @@ impl Decoder {
 
     /// In MCell's files it stands for states 49 to 72, and in others for a dead cell.
     fn has_b_as_prefix(&self) -> bool {
-        self.first_prefix <= b'b' && self.builder.grain() == Grain::States
+        self.first_prefix <= b'b' && self.grain == Grain::States
     }
 
     /// The column and row of the next cell.

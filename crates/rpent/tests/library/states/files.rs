@@ -75,6 +75,10 @@ fn the_letters_of_states() {
     let row = |pattern: &Pattern| states_of(pattern).into_values().collect::<Vec<_>>();
     assert_eq!(row(&parse("x = 7, y = 1, rule = /2/256\nAX2pAqAyO.o!")), [1, 24, 25, 25, 49, 255, 1]);
     assert_eq!(row(&parse("#MCell 4.20\n#GAME Generations\n#RULE /2/60\n#L AXaA\n#L 2bA")), [1, 24, 25, 49, 49]);
+    // The first state above 1 comes after many cells.
+    let late = states_of(&parse("#CXRLE Pos=-37,-70\nx = 99, y = 41, rule = /2/3\n99A40$3.A90B!"));
+    let first_row = (-37..62).map(|x| ((x, -70), 1));
+    assert_eq!(late, first_row.chain([((-34, -30), 1)]).chain((-33..57).map(|x| ((x, -30), 2))).collect());
     refused("x = 2, y = 1, rule = /2/3\nAC!", "line 2, column 2: a cell has state 3");
     refused("#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L AC", "state 3");
     refused("[M2]\n#R /2/3\n1 0 1 3 0\n", "state 3");
