@@ -15,8 +15,7 @@ pub enum Numbers {
 
 /// The first rows of whole numbers, if they are a board in which some are neither 0 nor 1.
 pub fn find(head: &[Piece], is_whole: bool, numbers: Numbers) -> Option<Found> {
-    let may_be_packed = !matches!(numbers, Numbers::States(states) if !line::can_be_packed(states));
-    let width = |row: Option<&Piece>| width(row, may_be_packed);
+    let width = |row: Option<&Piece>| width(row, numbers);
     let start = head.iter().position(|piece| width(Some(piece)).is_some())?;
     let end = (start..head.len()).find(|&i| width(head.get(i)).is_none()).unwrap_or(head.len());
     // Numbers above a picture are its sizes or its title.
@@ -42,12 +41,15 @@ pub fn find(head: &[Piece], is_whole: bool, numbers: Numbers) -> Option<Found> {
     })
 }
 
-/// The cells in a row of whole numbers. Digits with nothing between them are a cell each, if a row `may_be_packed`.
-fn width(row: Option<&Piece>, may_be_packed: bool) -> Option<u64> {
+/// The cells in a row of whole numbers. Digits with nothing between them are a cell each, unless a state may need two.
+fn width(row: Option<&Piece>, numbers: Numbers) -> Option<u64> {
     let text = row?.text.trim();
+    let may_be_packed = !matches!(numbers, Numbers::States(states) if !line::can_be_packed(states));
     if may_be_packed && line::is_packed_with_numbers(text) {
         return Some(text.len() as u64);
     }
-    let count = |width: u64, field: &str| line::marker(field).map(|_| width + 1);
-    line::fields(text).try_fold(0, count).filter(|&width| width > 0)
+    // A row of states with a slip in it is still a row, so that its reader names the slip.
+    let has_slip = || numbers != Numbers::Markers && !line::is_table_comment(text) && line::is_mostly_numbers(text);
+    let is_row = line::fields(text).all(|field| line::marker(field).is_some()) || has_slip();
+    Some(line::fields(text).count() as u64).filter(|&width| is_row && width > 0)
 }

@@ -253,6 +253,10 @@ fn states_as_people_type_them() {
         assert!(states_of(&pattern) == expected && pattern.warnings().is_empty(), "{text}");
     }
     assert_eq!(states_of(&read("WireWorld", "BA2C!")), states_of(&read("WireWorld", "2133")));
+    for slip in ["n/a,2,1\n3,3,3", "0,2,1\n3,NaN,3\n0,0,3", "0,2,1\n3,3,2.5"] {
+        let error = Reader::new().rule_named("WireWorld").read(slip.as_bytes()).unwrap_err();
+        assert!(error.message().contains("a state from 0 to 3"), "{error}");
+    }
     assert!(!read("WireWorld", ".1.\n111").is_board());
     assert!(read("/2/256", "110\n101").warnings()[0].contains("commas"));
     let beside_wireworld = Reader::new().knowing(&"WireWorld:T9,9".parse().unwrap());
