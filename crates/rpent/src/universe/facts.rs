@@ -15,7 +15,7 @@ use crate::engine::hashlife::HashLife;
 use crate::engine::tiles::Tiles;
 use crate::kernel::{AnyKernel, memo};
 use crate::options::Engine;
-use crate::quadtree::LeafCount;
+use crate::quadtree::{LEAF_SIDE, LeafCount, STATES_SIDE};
 use crate::topology::Topology;
 
 /// Any larger count is as good as endless, and leaves room to multiply.
@@ -89,6 +89,10 @@ impl Facts for UniverseFacts<'_> {
 
     fn has_memo(&self) -> bool {
         matches!(self.kernel, AnyKernel::Bits(kernel) if memo::is_worthwhile(kernel))
+    }
+
+    fn leaf_weight(&self) -> u64 {
+        if self.kernel.has_states() { (LEAF_SIDE / STATES_SIDE).pow(2) as u64 } else { 1 }
     }
 
     fn dense_fits(&self) -> bool {

@@ -371,18 +371,18 @@ impl<'a, 'c> Search<'a, 'c> {
     #[inline(never)]
     fn base_cases(&mut self, nodes: Places) -> Result<Places, Halt> {
         let generations = self.generations_at_base();
-        let Desk { store, base, stack, writer, .. } = &mut self.desk;
-        let ids = &stack[nodes.clone()];
-        let (work, centres) = match base {
-            BaseCase::Bits(base) => (base.solve(store, ids, generations, self.plan.step.odd), &base.centres),
-            BaseCase::Local(base) => (base.solve(store, ids, generations), &base.centres),
+        let desk = &mut self.desk;
+        let ids = &desk.stack[nodes.clone()];
+        let work = match desk.base {
+            BaseCase::Bits(base) => base.solve(desk.store, ids, generations, self.plan.step.odd),
+            BaseCase::Local(base) => base.solve(desk.store, ids, generations),
             BaseCase::Wide(_) => unreachable!("its centres are nodes"),
         };
-        let top = stack.len();
-        let added = writer.add_leaves(centres, stack);
-        let centres = top..stack.len();
         self.spend_on(nodes.clone(), self.plan.scale.base_level, work + BASE_WORK * nodes.len() as Work)?;
-        Ok(added.map(|()| centres)?)
+        let desk = &mut self.desk;
+        let top = desk.stack.len();
+        desk.writer.add_leaves(desk.base.centres(), &mut desk.stack)?;
+        Ok(top..desk.stack.len())
     }
 
     /// Each of these may take long, so its future is kept before the work is counted.

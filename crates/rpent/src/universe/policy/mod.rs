@@ -35,8 +35,6 @@ const SLICE: Work = 2_000_000;
 const FIRST_REVIEW: Work = 300_000;
 /// The first review also waits for a few visits to each leaf, by when what is still has fallen asleep.
 const SETTLING_WORK_PER_LEAF: Work = 500;
-/// Where cells are dear it waits longer: for the work of this many generations with all awake.
-const SETTLING_GENERATIONS: f64 = 3.0;
 /// Each review waits until the work so far has grown this many times, so failed trials stay a small share.
 const REVIEW_BACKOFF: Work = 3;
 /// On the plane, a review also waits until the generations that remain are a multiple of this. Otherwise a trial
@@ -145,6 +143,8 @@ pub trait Facts {
     fn clearance(&self) -> u64;
     /// Whether the rule is so dear that the tiles remember their windows.
     fn has_memo(&self) -> bool;
+    /// How many of the tree's own leaves make one of those that are counted. Each takes as long to move or to settle.
+    fn leaf_weight(&self) -> u64;
     fn dense_fits(&self) -> bool;
     fn dense_rate(&self) -> f64;
     /// What the board would cost on a real GPU, unless it is known that none can have it.
@@ -289,20 +289,20 @@ impl Policy {
     /// giant machine.
     fn first_engine(&mut self, facts: &impl Facts) -> Engine {
         let leaves = facts.leaves();
+        let own_leaves = leaves.placed.saturating_mul(facts.leaf_weight());
         self.flat.is_promising = facts.population() < SPARSE_CELLS_PER_LEAF * leaves.placed as f64;
-        let tiles_rate = facts.tiles_rate(leaves.placed);
-        let settling = leaves.placed.saturating_mul(SETTLING_WORK_PER_LEAF);
-        self.flat.next_review = FIRST_REVIEW.max(settling).max((SETTLING_GENERATIONS * tiles_rate) as Work);
+        self.flat.next_review = FIRST_REVIEW.max(own_leaves.saturating_mul(SETTLING_WORK_PER_LEAF));
 
+        let tiles_rate = facts.tiles_rate(leaves.placed);
         let flat = flat_engine_for(leaves.placed, tiles_rate, facts);
         let should_stay_a_tree = flat.is_none() || (flat == Some(Engine::Tiles) && trial::is_repetitive(leaves));
         if should_stay_a_tree && hashlife_clearance(facts).is_some() {
             self.trial = Trial::without_review(leaves, tiles_rate);
             return Engine::HashLife;
         }
-        let is_giant = self.flat.is_promising && leaves.placed >= GIANT_LEAVES;
+        let is_giant = self.flat.is_promising && own_leaves >= GIANT_LEAVES;
         if is_giant && facts.narrowest_side().is_none() && facts.can_run(Engine::HashLife) && facts.remaining() > 0.0 {
-            self.trial = Trial::of_giant(leaves, facts.share_awake() * tiles_rate, facts.remaining());
+            self.trial = Trial::of_giant(leaves, own_leaves, facts.share_awake() * tiles_rate, facts.remaining());
             self.flat.is_promising = false;
             return Engine::HashLife;
         }

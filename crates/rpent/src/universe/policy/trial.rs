@@ -151,9 +151,9 @@ impl Trial {
     }
 
     /// For a large and promising tree that the tiles have not had. It may also spend what expanding it would cost.
-    pub fn of_giant(leaves: LeafCount, tiles_rate: f64, generations_ahead: f64) -> Self {
+    pub fn of_giant(leaves: LeafCount, own_leaves: u64, tiles_rate: f64, generations_ahead: f64) -> Self {
         let allowance =
-            promising_allowance(leaves.placed, tiles_rate * generations_ahead) + MOVE_WORK * leaves.placed as f64;
+            promising_allowance(leaves.placed, tiles_rate * generations_ahead) + MOVE_WORK * own_leaves as f64;
         Self { allowance, tiles_rate, basis: Basis::of(leaves, tiles_rate), ..Self::default() }
     }
 

@@ -8,7 +8,7 @@ mod windows;
 
 use crate::error::Result;
 use crate::kernel::{AnyKernel, memo};
-use crate::quadtree::{LEAF_LEVEL, STATE_LEVEL};
+use crate::quadtree::{LEAF_LEVEL, Leaf, STATE_LEVEL};
 use crate::rule::StateTransition;
 use bits::BitBase;
 use local::LocalBase;
@@ -94,6 +94,15 @@ impl BaseCase {
         match kernel {
             AnyKernel::Bits(_) => true,
             AnyKernel::States(states) => WideBase::is_quick(states, Scale::of(kernel)),
+        }
+    }
+
+    /// The results of the last batch, if they are leaves.
+    pub fn centres(&self) -> &[Leaf] {
+        match self {
+            Self::Bits(base) => &base.centres,
+            Self::Local(base) => &base.centres,
+            Self::Wide(_) => &[],
         }
     }
 

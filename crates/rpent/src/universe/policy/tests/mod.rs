@@ -92,6 +92,10 @@ impl Facts for Imagined {
         self.has_memo
     }
 
+    fn leaf_weight(&self) -> u64 {
+        1
+    }
+
     fn dense_fits(&self) -> bool {
         self.side.unwrap() <= 1 << 16
     }
