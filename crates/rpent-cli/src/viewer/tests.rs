@@ -153,3 +153,16 @@ fn a_paste_that_arrives_as_keys_is_not_run_as_commands() {
         assert_eq!(burst(keys).len(), 2 * keys.len(), "{keys}");
     }
 }
+
+#[test]
+fn draws_and_shows_states_in_the_rules_colours() {
+    let mut viewer = Viewer::open("x = 3, y = 1, rule = /2/3\n3A!");
+    let has_colour = |viewer: &Viewer, colour: [u8; 3]| {
+        viewer.terminal.backend().buffer().content().iter().any(|cell| cell.fg == colour.into())
+    };
+    assert!(has_colour(&viewer, [255, 0, 0]) && !has_colour(&viewer, [255, 255, 0]));
+    viewer.keys("d>>");
+    viewer.mouse(MouseEventKind::Down(MouseButton::Left), 2, 2);
+    assert_eq!(viewer.app.shown.pattern.state_counts(), [0u8, 3, 1].map(Into::into));
+    assert!(has_colour(&viewer, [255, 255, 0]));
+}
