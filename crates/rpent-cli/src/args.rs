@@ -27,6 +27,17 @@ pub struct Input {
     pub limits: Limits,
 }
 
+/// What `view` and `serve` start with.
+#[derive(Args)]
+pub struct StudioInput {
+    /// Start with no live cells
+    #[arg(long, conflicts_with = "source")]
+    pub blank: bool,
+
+    #[command(flatten)]
+    pub input: Input,
+}
+
 #[derive(Args)]
 pub struct Space {
     /// The rule, in place of the input's: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64, /2/3, Bosco, WireWorld, or the

@@ -103,6 +103,12 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<rpent_studio::Fault> for Failure {
+    fn from(fault: rpent_studio::Fault) -> Self {
+        Self::new(BAD_INPUT, fault)
+    }
+}
+
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Error::from(error).into()

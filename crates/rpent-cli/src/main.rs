@@ -7,8 +7,10 @@ mod commands;
 mod failure;
 mod output;
 mod progress;
+mod server;
 mod session;
 mod signals;
+mod studio_thread;
 mod viewer;
 mod watchdog;
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rpent::{Control, Edges, GpuAdapter, Options, Pattern, Reader, Rule, Universe};
 
-use crate::args::{EdgeChoice, Input, Limits, Space};
+use crate::args::{EdgeChoice, Input, Limits, Space, StudioInput};
 use crate::failure::{BAD_INPUT, Failure, INTERRUPTED, LIMIT_REACHED, Outcome, printable, say, warn_all};
 use crate::progress::Meter;
 use crate::signals;
@@ -105,6 +105,17 @@ impl Session {
         let which = if label == ONLY_INPUT { String::new() } else { format!("{label}: ") };
         pattern.warnings().iter().for_each(|warning| say(format_args!("warning: {which}{warning}")));
         Ok(pattern)
+    }
+
+    /// What `view` or `serve` was given, advanced by `-g`. If it was given nothing, that is the built-in `fallback`.
+    pub fn studio_pattern(&self, given: &StudioInput, fallback: Option<&str>) -> Outcome<Pattern> {
+        let input = &given.input;
+        let source = input.source.as_deref().or(fallback.map(Path::new));
+        let pattern = match given.blank {
+            true => input.space.apply_edges(Universe::new(&input.space.rule()?.unwrap_or_default()).to_pattern()?)?,
+            false => self.load_as(source, ONLY_INPUT, &input.space)?,
+        };
+        Ok(self.advance(&pattern, input)?.to_pattern()?)
     }
 
     /// The input, advanced by `-g`.

@@ -84,6 +84,10 @@ pub fn reserve<T>(items: &mut Vec<T>, needed: usize, most: usize) -> Result<()> 
 }
 
 fn generous<T>(needed: usize, most: usize) -> usize {
+    // WebAssembly has only 4 GiB of address space, and never gives any back.
+    if cfg!(target_family = "wasm") {
+        return needed.saturating_mul(2).min(most).max(needed);
+    }
     let generous = needed.saturating_mul(if needed.saturating_mul(size_of::<T>()) < 1 << 16 { 2 } else { 16 });
     if generous > most / 4 { most.max(needed) } else { generous }
 }

@@ -11,6 +11,7 @@ mod objects;
 mod plot;
 mod render;
 mod run;
+mod serve;
 mod soup;
 mod view;
 
@@ -22,6 +23,7 @@ use crate::output;
 
 const EXAMPLES: &str = "\
 Examples:
+  rpent serve
   rpent run '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]'
   rpent info gosper-gun -g 1e18
   rpent check '[[1,1,1],[0,0,0]]' '[[0,1,0],[0,0,0]]'
@@ -61,6 +63,8 @@ pub enum Command {
     Diff(diff::Diff),
     /// Draw a PNG, an SVG or a looping GIF
     Render(Box<render::Render>),
+    /// Watch, draw and explore in your browser
+    Serve(serve::Serve),
     /// Watch and edit a pattern in the terminal
     View(view::View),
     /// Chart the population against the generation
@@ -89,6 +93,7 @@ impl Command {
             Self::Edit(command) => command.execute(),
             Self::Diff(command) => command.execute(),
             Self::Render(command) => command.execute(),
+            Self::Serve(command) => command.execute(),
             Self::View(command) => command.execute(),
             Self::Plot(command) => command.execute(),
             Self::Soup(command) => command.execute(),

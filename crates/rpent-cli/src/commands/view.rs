@@ -1,11 +1,11 @@
 //! `rpent view`
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
 
 use clap::Args;
+use rpent_studio::{Opening, Studio};
 
-use crate::args::Input;
+use crate::args::StudioInput;
 use crate::failure::{BAD_INPUT, Failure, Outcome};
 use crate::session::Session;
 use crate::viewer;
@@ -13,7 +13,7 @@ use crate::viewer;
 #[derive(Args)]
 pub struct View {
     #[command(flatten)]
-    input: Input,
+    given: StudioInput,
 }
 
 impl View {
@@ -21,16 +21,11 @@ impl View {
         if !io::stdout().is_terminal() {
             return Err(Failure::new(BAD_INPUT, "view needs a terminal; `rpent render` draws to a file"));
         }
-        let session = Session::start(&self.input.limits);
-        let is_demo = self.input.source.is_none() && io::stdin().is_terminal();
-        let source = if is_demo { Some(Path::new("gosper-gun")) } else { self.input.source.as_deref() };
-        let universe = session.advance(&session.load_as(source, "input", &self.input.space)?, &self.input)?;
-        viewer::run(
-            universe.to_pattern()?,
-            session.reader(&self.input.space),
-            session.options,
-            is_demo,
-            &session.watchdog.cancel,
-        )
+        let input = &self.given.input;
+        let session = Session::start(&input.limits);
+        let is_demo = input.source.is_none() && !self.given.blank && io::stdin().is_terminal();
+        let pattern = session.studio_pattern(&self.given, is_demo.then_some("gosper-gun"))?;
+        let studio = Studio::new(Opening::Pattern(Box::new(pattern)), session.reader(&input.space), session.options)?;
+        viewer::run(studio, is_demo, &session.watchdog.cancel)
     }
 }

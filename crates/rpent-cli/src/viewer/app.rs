@@ -1,20 +1,17 @@
-//! The viewer's state, and what each key and click does to it.
+//! The viewer's state, and what it learns from the studio.
 
+use std::io;
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, Sender, TryRecvError};
-use std::time::Duration;
 
-use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
-use rpent::{BigUint, Options, Pattern, Reader};
+use ratatui::layout::{Position, Size};
+use rpent::Rule;
+use rpent_studio::{Command, Frame, Pixel, Status, Studio};
 
-use super::camera::{self, Camera, Scale};
-use super::simulation::{self, Command, Pace, Report, Snapshot};
+use super::link::{Link, Report, Sight};
 
-/// Frames a second at the slow speeds. Past these, each speed doubles the generations in a frame.
-const RATES: [u32; 5] = [1, 2, 5, 12, 30];
-const FASTEST: usize = 900;
+/// The studio's pixels are the dots of Braille characters.
+pub const DOTS_ACROSS: u16 = 2;
+pub const DOTS_DOWN: u16 = 4;
 
 /// What has the keyboard.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,288 +19,156 @@ pub enum Mode {
     Normal,
     Help,
     Identity(String),
-    GoTo(String),
-    Save(String),
+    Typing(Question, String),
     Overwrite(PathBuf),
     Quit,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Question {
+    GoTo,
+    Rule,
+    Save,
+}
+
+/// What the mouse and the cursor do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tool {
+    Pan,
+    Draw,
+    /// The arrows stretch the selection.
+    Select,
+}
+
 pub struct App {
-    pub shown: Snapshot,
-    pub camera: Camera,
+    pub link: Link,
+    pub status: Status,
+    pub frame: Frame,
+    pub rule: Rule,
+    /// The characters that show cells.
+    pub screen: Size,
     pub mode: Mode,
+    pub tool: Tool,
     pub message: String,
-    pub playing: bool,
-    pub following: bool,
-    /// The mouse draws instead of panning.
-    pub drawing: bool,
     /// The state that is drawn.
     pub pen: u8,
-    /// Finds the rules of pasted patterns.
-    pub reader: Reader,
-    pub unsaved: bool,
-    /// Commands that the stepping thread has not finished.
-    pub pending: usize,
     pub quit: bool,
-    /// The first frame has yet to fit the pattern to the screen.
-    pub needs_fit: bool,
-    speed: usize,
-    quit_when_saved: bool,
-    dragged_from: (u16, u16),
-    commands: Sender<Command>,
-    reports: Receiver<Report>,
+    pub quit_when_saved: bool,
+    pub dragged_from: Position,
+    /// The edition that was opened, or last saved.
+    saved_edition: Option<u64>,
+    /// Something has been asked since the last look.
+    is_behind: bool,
+}
+
+/// The dot that is so many across and down in a character.
+pub fn dot(character: Position, across: u16, down: u16) -> Pixel {
+    let middle = |character: u16, dots: u16, dot: u16| f64::from(character) * f64::from(dots) + f64::from(dot) + 0.5;
+    Pixel { x: middle(character.x, DOTS_ACROSS, across), y: middle(character.y, DOTS_DOWN, down) }
 }
 
 impl App {
-    pub fn new(pattern: Pattern, options: Options, playing: bool) -> rpent::Result<Self> {
-        let (commands, reports) = simulation::spawn(&pattern, options)?;
+    pub fn new(studio: Studio, screen: Size, playing: bool) -> io::Result<Self> {
         let mut app = Self {
-            shown: Snapshot::of(pattern),
-            camera: Camera { x: 0.into(), y: 0.into(), scale: Scale::Wide, screen: Default::default() },
+            link: Link::new(studio)?,
+            status: Status::default(),
+            frame: Frame::default(),
+            rule: Rule::life(),
+            screen: Size::default(),
             mode: Mode::Normal,
+            tool: Tool::Pan,
             message: String::new(),
-            playing: false,
-            following: false,
-            drawing: false,
             pen: 1,
-            reader: Reader::new(),
-            unsaved: false,
-            pending: 0,
             quit: false,
-            needs_fit: true,
-            speed: 3,
             quit_when_saved: false,
-            dragged_from: (0, 0),
-            commands,
-            reports,
+            dragged_from: Position::ORIGIN,
+            saved_edition: None,
+            is_behind: true,
         };
-        app.play(playing);
+        app.resize(screen);
+        app.link.ask(|studio, host| {
+            studio.start(None, host)?;
+            Ok(Report::Saved { message: String::new(), edition: studio.edition() })
+        });
+        if playing {
+            app.obey(Command::Play);
+        }
         Ok(app)
     }
 
-    /// Takes in what the stepping thread has reported, and says whether there was anything; or
-    /// gives `None` if that thread is gone.
-    pub fn receive(&mut self) -> Option<bool> {
-        let mut any = false;
-        loop {
-            match self.reports.try_recv() {
-                Ok(Report::State(state)) => self.shown = *state,
-                Ok(Report::Done) => self.pending -= 1,
-                Ok(Report::Saved(message)) => {
-                    self.message = message;
-                    self.unsaved = self.pending > 1;
-                    self.quit = self.quit_when_saved;
-                }
-                Ok(Report::Identity(text)) => self.mode = Mode::Identity(text),
-                Ok(Report::Fault(message)) => {
-                    self.message = message;
-                    self.playing = false;
-                    self.quit_when_saved = false;
-                }
-                Ok(Report::Note(message)) => self.message = message,
-                Err(TryRecvError::Empty) => return Some(any),
-                Err(TryRecvError::Disconnected) => return None,
-            }
-            any = true;
+    pub fn resize(&mut self, screen: Size) {
+        if std::mem::replace(&mut self.screen, screen) != screen {
+            let width = u32::from(screen.width) * u32::from(DOTS_ACROSS);
+            let height = u32::from(screen.height) * u32::from(DOTS_DOWN);
+            self.obey(Command::Resize { width, height, is_coarse: true });
         }
     }
 
-    fn send(&mut self, command: Command) {
-        self.pending += usize::from(self.commands.send(command).is_ok());
+    pub fn obey(&mut self, command: Command) {
+        self.link.obey(command);
     }
 
-    /// The frames a second, and the generations in a frame as a power of two.
-    pub fn speed(&self) -> (u32, usize) {
-        (RATES[self.speed.min(RATES.len() - 1)], self.speed.saturating_sub(RATES.len() - 1))
+    /// The middle of the screen.
+    pub fn cursor(&self) -> Pixel {
+        let middle = |characters: u16, dots: u16| f64::from(characters) * f64::from(dots) / 2.0;
+        Pixel { x: middle(self.screen.width, DOTS_ACROSS), y: middle(self.screen.height, DOTS_DOWN) }
     }
 
-    fn step(&self) -> BigUint {
-        BigUint::from(1u8) << self.speed().1
+    pub fn is_saved(&self, edition: u64) -> bool {
+        self.saved_edition.is_none_or(|saved| saved == edition)
     }
 
-    fn play(&mut self, playing: bool) {
-        self.playing = playing;
-        self.send(Command::Play(
-            playing.then(|| Pace { step: self.step(), interval: Duration::from_secs(1) / self.speed().0 }),
-        ));
+    /// Whether the screen shows the end of all that was asked.
+    pub fn is_settled(&self) -> bool {
+        self.link.pending == 0 && !self.is_behind && self.status.goal.is_none()
     }
 
-    fn paused(&mut self, command: Command) {
-        if self.playing {
-            self.play(false);
+    /// Takes in what the studio has reported, and says whether there was anything.
+    pub fn receive(&mut self) -> bool {
+        let mut is_news = false;
+        while let Some(report) = self.link.next_report() {
+            self.is_behind = !matches!(report, Report::Shown(_));
+            is_news |= self.take(report);
         }
-        self.send(command);
-    }
-
-    fn edit(&mut self, command: Option<Command>) {
-        match command {
-            Some(command) => {
-                self.unsaved = true;
-                self.following = false;
-                self.paused(command);
-            }
-            None => self.message = "cells this far from the origin cannot be edited".into(),
+        if self.link.pending == 0 && (self.is_behind || self.status.is_playing || self.status.goal.is_some()) {
+            self.link.look();
         }
+        is_news
     }
 
-    pub fn fit(&mut self) {
-        let grid = self.shown.pattern.grid().filter(|grid| grid.width.max(grid.height) <= 8192);
-        if let Some(bounds) = grid.map(Into::into).or(self.shown.bounds.clone()) {
-            self.camera.scale = Scale::Wide;
-            self.camera.follow(&bounds);
+    fn take(&mut self, report: Report) -> bool {
+        match report {
+            Report::Done => return false,
+            Report::Failed(message) => {
+                self.message = message;
+                self.quit_when_saved = false;
+            }
+            Report::Shown(sight) => self.show(*sight),
+            Report::Saved { message, edition } => {
+                self.message = message;
+                self.saved_edition = Some(edition);
+                self.quit = self.quit_when_saved;
+            }
+            Report::Identity(text) => self.mode = Mode::Identity(text),
+            Report::Copied => {
+                self.message = "copied; p pastes it".into();
+                self.tool = Tool::Pan;
+            }
+            Report::Leaving { edition } if self.is_saved(edition) => self.quit = true,
+            Report::Leaving { .. } => self.mode = Mode::Quit,
         }
+        true
     }
 
-    pub fn handle(&mut self, event: Event) {
-        match event {
-            Event::Key(key) if key.kind != KeyEventKind::Release => {
-                self.message.clear();
-                self.key(key);
-            }
-            Event::Mouse(mouse) if self.mode == Mode::Normal => self.mouse(mouse),
-            Event::Paste(text) => match &mut self.mode {
-                Mode::GoTo(typed) | Mode::Save(typed) => typed.extend(text.chars().filter(|c| !c.is_control())),
-                _ => match self.read_paste(&text) {
-                    Ok(pattern) => {
-                        self.message = pattern.warnings().join("; ");
-                        self.edit(self.camera.cursor().map(|(x, y)| Command::Paste(Box::new(pattern), x, y)))
-                    }
-                    Err(error) => self.message = format!("cannot paste: {error}"),
-                },
-            },
-            _ => {}
+    fn show(&mut self, Sight { status, rule, frame }: Sight) {
+        if !status.notices.is_empty() {
+            self.message = status.notices.join("; ");
         }
-    }
-
-    fn read_paste(&self, text: &str) -> rpent::Result<Pattern> {
-        let reader = self.reader.clone().knowing(self.shown.pattern.rule());
-        reader.read(text.as_bytes()).or_else(|error| Pattern::builtin(text.trim()).map_err(|_| error))
-    }
-
-    fn key(&mut self, key: KeyEvent) {
-        let is_interrupt = key.modifiers.contains(KeyModifiers::CONTROL) && key.code == KeyCode::Char('c');
-        match (std::mem::replace(&mut self.mode, Mode::Normal), key.code) {
-            (Mode::Quit, _) if is_interrupt => self.quit = true,
-            (_, _) if is_interrupt => self.ask_to_quit(),
-            (Mode::Normal, _) => self.command_key(key),
-            (Mode::Quit, KeyCode::Char('y')) => self.quit = true,
-            (Mode::Quit, KeyCode::Char('s')) => self.ask_for_path(true),
-            (Mode::Overwrite(path), KeyCode::Char('y')) => self.send(Command::Save(path)),
-            (Mode::GoTo(typed), KeyCode::Enter) => match rpent::parse_count(&typed) {
-                Ok(generation) => self.paused(Command::GoTo(generation)),
-                Err(error) => self.message = error.to_string(),
-            },
-            (Mode::Save(typed), KeyCode::Enter) => match PathBuf::from(typed.trim()) {
-                path if path.exists() => self.mode = Mode::Overwrite(path),
-                path => self.send(Command::Save(path)),
-            },
-            (mode @ (Mode::GoTo(_) | Mode::Save(_)), code) if code != KeyCode::Esc => {
-                self.mode = mode;
-                let (Mode::GoTo(typed) | Mode::Save(typed)) = &mut self.mode else { return };
-                match code {
-                    KeyCode::Char('u') if key.modifiers.contains(KeyModifiers::CONTROL) => typed.clear(),
-                    KeyCode::Char(c) => typed.push(c),
-                    KeyCode::Backspace => _ = typed.pop(),
-                    _ => {}
-                }
-            }
-            _ => {}
+        if let Some(frame) = frame {
+            self.frame = frame;
         }
-    }
-
-    fn ask_to_quit(&mut self) {
-        if self.unsaved { self.mode = Mode::Quit } else { self.quit = true }
-    }
-
-    fn ask_for_path(&mut self, then_quit: bool) {
-        self.quit_when_saved = then_quit;
-        self.play(false);
-        self.mode = Mode::Save(String::new());
-    }
-
-    fn command_key(&mut self, key: KeyEvent) {
-        let far =
-            key.modifiers.contains(KeyModifiers::SHIFT) || matches!(key.code, KeyCode::Char('H' | 'J' | 'K' | 'L'));
-        let stride = if self.drawing && !far { 1 } else { (self.camera.dots().1 / if far { 2 } else { 8 }).max(1) };
-        let mut pan = |dx: i64, dy: i64| {
-            self.following = false;
-            self.camera.pan(dx * stride, dy * stride);
-        };
-        match key.code {
-            KeyCode::Left | KeyCode::Char('h' | 'H') => pan(-1, 0),
-            KeyCode::Right | KeyCode::Char('l' | 'L') => pan(1, 0),
-            KeyCode::Up | KeyCode::Char('k' | 'K') => pan(0, -1),
-            KeyCode::Down | KeyCode::Char('j' | 'J') => pan(0, 1),
-            KeyCode::Char(' ') => self.play(!self.playing),
-            KeyCode::Esc => {
-                self.drawing = false;
-                self.play(false);
-            }
-            KeyCode::Char('n' | '.') => self.paused(Command::Forward(self.step())),
-            KeyCode::Char('b' | ',') => self.paused(Command::Back(self.step())),
-            KeyCode::Char(key @ (']' | '[')) => {
-                self.speed = if key == ']' { FASTEST.min(self.speed + 1) } else { self.speed.saturating_sub(1) };
-                if self.playing {
-                    self.play(true);
-                }
-            }
-            KeyCode::Char('g') => self.mode = Mode::GoTo(String::new()),
-            KeyCode::Char('+' | '=') => {
-                self.camera.scale = self.camera.scale.closer();
-                self.following = false;
-            }
-            KeyCode::Char('-' | '_') => self.camera.scale = self.camera.scale.further(),
-            KeyCode::Char('f') => self.fit(),
-            KeyCode::Char('F') => self.following = !self.following,
-            KeyCode::Char('d') => {
-                self.drawing = !self.drawing;
-                if self.drawing {
-                    self.camera.scale = Scale::Wide;
-                    self.following = false;
-                    self.play(false);
-                }
-            }
-            KeyCode::Enter if self.drawing => {
-                self.edit(self.camera.cursor().map(|(x, y)| Command::Toggle(x, y, self.pen)))
-            }
-            KeyCode::Char('<') => self.pen = (self.pen - 1).max(1),
-            KeyCode::Char('>') => self.pen += u8::from(u16::from(self.pen) + 1 < self.shown.pattern.rule().states()),
-            KeyCode::Char('r') => self.edit(self.camera.middle().map(Command::Fill)),
-            KeyCode::Char('C') => self.edit(Some(Command::Clear)),
-            KeyCode::Char('p' | 'v') => {
-                self.message = "paste RLE with the terminal's own paste key, often Ctrl-Shift-V".into()
-            }
-            KeyCode::Char('i') => self.paused(Command::Identify),
-            KeyCode::Char('s') => self.ask_for_path(false),
-            KeyCode::Char('?') | KeyCode::F(1) => self.mode = Mode::Help,
-            KeyCode::Char('q') => self.ask_to_quit(),
-            _ => {}
-        }
-    }
-
-    fn mouse(&mut self, MouseEvent { kind, column, row, .. }: MouseEvent) {
-        let camera = &mut self.camera;
-        match kind {
-            MouseEventKind::ScrollUp => camera.rescale_at(camera.scale.closer(), column, row),
-            MouseEventKind::ScrollDown => camera.rescale_at(camera.scale.further(), column, row),
-            MouseEventKind::Down(button) | MouseEventKind::Drag(button)
-                if self.drawing && button != MouseButton::Middle =>
-            {
-                let cell = camera::small(camera.cell_at(column, row));
-                if row < camera.screen.height {
-                    let state = if button == MouseButton::Left { self.pen } else { 0 };
-                    self.edit(cell.map(|(x, y)| Command::Set(x, y, state)));
-                }
-            }
-            MouseEventKind::Drag(_) => {
-                let from = camera.scale.dots(self.dragged_from.0.into(), self.dragged_from.1.into());
-                let to = camera.scale.dots(column.into(), row.into());
-                camera.pan(from.0 - to.0, from.1 - to.1);
-            }
-            MouseEventKind::Down(_) => {}
-            _ => return,
-        }
-        self.dragged_from = (column, row);
-        self.following = false;
+        self.pen = self.pen.min((rule.states() - 1) as u8);
+        self.status = status;
+        self.rule = rule;
     }
 }

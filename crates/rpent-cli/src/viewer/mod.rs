@@ -1,11 +1,11 @@
-//! The terminal viewer. The interface thread only draws and reads keys; another thread steps.
+//! The terminal viewer. The interface thread only draws and reads keys; another has the studio.
 
 mod app;
-mod camera;
+mod cells;
 mod draw;
-mod history;
 mod input;
-mod simulation;
+mod keys;
+mod link;
 #[cfg(test)]
 mod tests;
 
@@ -16,14 +16,15 @@ use std::time::Duration;
 
 use ratatui::crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use ratatui::crossterm::{cursor, execute};
-use rpent::{CancelHandle, Options, Pattern, Reader};
+use rpent::CancelHandle;
+use rpent_studio::Studio;
 
 use crate::checkpoint;
 use crate::failure::{BAD_INPUT, Failure, INTERRUPTED, Outcome};
 use app::App;
 
 /// How long to wait for a key before looking for a new frame.
-const IDLE_WAIT: Duration = Duration::from_millis(10);
+const IDLE_WAIT: Duration = Duration::from_millis(5);
 
 /// Puts the terminal back as it was, however the viewer ends.
 struct Restorer;
@@ -35,22 +36,24 @@ impl Drop for Restorer {
     }
 }
 
-pub fn run(pattern: Pattern, reader: Reader, options: Options, playing: bool, terminated: &CancelHandle) -> Outcome {
-    let mut app = App::new(pattern, options, playing)?;
-    app.reader = reader;
+pub fn run(studio: Studio, playing: bool, terminated: &CancelHandle) -> Outcome {
     let _restorer = Restorer;
     // This also installs a hook that leaves the alternate screen before a panic is printed.
     // Dropping it would print, and so panic, if the terminal has closed. The restorer does its work.
     let mut terminal = ManuallyDrop::new(ratatui::try_init()?);
     execute!(io::stdout(), EnableMouseCapture, EnableBracketedPaste)?;
+    let mut app = App::new(studio, draw::layout(terminal.get_frame().area())[0].as_size(), playing)?;
     let bursts = input::spawn()?;
     let mut stale = true;
     while !app.quit {
         // Where SIGHUP is ignored or never sent, only this shows that the terminal has closed.
         if terminated.is_cancelled() || !io::stdout().is_terminal() {
-            return Err(interrupted(&app));
+            return Err(interrupted(&mut app));
         }
-        stale |= app.receive().ok_or_else(|| Failure::new(BAD_INPUT, "the stepping thread has failed"))?;
+        if !app.link.is_alive() {
+            return Err(Failure::new(BAD_INPUT, "the stepping thread has failed"));
+        }
+        stale |= app.receive();
         if std::mem::take(&mut stale) {
             terminal.draw(|frame| draw::draw(&mut app, frame))?;
         }
@@ -67,11 +70,11 @@ pub fn run(pattern: Pattern, reader: Reader, options: Options, playing: bool, te
 }
 
 /// There is nobody to ask about unsaved edits, so they are saved in the working folder.
-fn interrupted(app: &App) -> Failure {
-    let pattern = &app.shown.pattern;
+fn interrupted(app: &mut App) -> Failure {
+    let Some((pattern, edition)) = app.link.last_words() else { return Failure::new(INTERRUPTED, "interrupted") };
     let mut message = format!("interrupted at generation {}", pattern.generation());
-    if app.unsaved {
-        message += &match checkpoint::save_beside(Path::new("rpent-view"), pattern) {
+    if !app.is_saved(edition) {
+        message += &match checkpoint::save_beside(Path::new("rpent-view"), &pattern) {
             Ok(path) => format!("; the unsaved edits are in {}", path.display()),
             Err(error) => format!("; the unsaved edits are lost: {error}"),
         };

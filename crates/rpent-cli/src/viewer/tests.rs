@@ -5,10 +5,11 @@ use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use rpent::{Options, Pattern, Universe};
+use rpent::{Options, Pattern, Reader, Universe};
+use rpent_studio::{Opening, Studio};
 
 use super::app::App;
-use super::draw::draw;
+use super::draw::{draw, layout};
 use super::input::as_paste;
 
 struct Viewer {
@@ -18,8 +19,11 @@ struct Viewer {
 
 impl Viewer {
     fn open(source: &str) -> Self {
-        let app = App::new(Pattern::load(source).unwrap(), Options::new(), false).unwrap();
-        let mut viewer = Self { app, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap() };
+        let opening = Opening::Pattern(Box::new(Pattern::load(source).unwrap()));
+        let studio = Studio::new(opening, Reader::new(), Options::new()).unwrap();
+        let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+        let app = App::new(studio, layout(terminal.get_frame().area())[0].as_size(), false).unwrap();
+        let mut viewer = Self { app, terminal };
         viewer.settle();
         viewer
     }
@@ -31,11 +35,16 @@ impl Viewer {
 
     /// The screen once every command has been obeyed.
     fn settle(&mut self) -> String {
-        while self.app.pending > 0 {
-            self.app.receive().unwrap();
+        while !self.app.is_settled() {
+            assert!(self.app.link.is_alive());
+            self.app.receive();
             std::thread::yield_now();
         }
         self.screen()
+    }
+
+    fn pattern(&mut self) -> Pattern {
+        self.app.link.last_words().unwrap().0
     }
 
     fn press(&mut self, keys: &str) {
@@ -70,7 +79,7 @@ fn goes_to_a_generation_and_back_from_it() {
     assert!(viewer.keys("g1104\nb").contains("gen 1103  pop 116"));
     let mut expected = Universe::from_pattern(&Pattern::builtin("r-pentomino").unwrap());
     expected.advance(1103).unwrap();
-    assert_eq!(viewer.app.shown.pattern, expected.to_pattern().unwrap());
+    assert_eq!(viewer.pattern(), expected.to_pattern().unwrap());
     assert!(viewer.keys("gten\n").contains("not a whole number"));
 }
 
@@ -106,7 +115,7 @@ fn draws_erases_pastes_and_identifies() {
     viewer.app.handle(Event::Paste("x = 3, y = 3\rbo$2bo$3o!".into()));
     assert!(viewer.keys("i").contains("glider: c/4 diagonal"));
     viewer.keys("xr");
-    assert!(viewer.app.shown.population > 30u8.into());
+    assert!(viewer.pattern().population() > 30u8.into());
 }
 
 #[test]
@@ -117,7 +126,8 @@ fn unsaved_edits_are_not_lost_without_asking() {
     assert!(viewer.keys("dll\nq").contains("unsaved edits"));
     viewer.keys("n");
     assert!(!viewer.app.quit);
-    viewer.keys(&format!("qs{}\n", path.display()));
+    viewer.keys("q");
+    viewer.keys(&format!("s{}\n", path.display()));
     assert!(viewer.app.quit);
     assert_eq!(Pattern::load(&path).unwrap().population(), 5u8.into());
 }
@@ -163,6 +173,42 @@ fn draws_and_shows_states_in_the_rules_colours() {
     assert!(has_colour(&viewer, [255, 0, 0]) && !has_colour(&viewer, [255, 255, 0]));
     viewer.keys("d>>");
     viewer.mouse(MouseEventKind::Down(MouseButton::Left), 2, 2);
-    assert_eq!(viewer.app.shown.pattern.state_counts(), [0u8, 3, 1].map(Into::into));
+    assert_eq!(viewer.pattern().state_counts(), [0u8, 3, 1].map(Into::into));
     assert!(has_colour(&viewer, [255, 255, 0]));
+}
+
+#[test]
+fn neither_clearing_nor_stepping_back_loses_a_drawing() {
+    let mut viewer = Viewer::open("block");
+    assert!(viewer.keys("nnndlll\n").contains("gen 3  pop 5"));
+    let drawing = viewer.pattern();
+    assert!(viewer.keys("C").contains("undo brings the cells back"));
+    assert!(viewer.keys("u").contains("gen 3  pop 5"));
+    let screen = viewer.keys("b");
+    assert!(screen.contains("gen 2  pop 4") && screen.contains("before your edit at generation 3; undo"), "{screen}");
+    viewer.keys("u");
+    assert_eq!(viewer.pattern(), drawing);
+    assert!(viewer.keys("U").contains("gen 2  pop 4"));
+}
+
+#[test]
+fn selects_copies_and_places_a_paste_that_was_moved_and_turned() {
+    let mut viewer = Viewer::open("3o!");
+    assert!(viewer.keys("dhdvll").contains("3×1"));
+    viewer.keys("c");
+    assert!(viewer.keys("ptjjjl").contains("Enter places"));
+    assert_eq!(viewer.pattern().population(), 3u8.into());
+    viewer.keys("\n");
+    assert_eq!(viewer.pattern(), Pattern::from_cells([(0, 0), (1, 0), (2, 0), (3, 2), (3, 3), (3, 4)]).unwrap());
+}
+
+#[test]
+fn changes_the_rule_and_the_grid_and_starts_anew() {
+    let mut viewer = Viewer::open("glider");
+    assert!(viewer.keys("RHighLife\n").contains("B36/S23  gen 0  pop 5"));
+    assert!(viewer.keys("R:T8,8\n").contains("B36/S23:T8,8"));
+    assert!(viewer.keys("RB9\n").contains("B36/S23:T8,8"));
+    assert!(viewer.keys("R:\n").contains("B36/S23  gen"));
+    assert!(viewer.keys("N").contains("B3/S23  gen 0  pop 0"));
+    assert!(viewer.keys("u").contains("B36/S23  gen 0  pop 5"));
 }

@@ -4,16 +4,60 @@ use std::ops::Range;
 
 use super::fate::{Panels, drawn};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::geometry::{AROUND, Rect};
 use crate::pattern::Pattern;
 use crate::topology::Surface;
 
 const MOST_CELLS: u64 = 1024;
 
+/// What the next generation does to one cell, from [`Pattern::explain_cell`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Whether it is alive now.
+    pub is_alive: bool,
+    /// Whether it will be.
+    pub will_live: bool,
+    /// The cells that count as its neighbours. Past an edge they are where that leads, if it leads anywhere.
+    pub neighbours: Vec<(i64, i64)>,
+    /// How many of those are alive.
+    pub live_neighbours: u32,
+    /// Under Conway's rule, which of his four decides it. None does for a dead cell that stays dead.
+    pub conway_rule: Option<u8>,
+    /// All that in words.
+    pub reason: String,
+}
+
 impl Pattern {
-    /// Shows for each cell its live neighbours, and what decides its next state. The board, or the
-    /// pattern with a margin of one cell, may have at most 1,024 cells.
-    pub fn explain(&self) -> Result<String> {
+    /// What [`explain`](Self::explain) says of one cell, in a pattern of any size.
+    ///
+    /// ```
+    /// let end = rpent::Pattern::builtin("blinker")?.explain_cell(0, 0)?;
+    /// assert_eq!(end.reason, "live with 1 live neighbour, dies (rule 1: underpopulation)");
+    /// # Ok::<(), rpent::Error>(())
+    /// ```
+    pub fn explain_cell(&self, x: i64, y: i64) -> Result<Explanation> {
+        self.check_explainable()?;
+        Rect::new(x, y, 1, 1).checked()?;
+        let topology = self.setting.topology();
+        if !topology.contains(x, y) {
+            return Err(Error::invalid(format!("the cell ({x}, {y}) is outside the grid")));
+        }
+        let fate = self.fate_of((x, y), &self.setting.transition()?);
+        let (mark, reason) = fate.reason(self.rule().is_life());
+        let counted = self.rule().neighbours()?;
+        let steps = AROUND.into_iter().filter(|&step| counted.has(step));
+        Ok(Explanation {
+            is_alive: fate.is_alive,
+            will_live: fate.lives,
+            neighbours: steps.filter_map(|(dx, dy)| topology.resolve(x + dx, y + dy)).collect(),
+            live_neighbours: fate.neighbours,
+            conway_rule: mark.to_digit(10).map(|digit| digit as u8),
+            reason: format!("{}, {reason}", fate.situation()),
+        })
+    }
+
+    fn check_explainable(&self) -> Result<()> {
         self.rule().require_binary("an explanation")?;
         if self.rule().has_b0() && !self.is_board() {
             return Err(Error::unsupported(format!(
@@ -21,6 +65,13 @@ impl Pattern {
                 self.rule()
             )));
         }
+        Ok(())
+    }
+
+    /// Shows for each cell its live neighbours, and what decides its next state. The board, or the
+    /// pattern with a margin of one cell, may have at most 1,024 cells.
+    pub fn explain(&self) -> Result<String> {
+        self.check_explainable()?;
         let rect = self.cells_to_explain()?;
         if rect.width.saturating_mul(rect.height) > MOST_CELLS || rect.height > MOST_CELLS {
             let (width, height) = (rect.width, rect.height);

@@ -40,6 +40,7 @@ mod find;
 pub use apgcode::{apgcode_of, contradicts_prefix};
 pub use census::{Census, Sighting};
 pub use check::{Difference, Mistake, Verdict, WrongCell};
+pub use explain::Explanation;
 pub use find::{Match, Matches};
 #[cfg(feature = "render")]
 pub use focus::Focus;

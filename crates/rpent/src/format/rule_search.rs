@@ -173,8 +173,9 @@ impl RuleSearch {
     }
 
     pub fn folders<'a>(&self) -> Vec<Shelf<'a>> {
-        let listed = std::env::var_os(FOLDERS_VARIABLE).filter(|_| cfg!(feature = "files")).unwrap_or_default();
-        let listed = std::env::split_paths(&listed).filter(|folder| folder != Path::new(""));
+        let listed = std::env::var_os(FOLDERS_VARIABLE).filter(|_| cfg!(feature = "files"));
+        // In a browser there is no list, and splitting even an empty one panics.
+        let listed = listed.iter().flat_map(std::env::split_paths).filter(|folder| folder != Path::new(""));
         self.folders.iter().cloned().chain(listed).map(Shelf::Folder).collect()
     }
 

@@ -223,3 +223,15 @@ fn a_board_is_the_same_as_its_own_pattern_file_and_not_as_a_larger_board() {
     let b0 = parse("x = 1, y = 1, rule = B0/S\no!");
     assert!(!diff(&b0, &b0.clone().with_generation(1u8).unwrap()).is_empty());
 }
+
+#[test]
+fn a_cell_is_explained_by_the_neighbours_that_its_edges_give_it() {
+    let board = parse("[[0,0,0,1],[0,0,0,1],[0,0,0,0],[1,0,0,0]]");
+    let walled = board.explain_cell(0, 0).unwrap();
+    assert_eq!(walled.neighbours, [(1, 0), (0, 1), (1, 1)]);
+    assert_eq!((walled.live_neighbours, walled.will_live, walled.conway_rule), (0, false, None));
+    let wrapped = board.clone().with_edges(Edges::Wrap).unwrap().explain_cell(0, 0).unwrap();
+    assert_eq!(wrapped.neighbours, [(3, 3), (0, 3), (1, 3), (3, 0), (1, 0), (3, 1), (0, 1), (1, 1)]);
+    assert_eq!((wrapped.live_neighbours, wrapped.will_live, wrapped.conway_rule), (3, true, Some(4)));
+    assert!(board.explain_cell(4, 0).is_err() && parse("o!").explain_cell(i64::MAX, 0).is_err());
+}

@@ -182,8 +182,7 @@ impl Verdict {
         if !last.setting.topology().contains(x, y) {
             return Some("past the edge, where nothing lives".into());
         }
-        let fate = last.fate_of((x, y), &last.setting.transition().ok()?);
-        Some(format!("{}, {}", fate.situation(), fate.reason(last.rule().is_life()).1))
+        last.explain_cell(x, y).ok().map(|cell| cell.reason)
     }
 
     fn diagnose(&mut self, before: &Pattern, control: &mut Control) -> Result<()> {

@@ -4,6 +4,7 @@
 //! Each byte of those is then looked up as eight pixels.
 
 mod bitmap;
+mod states;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -19,6 +20,8 @@ use bitmap::Bitmap;
 
 /// Spots up to this zoom are gathered at a bit for each column of cells, and then whole rows are narrowed.
 const MOST_ZOOM_BY_ROWS: u32 = 3;
+/// A flat engine's cells are within 2^61 of the origin, so larger spots divide them no differently.
+const MOST_FLAT_ZOOM: u32 = 62;
 
 /// Which cells [`Universe::draw`] shows, and how large.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +58,18 @@ impl Viewport {
     #[must_use]
     pub fn zoom_out(self, zoom: u32) -> Self {
         Self { zoom, ..self }
+    }
+
+    /// The top-left spot, counted from the origin.
+    fn first_spot(&self) -> [BigInt; 2] {
+        [&self.x >> self.zoom, (&self.y - 1) >> self.zoom]
+    }
+
+    /// The cells under so many spots.
+    fn region(&self, columns: usize, rows: usize) -> Bounds {
+        let [left, top] = self.first_spot();
+        let cells = |spots: usize| BigUint::from(spots) << self.zoom;
+        Bounds::new(left << self.zoom, (top << self.zoom) + 1, cells(columns), cells(rows))
     }
 
     fn check(&self, pixels: usize) -> Result<()> {
@@ -132,11 +147,9 @@ impl Universe {
             tree.shrink(x, y, zoom, (columns as i64, rows as i64), &mut |patch| spots.add(patch, 0));
             return Ok(spots);
         }
-        let first = [x >> zoom, (y - 1) >> zoom];
-        let cells = |spots: usize| BigUint::from(spots) << zoom;
-        let region = Bounds::new(&first[0] << zoom, (&first[1] << zoom) + 1, cells(columns), cells(rows));
+        let region = viewport.region(columns, rows);
         if zoom > MOST_ZOOM_BY_ROWS {
-            return self.spots_far_out(&region, first, zoom, Bitmap::new(columns, rows)?);
+            return self.spots_far_out(&region, viewport.first_spot(), zoom, Bitmap::new(columns, rows)?);
         }
         let mut wide = Bitmap::new(columns << zoom, rows)?;
         self.scan_relative(&region, &mut |patch| wide.add(patch, zoom))?;
@@ -166,8 +179,7 @@ impl Universe {
         let (Some(rect), [Some(left), Some(top)]) = (in_reach(region), first.map(|at| at.to_i64())) else {
             return Ok(spots);
         };
-        // Every cell is within 2^61 of the origin, so larger spots divide them no differently.
-        let zoom = zoom.min(62);
+        let zoom = zoom.min(MOST_FLAT_ZOOM);
         let spot_end = |at: i64| ((at >> zoom) + 1) << zoom;
         self.scan(rect, &mut |patch| {
             let mut y = patch.y - 1;

@@ -2,7 +2,10 @@
 
 use std::io::Cursor;
 
-use rpent::{Census, Control, ErrorKind, Identity, Options, Orientation, Pattern, Picture, Rect, Symmetry, Universe};
+use rpent::{
+    Census, Control, Engine, ErrorKind, Identity, Options, Orientation, Pattern, Picture, Rect, Symmetry, Universe,
+    Viewport,
+};
 
 use super::plain::States;
 use super::{pattern, soup, states_in, states_of};
@@ -22,6 +25,35 @@ fn calls_that_know_two_states_take_any_but_0_as_alive() {
     assert_eq!(states_in(&universe), States::from([((0, 1), 1), ((1, 0), 1), ((1, 1), 2)]));
     assert!(universe.set_state(0, 0, 3).is_err());
     assert_ne!(ship, parse(&SHIP.replace("2B", "AB")));
+}
+
+#[test]
+fn a_viewport_shows_a_state_that_each_spot_has_from_every_engine() {
+    let mut roll = dice(3);
+    let start = pattern(&"345/2/6".parse().unwrap(), &soup(&mut roll, 6, -70..40, -30..55));
+    for (engine, generations) in [(Engine::Auto, 0), (Engine::Tiles, 3), (Engine::HashLife, 3)] {
+        let mut universe = Universe::with_options(&start, Options::new().engine(engine)).unwrap();
+        universe.advance(generations).unwrap();
+        let states = states_in(&universe);
+        for zoom in [0, 0, 0, 1, 2, 3, 5, 9, 62, 70].into_iter().cycle().take(30) {
+            let [width, height, cell] = [roll(1..90), roll(1..70), [1, 3][roll(0..2) as usize]];
+            let [x, y] = [roll(-90..20), roll(-50..30)];
+            let viewport = Viewport::new(width as usize, height as usize).at(x, y).zoom_out(zoom).cell(cell as usize);
+            let mut pixels = vec![9; (width * height) as usize];
+            universe.draw_states(&viewport, &mut pixels).unwrap();
+
+            let spot = |at: i64, corner: i64| (at >> zoom.min(63)) - (corner >> zoom.min(63));
+            let mut in_spots = std::collections::HashMap::<_, Vec<u8>>::new();
+            for (at, &state) in &states {
+                in_spots.entry((spot(at.0, x), spot(at.1 - 1, y - 1))).or_default().push(state);
+            }
+            for (i, shown) in (0..).zip(pixels) {
+                let there = in_spots.get(&(i % width / cell, i / width / cell));
+                assert!(there.map_or(shown == 0, |there| there.contains(&shown)), "{engine:?} {viewport:?}");
+            }
+        }
+        assert!(universe.draw_states(&Viewport::new(2, 2), &mut [0; 3]).is_err());
+    }
 }
 
 #[test]

@@ -1,0 +1,71 @@
+// Matches replies to requests, and keeps few of those on their way at once.
+
+import { connect } from './engine.js';
+import { Fault, join, split } from './wire.js';
+
+/** @import {Bytes, Channel, Loss} from './types.js' */
+/** @typedef {{value: any, body: Bytes}} Reply */
+/** @typedef {{message: Bytes, topic?: string, resolve: (reply: Reply) => void, reject: (fault: Fault) => void}} Job */
+
+/** Fewer than the server will hold, so that it always reads an interruption at once. */
+const MOST_UNANSWERED = 6;
+const NOTHING = new Uint8Array();
+
+/** The banner explains it, so nothing else need. */
+const disconnected = () => new Fault({ message: 'The engine is not connected.', isInterruption: true });
+
+export class Connection {
+  /** @type {Channel | null} */
+  #channel = null;
+  /** @type {Job[]} */
+  #unsent = [];
+  /** @type {Job[]} */
+  #unanswered = [];
+
+  /** @param {(why: Loss) => void} onLost */
+  async open(onLost) {
+    this.#channel = await connect({
+      onReply: (reply) => this.#receive(reply),
+      onLost: (why) => {
+        this.#channel = null;
+        for (const job of [...this.#unanswered.splice(0), ...this.#unsent.splice(0)]) job.reject(disconnected());
+        onLost(why);
+      },
+    });
+  }
+
+  /**
+   * A request with a topic replaces one with the same that is last in the queue.
+   * @param {object} request
+   * @param {{body?: Bytes, topic?: string}} [extras]
+   * @returns {Promise<Reply>}
+   */
+  ask(request, { body = NOTHING, topic } = {}) {
+    return new Promise((resolve, reject) => {
+      if (!this.#channel) throw disconnected();
+      if (topic && this.#unsent.at(-1)?.topic === topic) this.#unsent.pop()?.resolve({ value: null, body: NOTHING });
+      this.#unsent.push({ message: join(request, body), topic, resolve, reject });
+      this.#flush();
+    });
+  }
+
+  interrupt() {
+    this.#channel?.interrupt();
+  }
+
+  #flush() {
+    for (const job of this.#unsent.splice(0, MOST_UNANSWERED - this.#unanswered.length)) {
+      this.#unanswered.push(job);
+      this.#channel?.send(job.message);
+    }
+  }
+
+  /** @param {Bytes} reply */
+  #receive(reply) {
+    const job = this.#unanswered.shift();
+    const { head, body } = split(reply);
+    if (head.fault) job?.reject(new Fault(head.fault));
+    else job?.resolve({ value: head.value, body });
+    this.#flush();
+  }
+}
