@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
 
+from browser import browser
 from collection import collection
 from contenders import (
     DRIVER,
@@ -377,12 +378,12 @@ def main() -> None:
     stepping = [dense_boards, rules, isotropic, states, chaos, hashing, others, giants, collection, switching]
     every = [*stepping, threads, hashlife_threads, files, scaling, census, picture, algebra, viewport, gifs]
     every += [batches, mixed_batches]
-    sections = {section.__name__: section for section in [*every, gpu]}
+    sections = {section.__name__: section for section in [*every, browser, gpu]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(sections)}")
     parser.add_argument("--rounds", type=int, default=5, help="runs of each contender, of which the best counts")
     arguments = parser.parse_args()
-    # The GPU's section runs only if it is named, since most machines lack one.
+    # The browser's section and the GPU's run only if they are named, since they need more than the rest.
     for section in [sections[name] for name in arguments.sections] or every:
         section(arguments.rounds)
 

@@ -5,8 +5,11 @@
 //!     rpent-bench png FILE.png
 //!     rpent-bench algebra JOB FILE
 //!     rpent-bench viewport FILE ENGINE ZOOM CELL VECTOR_BITS
+//!     rpent-bench advance FILE GENERATIONS VECTOR_BITS
+//!     rpent-bench studio FILE GENERATIONS ZOOM VECTOR_BITS
 
 mod algebra;
+mod studio;
 
 use std::alloc::System;
 use std::error::Error;
@@ -58,6 +61,17 @@ fn main() -> Result<(), Box<dyn Error>> {
             let mut universe = Universe::with_options(&pattern, options)?;
             let [narrow, wide] = algebra::time_frames(&mut universe, zoom.parse()?, cell.parse()?)?;
             println!("seconds {}\nwide {}", narrow.as_secs_f64(), wide.as_secs_f64());
+        }
+        ["advance", file, generations, bits] => {
+            let options = Options::new().threads(1).max_vector_bits(bits.parse()?);
+            let mut universe = Universe::with_options(&Reader::new().load(file)?, options)?;
+            let generations = generations.parse()?;
+            timed(|| universe.advance(generations))?;
+            println!("population {}", universe.population());
+        }
+        ["studio", file, generations, zoom, bits] => {
+            let options = Options::new().threads(1).max_vector_bits(bits.parse()?);
+            studio::time(Reader::new().load(file)?, generations, zoom.parse()?, options)?;
         }
         ["png", file] => {
             let mut reader = png::Decoder::new(BufReader::new(File::open(file)?)).read_info()?;

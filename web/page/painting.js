@@ -86,12 +86,12 @@ export class Picture {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {PixelBox} screen
-   * @param {number | null} chosenKind The kind of object that stands out.
+   * @param {{areShown: boolean, chosenKind: number | null}} outlines One kind of object may stand out.
    */
-  paintMarks(context, screen, chosenKind) {
+  paintMarks(context, screen, { areShown, chosenKind }) {
     const { frame } = this;
     if (!frame) return;
-    for (const outline of frame.outlines) {
+    for (const outline of areShown ? frame.outlines : []) {
       const isChosen = outline.kind === chosenKind;
       context.strokeStyle = css(isChosen ? theme.mark : theme.accent);
       context.lineWidth = isChosen ? 2.5 : 1;

@@ -28,8 +28,7 @@ let hasTrails = !wantsLessMotion();
 let hasCursor = false;
 let isDamped = false;
 let isPaintDue = false;
-/** @type {number | null} */
-let chosenKind = null;
+let outlines = { areShown: false, chosenKind: /** @type {number | null} */ (null) };
 
 export const middle = () => ({ x: cells.clientWidth / 2, y: cells.clientHeight / 2 });
 export const showsTrails = () => hasTrails;
@@ -60,9 +59,9 @@ export function showCursor(isShown) {
   hasCursor = isShown;
 }
 
-/** @param {number | null} kind */
-export function chooseKind(kind) {
-  chosenKind = kind;
+/** @param {Partial<typeof outlines>} changes */
+export function setOutlines(changes) {
+  outlines = { ...outlines, ...changes };
   repaint();
 }
 
@@ -86,7 +85,7 @@ function paint() {
   context.save();
   context.transform(moved.a, 0, 0, moved.d, moved.e, moved.f);
   picture.paintCells(context, screen);
-  picture.paintMarks(context, screen, chosenKind);
+  picture.paintMarks(context, screen, outlines);
   context.restore();
   if (hasCursor) paintCursor(context);
   if (isDamped) strobe.blend(context);

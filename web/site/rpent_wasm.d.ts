@@ -7,6 +7,7 @@ interface Host {
 
 export class Studio {
   answer(request: Uint8Array, host: Host): Uint8Array<ArrayBuffer>;
+  free(): void;
   work(host: Host): number | undefined;
 }
 

@@ -95,7 +95,9 @@ fn generous<T>(needed: usize, most: usize) -> usize {
 /// At least `needed` zeros, and as many more as [`reserve`] would make room for. In a large vector they take
 /// no memory until they are written.
 pub fn untouched<T: Zeroable>(needed: usize, most: usize) -> Result<Vec<T>> {
-    let zeros = bytemuck::try_zeroed_vec(generous::<T>(needed, most)).or_else(|()| bytemuck::try_zeroed_vec(needed));
+    // WebAssembly's allocator writes every zero.
+    let len = if cfg!(target_family = "wasm") { needed } else { generous::<T>(needed, most) };
+    let zeros = bytemuck::try_zeroed_vec(len).or_else(|()| bytemuck::try_zeroed_vec(needed));
     zeros.map(with_huge_pages).map_err(|()| Error::out_of_memory())
 }
 

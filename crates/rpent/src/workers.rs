@@ -139,7 +139,13 @@ impl Workers {
     }
 
     /// The other threads, or `None` where the system has none to give.
+    #[inline(always)]
     fn pool(&mut self) -> Option<&ThreadPool> {
+        // A browser has none, and saying so here keeps all the code for them out of its download.
+        if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+            self.threads = 1;
+            return None;
+        }
         self.forget_pool_of_parent();
         if self.pool.is_none() && self.threads > 1 {
             let pool = ThreadPoolBuilder::new().num_threads(self.threads - 1).build();

@@ -3,11 +3,11 @@
 import { button, element, make, write } from '../dom.js';
 import { reportingIn, sentence } from '../notices.js';
 import { short } from '../numbers.js';
-import { chooseKind } from '../stage.js';
+import { setOutlines } from '../stage.js';
 import { ask, connection, latest, obey, watch } from '../studio.js';
 import { Fault } from '../wire.js';
 import { whileWorking } from '../working.js';
-import { whenOpened } from './tabs.js';
+import { isOpen, whenOpened, whenPanelChanges } from './tabs.js';
 
 /** @typedef {{count: number, apgcode: string | null, name: string | null}} Kind */
 
@@ -19,7 +19,7 @@ let isAsking = false;
 
 function clear() {
   for (const id of ['identity-title', 'identity', 'objects-title', 'objects']) element(id).replaceChildren();
-  chooseKind(null);
+  setOutlines({ chosenKind: null });
   subject = null;
 }
 
@@ -31,8 +31,8 @@ function rowOf({ count, apgcode, name }, index) {
   const label = name ?? (apgcode ? '' : 'not seen to repeat');
   const row = make('button', make('b', short(String(count))), make('span', label), make('code', apgcode ?? ''));
   row.title = 'Show the next one';
-  row.onpointerenter = () => chooseKind(index);
-  row.onfocus = () => chooseKind(index);
+  row.onpointerenter = () => setOutlines({ chosenKind: index });
+  row.onfocus = () => setOutlines({ chosenKind: index });
   row.onclick = () => obey({ do: 'visit', kind: index });
   return make('li', row);
 }
@@ -71,6 +71,7 @@ async function refresh() {
 export function startIdentify() {
   button('ask-identity').onclick = refresh;
   whenOpened('identify', refresh);
+  whenPanelChanges(() => setOutlines({ areShown: isOpen('identify') }));
   watch(({ status }) => {
     write(button('ask-identity'), status.selection ? 'Identify the selection' : 'Identify the pattern');
     if (!subject) return;

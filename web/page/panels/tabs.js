@@ -4,15 +4,20 @@ import { all, button, element, write } from '../dom.js';
 
 const tabs = all('.tabs [aria-controls]');
 const panelOf = (/** @type {HTMLElement} */ tab) => String(tab.getAttribute('aria-controls'));
-/** @type {Map<string, () => void>} */
-const openers = new Map();
+/** @type {(() => void)[]} */
+const watchers = [];
 
 /**
  * @param {string} id
  * @param {() => void} act
  */
 export function whenOpened(id, act) {
-  openers.set(id, act);
+  watchers.push(() => isOpen(id) && act());
+}
+
+/** @param {() => void} watcher */
+export function whenPanelChanges(watcher) {
+  watchers.push(watcher);
 }
 
 /** @param {string} id */
@@ -27,6 +32,7 @@ function show(id) {
     element(panelOf(tab)).hidden = !isShown;
     if (isShown) write(element('panel-title'), tab.textContent ?? '');
   }
+  watchers.forEach((watcher) => watcher());
 }
 
 /** @param {string} id */
@@ -34,7 +40,6 @@ export function openPanel(id) {
   show(id);
   // The next Tab goes into the panel.
   element('panel').focus();
-  openers.get(id)?.();
 }
 
 export function closePanel() {

@@ -109,7 +109,7 @@ fn draws_erases_pastes_and_identifies() {
     let mut viewer = Viewer::open("block");
     assert!(viewer.keys("Cd\nl\nl\n").contains("pop 3"));
     assert!(viewer.mouse(MouseEventKind::Down(MouseButton::Left), 4, 2).contains("pop 4"));
-    assert!(viewer.mouse(MouseEventKind::Down(MouseButton::Right), 5, 2).contains("pop 3"));
+    assert!(viewer.mouse(MouseEventKind::Down(MouseButton::Right), 3, 2).contains("pop 3"));
     assert!(viewer.keys("di").contains("blinker: oscillator of period 2"));
     viewer.keys("xC");
     viewer.app.handle(Event::Paste("x = 3, y = 3\rbo$2bo$3o!".into()));

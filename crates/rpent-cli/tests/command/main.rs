@@ -5,6 +5,7 @@ mod gpu;
 mod patterns;
 mod released;
 mod rules;
+mod serve;
 mod shell;
 mod stopping;
 

@@ -110,7 +110,7 @@ impl Studio {
         if let Some(Ok(pattern)) = (text.len() <= LONGEST_NAME).then(|| reader.builtin(text)) {
             return Ok(Some(pattern));
         }
-        let is_rule_file = text.starts_with("@RULE") && error.place().is_none();
+        let is_rule_file = error.place().is_some_and(|place| place.column == 1 && place.excerpt.starts_with("@RULE"));
         let rule = if is_rule_file { Rule::from_rule_file(text)? } else { return Err(error.into()) };
         self.tell(format!("{rule} is now known: choose it as the rule, or open a pattern that needs it"));
         self.known_rules.retain(|known| known.to_string() != rule.to_string());

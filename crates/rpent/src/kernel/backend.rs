@@ -1,7 +1,6 @@
 //! The instruction sets, and how code is compiled for one.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Fallback, Level};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -16,13 +15,21 @@ pub enum Backend {
     Neon(fearless_simd::aarch64::Neon),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     Simd128(fearless_simd::wasm32::WasmSimd128),
-    Portable(Fallback),
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+    Portable(fearless_simd::Fallback),
 }
 
 impl Backend {
+    /// A module that uses SIMD128 does not load without it, so a portable kernel would only add to its download.
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    pub fn up_to(_bits: u32) -> Self {
+        Self::Simd128(fearless_simd::Level::new().as_wasm_simd128().expect("it was compiled in"))
+    }
+
     /// The best instruction set whose vectors have at most `bits` bits.
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     pub fn up_to(bits: u32) -> Self {
-        let level = Level::new();
+        let level = fearless_simd::Level::new();
         let candidates: &[(u32, Option<Self>)] = &[
             #[cfg(target_arch = "x86_64")]
             (512, super::avx512::Avx512::detect().map(Self::Avx512)),
@@ -32,12 +39,10 @@ impl Backend {
             (128, level.as_sse2().map(Self::Sse2)),
             #[cfg(target_arch = "aarch64")]
             (128, level.as_neon().map(Self::Neon)),
-            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            (128, level.as_wasm_simd128().map(Self::Simd128)),
         ];
         let _ = level; // unused where there is no candidate
         let best = candidates.iter().find_map(|&(width, backend)| backend.filter(|_| width <= bits));
-        best.unwrap_or(Self::Portable(Fallback::new()))
+        best.unwrap_or(Self::Portable(fearless_simd::Fallback::new()))
     }
 }
 
@@ -76,6 +81,7 @@ macro_rules! vectorize {
                 #[inline(always)]
                 || $body,
             ),
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             Backend::Portable($simd) => fearless_simd::Simd::vectorize(
                 $simd,
                 #[inline(always)]

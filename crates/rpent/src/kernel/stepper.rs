@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::u32x4;
 
 use super::backend::Backend;
-use super::gates::{Corrected, Gates, Hexagonal, Life, Lookup, Minterms, Moore, MooreByLane, VonNeumann};
+use super::gates::{Corrected, Gates, Hexagonal, Life, Lookup, Moore, MooreByLane, VonNeumann};
 use super::vector::Vector;
 use super::window::{self, Run, Window};
 use super::{column, sparse};
@@ -50,13 +50,14 @@ pub fn new(circuit: Circuit, backend: Backend) -> Arc<dyn Stepper> {
             (Circuit::Table(tables), Some(later)) => {
                 compile::<u32x4<_>, _>(later, tables.each_ref().map(Lookup::<false>::new))
             }
-            (circuit, _) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Minterms::new),
+            (circuit, _) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, super::gates::Minterms::new),
         },
         #[cfg(target_arch = "aarch64")]
         Backend::Neon(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Lookup::<true>::new),
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
         Backend::Simd128(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Lookup::<false>::new),
-        Backend::Portable(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, Minterms::new),
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+        Backend::Portable(simd) => with_gates::<u32x4<_>, _, _>(simd, circuit, Life, super::gates::Minterms::new),
     }
 }
 
