@@ -28,7 +28,11 @@ def frames_row(name: str, file: Path, generations: int) -> list[str]:
     results = race({zoom: [DRIVER, "studio", file, generations, zoom, VECTOR_BITS] for zoom in zooms}, 1).values()
     milliseconds = [1000 * result.value("frame") for result in results]
     kilobytes = [result.value("bytes") / 1000 for result in results]
-    return [name, f"{min(milliseconds):.1f} to {max(milliseconds):.1f}", f"{min(kilobytes):.0f} to {max(kilobytes):.0f}"]
+    return [
+        name,
+        f"{min(milliseconds):.1f} to {max(milliseconds):.1f}",
+        f"{min(kilobytes):.0f} to {max(kilobytes):.0f}",
+    ]
 
 
 def browser(rounds: int) -> None:

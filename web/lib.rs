@@ -32,6 +32,7 @@ const FILES: &[(&str, &str)] = files![
     "painting.js",
     "panels.css",
     "panels/chart.js",
+    "panels/earlier.js",
     "panels/gallery.js",
     "panels/identify.js",
     "panels/learn.js",

@@ -11,8 +11,8 @@ import { Fault, join, split } from './wire.js';
 const MOST_UNANSWERED = 6;
 const NOTHING = new Uint8Array();
 
-/** The banner explains it, so nothing else need. */
-const disconnected = () => new Fault({ message: 'The engine is not connected.', isInterruption: true });
+/** It needs no words, since the banner explains it. */
+const disconnected = () => new Fault({ message: '', isInterruption: true });
 
 export class Connection {
   /** @type {Channel | null} */

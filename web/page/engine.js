@@ -5,7 +5,7 @@
 /** The server closes with this when another page has connected. */
 const REPLACED = 4000;
 
-export const WHEN_LOST = 'The connection to rpent serve is lost. Your work is kept: run the command again to go on.';
+export const WHEN_LOST = 'The connection to rpent serve is lost. If it has ended, run it again.';
 export const ABOUT_LINKS = 'It opens only on this computer, while this server runs. '
   + 'Anywhere else, paste it into rpent’s Open panel.';
 

@@ -25,6 +25,8 @@ let timer;
 
 export const lastKept = async () => lastState ?? kept().catch(() => undefined);
 
+export const isKeepingUp = () => !hasFailed;
+
 const isUnkept = () => Boolean(latest && !latest.status.isWelcome && latest.status.revision !== keptStatus?.revision);
 
 async function keepNow() {
@@ -33,8 +35,9 @@ async function keepNow() {
   const status = latest?.status ?? null;
   isKeeping = true;
   try {
-    lastState = (await connection.ask({ ask: 'saveState' })).body;
-    await keep(lastState);
+    const { value: label, body } = await connection.ask({ ask: 'saveState' });
+    lastState = body;
+    await keep(label, body);
     keptStatus = status;
     hasFailed = false;
   } catch (error) {
@@ -54,9 +57,11 @@ function schedule() {
   clearTimeout(timer);
   document.body.dataset.work = isUnkept() ? 'unkept' : 'kept';
   if (!latest || !isUnkept()) return;
-  const { isPlaying, goal, edition } = latest.status;
+  const { isPlaying, goal, edition, population } = latest.status;
   const isUrgent = edition !== keptStatus?.edition || !(isPlaying || goal);
-  const pause = Math.max(isUrgent ? AT_REST_MS : WHILE_RUNNING_MS, TIME_TO_KEEPING * lastCost);
+  // A small pattern need not wait because the one before it was large.
+  const cost = lastCost * Math.min(1, Number(population) / Number(keptStatus?.population) || 0);
+  const pause = Math.max(isUrgent ? AT_REST_MS : WHILE_RUNNING_MS, TIME_TO_KEEPING * cost);
   timer = setTimeout(keepNow, lastEnd + pause - performance.now());
 }
 

@@ -105,6 +105,7 @@ function escape() {
   const status = latest?.status;
   isSelecting = false;
   if (isWorking()) stop();
+  else if (document.activeElement === input('goal')) cells.focus();
   else if (status?.isFloating || status?.selection) obey({ do: 'dismiss' });
   else if (!element('panel').hidden) closePanel();
   else stop();
@@ -123,7 +124,8 @@ function isTaken({ target, key }) {
 
 /** @param {KeyboardEvent} event */
 function actionFor(event) {
-  const { key } = event;
+  // Caps Lock is not Shift.
+  const key = /^[a-z]$/i.test(event.key) && !event.shiftKey ? event.key.toLowerCase() : event.key;
   if (document.querySelector('dialog[open]')) return undefined;
   if (key === 'Escape') return escape;
   if (isForAField(event) || isTaken(event)) return undefined;

@@ -3,6 +3,7 @@
 import { startKeeping } from './keeping.js';
 import { startKeys } from './keys.js';
 import { startChart } from './panels/chart.js';
+import { startEarlier } from './panels/earlier.js';
 import { startGallery } from './panels/gallery.js';
 import { startIdentify } from './panels/identify.js';
 import { startLearn } from './panels/learn.js';
@@ -28,6 +29,7 @@ startKeys();
 startTabs();
 startGallery();
 startOpen();
+startEarlier();
 startRule();
 startIdentify();
 startChart();

@@ -7,20 +7,26 @@ const MOST_NOTICES = 3;
 const SHORTEST_STAY_MS = 3500;
 const STAY_PER_CHARACTER_MS = 55;
 
-/** What to do here, where the library's message names one of the command's flags. */
-const IN_PLACE_OF_FLAGS = new Map([
-  ['--rules', 'Here, open or drop the .rule file first.'],
-  ['--keep-states', 'Here, tick “Keep the states” in the Open panel.'],
-]);
+/** What to say here, where the library's message names one of the command's flags. @type {[RegExp, string][]} */
+const IN_PLACE_OF_FLAGS = [
+  [/; name its folder with --rules or RPENT_RULES/, '; open or drop that file'],
+  [/, and there is no folder in which to look for ('.*?')/, ', so it needs $1'],
+  [/run it with --keep-states/, 'tick “Keep the states” in the Open panel'],
+];
 
 /** The library's messages start in lower case. @param {string} text */
 export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 
-/** @param {HTMLElement} notice */
+export function clearNotices() {
+  element('notices').replaceChildren();
+}
+
+/** It replaces any fault, and any notice that says the same. @param {HTMLElement} notice */
 function post(notice) {
   const notices = element('notices');
-  const others = [...notices.children].filter((other) => other.textContent !== notice.textContent);
-  [...notices.children].filter((other) => !others.slice(1 - MOST_NOTICES).includes(other)).forEach((it) => it.remove());
+  for (const [age, old] of [...notices.children].reverse().entries()) {
+    if (age + 1 >= MOST_NOTICES || old.matches('.fault') || old.textContent === notice.textContent) old.remove();
+  }
   notice.classList.add('notice');
   notice.onclick = () => notice.remove();
   notices.append(notice);
@@ -35,26 +41,27 @@ export function tell(text) {
 /** @param {Fault} fault */
 function describe({ message, place }) {
   const where = place ? `Line ${place.line}, column ${place.column}: ` : '';
+  const reworded = IN_PLACE_OF_FLAGS.reduce((text, [flag, advice]) => text.replace(flag, advice), message);
   /** @type {HTMLElement[]} */
-  const parts = [make('p', sentence(where + message))];
+  const parts = [make('p', sentence(where + reworded))];
   if (place?.before || place?.after) {
     const [culprit = ' ', ...rest] = place.after;
     parts.push(make('pre', place.before, make('mark', culprit), rest.join('')));
-  }
-  for (const [flag, advice] of IN_PLACE_OF_FLAGS) {
-    if (message.includes(flag)) parts.push(make('p', advice));
   }
   return parts;
 }
 
 /**
- * Shows a fault in a place of its own, or else over the cells. The user knows of an interruption already.
+ * Shows a fault in a place of its own, or else over the cells.
  * @param {unknown} fault
  * @param {HTMLElement} [place]
  */
 export function showFault(fault, place) {
   if (!(fault instanceof Fault)) throw fault;
-  if (fault.isInterruption) return;
+  if (fault.isInterruption) {
+    if (fault.message) tell('Stopped before it was done.');
+    return;
+  }
   const target = place ?? make('div');
   target.classList.add('fault');
   target.replaceChildren(...describe(fault));

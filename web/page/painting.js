@@ -39,7 +39,8 @@ export class Picture {
     const colours = { states, trail: hasTrails && !frame.hasStates ? trail : null };
     this.cells.draw(frame, packed.subarray(0, size), liveStates, colours, fading);
     if (frame.paste) {
-      this.paste.draw(frame, packed.subarray(size, 2 * size), null, { states: [theme.field, theme.mark], trail: null }, 0);
+      const marked = { states: liveStates ? states : [theme.field, theme.mark], trail: null };
+      this.paste.draw(frame, packed.subarray(size, 2 * size), liveStates?.subarray(this.cells.live) ?? null, marked, 0);
     }
     this.frame = frame;
     this.field = states[0];
@@ -110,8 +111,9 @@ export class Picture {
  * @param {PixelBox} screen
  */
 function clipped(box, screen) {
-  const across = (/** @type {number} */ x) => Math.min(Math.max(x, screen.left - OFF_SCREEN), screen.right + OFF_SCREEN);
-  const down = (/** @type {number} */ y) => Math.min(Math.max(y, screen.top - OFF_SCREEN), screen.bottom + OFF_SCREEN);
+  const { left, top, right, bottom } = screen;
+  const across = (/** @type {number} */ x) => Math.min(Math.max(x, left - OFF_SCREEN), right + OFF_SCREEN);
+  const down = (/** @type {number} */ y) => Math.min(Math.max(y, top - OFF_SCREEN), bottom + OFF_SCREEN);
   return { left: across(box.left), top: down(box.top), right: across(box.right), bottom: down(box.bottom) };
 }
 

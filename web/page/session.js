@@ -2,15 +2,16 @@
 
 import { button, download, element, write } from './dom.js';
 import { WHEN_LOST } from './engine.js';
-import { lastKept } from './keeping.js';
+import { isKeepingUp, lastKept } from './keeping.js';
 import { linkTo, stateIn } from './link.js';
 import { showFault } from './notices.js';
 import { sendSize } from './stage.js';
+import { startNewDrafts } from './storage.js';
 import { ask, connection, forgetSight, obey } from './studio.js';
 import { wantsLessMotion } from './theme.js';
 import { whileWorking } from './working.js';
 
-/** @import {Loss} from './types.js' */
+/** @import {Bytes, Loss} from './types.js' */
 
 const RETRY_MS = 1500;
 
@@ -19,12 +20,14 @@ export function holdStill() {
   if (wantsLessMotion()) obey({ do: 'pause' });
 }
 
-/** @param {string} link */
-export async function openLink(link) {
-  const opened = whileWorking('Opening…', ask({ ask: 'restore' }, { body: await stateIn(link) }));
+/** @param {Bytes} state */
+export async function restore(state) {
+  const opened = whileWorking('Opening…', ask({ ask: 'restore' }, { body: state }));
   holdStill();
   await opened;
 }
+
+export const openLink = async (/** @type {string} */ link) => restore(await stateIn(link));
 
 /** The link then leaves the address, so that a reload brings back later work and not the link's. */
 function openAddress() {
@@ -40,7 +43,8 @@ function onLost(why) {
   element('connection').hidden = false;
   element('reconnect').hidden = why !== 'replaced';
   element('rescue').hidden = why === 'replaced';
-  write(element('connection-text'), why === 'replaced' ? 'rpent is now open in another tab.' : WHEN_LOST);
+  const work = isKeepingUp() ? 'Your work is kept.' : 'Your latest work was not kept.';
+  write(element('connection-text'), why === 'replaced' ? 'rpent is now open in another tab.' : `${WHEN_LOST} ${work}`);
   if (why === 'lost') setTimeout(connect, RETRY_MS);
 }
 
@@ -53,6 +57,7 @@ async function connect() {
     return;
   }
   element('connection').hidden = true;
+  startNewDrafts();
   sendSize();
   whileWorking('Opening…', ask({ ask: 'start' }, { body })).catch(showFault);
   holdStill();

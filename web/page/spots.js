@@ -7,7 +7,7 @@ import { contextOf, make } from './dom.js';
 
 /** The steps that a trail lasts. */
 const TRAIL_STEPS = 28;
-const FRESHEST_TRAIL_OPACITY = 0.8;
+const FRESHEST_TRAIL_OPACITY = 0.6;
 /** A view that has moved further than this shares no spot with the last. */
 const FURTHEST_SHIFT = 10_000n;
 
@@ -32,7 +32,8 @@ export const layerBytes = (frame) => Math.ceil((frame.columns * frame.rows) / 8)
 export class Spots {
   /** Dead spots are clear. */
   image = make('canvas');
-  /** The share of the spots that are live. */
+  /** How many of the spots are live, and what share that is. */
+  live = 0;
   liveShare = 0;
   /** @type {ImageData | null} */
   #data = null;
@@ -75,6 +76,7 @@ export class Spots {
         }
       }
     }
+    this.live = live;
     this.liveShare = live / pixels.length;
     contextOf(this.image).putImageData(data, 0, 0);
   }

@@ -16,6 +16,8 @@ const FURTHEST_FOLLOWED_ZOOM = 5;
 /** The studio zooms in no further. */
 const LARGEST_SPOT = 256;
 const SMALLEST_CURSOR = 8;
+/** A frame that is more steps than this after the last has nothing to do with its trails. */
+const MOST_STEPS_IN_A_TRAIL = 4n;
 
 export const cells = canvas('cells');
 const picture = new Picture();
@@ -109,7 +111,8 @@ function unpack(sight) {
   const { status, about } = sight;
   const before = BigInt(shown?.status.generation ?? 0);
   const now = BigInt(status.generation);
-  if (shown?.status.edition !== status.edition || now < before) picture.cells.forgetTrails();
+  const hasJumped = now < before || now - before > MOST_STEPS_IN_A_TRAIL << BigInt(status.exponent);
+  if (shown?.status.edition !== status.edition || hasJumped) picture.cells.forgetTrails();
   const fading = now > before ? 1 : 0;
   picture.unpack(sight.picture.frame, sight.picture.packed, about.colours, { hasTrails, fading });
   if (fading) strobe.observe(picture.cells.liveShare);
@@ -129,7 +132,7 @@ function show(sight) {
 
   const { zoom: zoomedOut = 0, spot = 1 } = picture.frame ?? {};
   const scale = zoomedOut > 0 ? `${powerOfTwo(zoomedOut)} cells to a dot` : `${Number(spot.toFixed(1))} px to a cell`;
-  const pointer = status.pointer ? `${short(status.pointer[0])}; ${short(status.pointer[1])} · ` : '';
+  const pointer = status.pointer ? `x ${short(status.pointer[0])} · y ${short(status.pointer[1])} · ` : '';
   write(element('place'), pointer + scale);
   button('follow').ariaPressed = String(status.isFollowing);
 }

@@ -1,11 +1,24 @@
-// The states that the browser keeps: one for each of the last few tabs.
+// The states that the browser keeps: the last of each draft, and for each tab what it showed that was no draft.
 
 /** @import {Bytes} from './types.js' */
+/**
+ * @typedef {{draft: number | null, name: string | null, generation: string}} Label
+ * @typedef {Label & {key: string, time: number, state: Blob}} Kept
+ */
 
 const DATABASE = 'rpent';
 const STORE = 'states';
+const MOST_STATES = 24;
+/** These outlast a reload. */
 const TAB = 'rpent-tab';
-const MOST_STATES = 8;
+const LAST_KEY = 'rpent-last-key';
+
+/** A studio numbers its drafts from the start, so each connection has a prefix for them. */
+let prefix = '';
+
+export function startNewDrafts() {
+  prefix = String(Math.random());
+}
 
 /**
  * @template T
@@ -24,7 +37,9 @@ let database;
 
 function openDatabase() {
   const request = indexedDB.open(DATABASE, 1);
-  request.onupgradeneeded = () => request.result.createObjectStore(STORE, { keyPath: 'tab' }).createIndex('time', 'time');
+  request.onupgradeneeded = () => {
+    request.result.createObjectStore(STORE, { keyPath: 'key' }).createIndex('time', 'time');
+  };
   return done(request);
 }
 
@@ -33,31 +48,40 @@ async function openStore() {
   return (await database).transaction(STORE, 'readwrite').objectStore(STORE);
 }
 
-/** It outlasts a reload. */
 function thisTab() {
-  const tab = sessionStorage.getItem(TAB) ?? String(Math.random());
+  const tab = sessionStorage.getItem(TAB) ?? prefix;
   sessionStorage.setItem(TAB, tab);
   return tab;
 }
 
-/** @param {Bytes} state */
-export async function keep(state) {
+/**
+ * @param {Label} label
+ * @param {Bytes} state
+ */
+export async function keep(label, state) {
+  const key = label.draft === null ? thisTab() : `${prefix}/${label.draft}`;
   const store = await openStore();
-  store.put({ tab: thisTab(), time: Date.now(), state });
+  // A blob is not read when the states are listed.
+  store.put({ ...label, key, time: Date.now(), state: new Blob([state]) });
   const oldestFirst = await done(store.index('time').getAllKeys());
-  oldestFirst.slice(0, -MOST_STATES).forEach((tab) => store.delete(tab));
+  oldestFirst.slice(0, -MOST_STATES).forEach((old) => store.delete(old));
   await new Promise((resolve, reject) => {
     store.transaction.oncomplete = resolve;
     store.transaction.onabort = () => reject(store.transaction.error);
   });
+  sessionStorage.setItem(LAST_KEY, key);
 }
 
-/**
- * This tab's state, or else the latest.
- * @returns {Promise<Bytes | undefined>}
- */
+/** @returns {Promise<Kept[]>} The latest first. */
+export async function allKept() {
+  return (await done((await openStore()).index('time').getAll())).reverse();
+}
+
+export const bytesOf = async (/** @type {Kept} */ { state }) => new Uint8Array(await state.arrayBuffer());
+
+/** This tab's last state, or else the latest. */
 export async function kept() {
-  const store = await openStore();
-  const own = await done(store.get(thisTab()));
-  return (own ?? (await done(store.index('time').openCursor(null, 'prev')))?.value)?.state;
+  const all = await allKept();
+  const found = all.find(({ key }) => key === sessionStorage.getItem(LAST_KEY)) ?? all[0];
+  return found && bytesOf(found);
 }

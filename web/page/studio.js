@@ -1,7 +1,7 @@
 // The page's end of the studio. It sends commands, and pulls one frame at a time while there is anything new to see.
 
 import { Connection } from './connection.js';
-import { showFault, tell } from './notices.js';
+import { clearNotices, showFault, tell } from './notices.js';
 
 /** @import {About, Bytes, Command, Frame, Status} from './types.js' */
 /**
@@ -26,6 +26,8 @@ const watchers = [];
 let moves = 0;
 let isBehind = false;
 let isLooking = false;
+/** The requests on their way that an interruption could cancel. */
+let awaited = 0;
 
 /** @param {(sight: Sight) => void} watcher */
 export function watch(watcher) {
@@ -43,6 +45,16 @@ export function forgetSight() {
  * @param {{body?: Bytes, topic?: string}} [extras]
  */
 export function ask(request, extras) {
+  awaited += 1;
+  return askInPassing(request, extras).finally(() => { awaited -= 1; });
+}
+
+/**
+ * The same, for one that is always quick.
+ * @param {object} request
+ * @param {{body?: Bytes, topic?: string}} [extras]
+ */
+function askInPassing(request, extras) {
   const reply = connection.ask(request, extras);
   isBehind = true;
   if (!isLooking) keepLooking();
@@ -54,8 +66,11 @@ export function ask(request, extras) {
  * @returns {Promise<unknown>} It is rejected with a fault, for the caller to show.
  */
 export function attempt(command) {
-  if (latest?.status.goal && !PATIENT.has(command.do)) connection.interrupt();
-  return ask({ ask: 'obey', command }, { topic: REPLACEABLE.has(command.do) ? command.do : undefined });
+  const request = { ask: 'obey', command };
+  const topic = REPLACEABLE.has(command.do) ? command.do : undefined;
+  if (PATIENT.has(command.do)) return askInPassing(request, { topic });
+  if (latest?.status.goal && awaited === 0) connection.interrupt();
+  return ask(request, { topic });
 }
 
 /** @param {Command} command */
@@ -104,6 +119,8 @@ async function look() {
   const isFamiliar = latest?.status.edition === status.edition && status.notices.length === 0;
   const about = latest && isFamiliar ? latest.about : (await connection.ask({ ask: 'about' })).value;
   const sight = { status, about, picture: value.frame && { frame: value.frame, packed: body }, moves: movesSent };
+  // What was said of other cells no longer holds.
+  if (latest && latest.status.edition !== status.edition) clearNotices();
   latest = sight;
   status.notices.forEach(tell);
   watchers.forEach((watcher) => watcher(sight));

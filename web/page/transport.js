@@ -1,6 +1,7 @@
 // The controls of time, and the readout.
 
 import { button, element, input, make, onSubmit, write } from './dom.js';
+import { clearNotices } from './notices.js';
 import { powerOfTwo, short } from './numbers.js';
 import { latest, obey, stop, watch } from './studio.js';
 
@@ -44,7 +45,7 @@ function showTimeline(status) {
 
 /** @param {Status} status */
 function showSpeed({ speed, rate, exponent, isExponential }) {
-  const text = exponent === 0 ? `${rate} a second` : `${powerOfTwo(exponent)} a step`;
+  const text = exponent === 0 ? `${rate} a second` : `${powerOfTwo(exponent)} at a time`;
   write(element('speed-text'), text);
   input('speed').ariaValueText = `generations: ${text}`;
   if (held !== input('speed')) input('speed').value = String(speed);
@@ -74,7 +75,12 @@ export function startTransport() {
   timeline.oninput = scrub;
   input('speed').oninput = () => obey({ do: 'speed', speed: input('speed').valueAsNumber });
   input('exponential').onchange = () => obey({ do: 'exponential', on: input('exponential').checked });
-  onSubmit('jump', () => obey({ do: 'goTo', generation: input('goal').value }));
+  onSubmit('jump', () => {
+    clearNotices();
+    obey({ do: 'goTo', generation: input('goal').value });
+    // The keys go back to the cells.
+    element('cells').focus();
+  });
   addEventListener('pointerdown', (event) => { held = event.target; });
   for (const release of ['pointerup', 'pointercancel']) addEventListener(release, () => { held = null; });
 

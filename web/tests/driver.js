@@ -158,7 +158,7 @@ export class Driver {
     await this.page.mouse.move(middle.x + 1, middle.y + 1);
     await this.settle();
     const place = (await this.page.textContent('#place')).replaceAll('−', '-');
-    const [column, row, side] = place.match(/(-?\d+); (-?\d+) · ([\d.]+) px/).slice(1).map(Number);
+    const [column, row, side] = place.match(/x (-?\d+) · y (-?\d+) · ([\d.]+) px/).slice(1).map(Number);
     // A fitted view has a cell's middle or its corner in the middle, so this is well inside a cell.
     return { x: middle.x + (x - column + 0.25) * side, y: middle.y + (y - row + 0.25) * side };
   }

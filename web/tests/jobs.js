@@ -220,8 +220,8 @@ export function testJobs(job) {
 
     const fuse = 'x = 4, y = 1, rule = Fuse\nB3A!';
     await user.drop({ 'fuse.rle': fuse });
-    await user.shows('#open-fault', 'open or drop the .rule file first');
-    await user.drop({ 'fuse.rle': fuse, 'Fuse.rule': FUSE_RULE });
+    await user.shows('#open-fault', 'open or drop that file');
+    await user.drop({ 'Fuse.rule': FUSE_RULE });
     await user.shows('#rule-name', 'Fuse');
     await user.click('Step');
     assert.equal(await user.rle(), ran(`${fuse}\n${FUSE_RULE}`));
@@ -261,7 +261,8 @@ export function testJobs(job) {
     await user.shows('#rule-fault', 'B9');
     await user.goTo('500');
     await user.reaches(500);
-    assert.equal(await user.rle(), ran(`#CXRLE Pos=0,0\n${builtin('switch-engine')}`, '-g', '500', '--rule', 'B36/S23:K30*,20'));
+    const start = `#CXRLE Pos=0,0\n${builtin('switch-engine')}`;
+    assert.equal(await user.rle(), ran(start, '-g', '500', '--rule', 'B36/S23:K30*,20'));
 
     await user.panel('rule');
     for (const rule of await page.$$eval('#presets option:enabled', (all) => all.map((option) => option.value))) {
@@ -368,13 +369,33 @@ export function testJobs(job) {
     await other.shows('#title', 'a wire');
     await other.shows('#actions', '4 × 3 selected');
     await other.shows('#place', '12.1 px to a cell');
-    await other.shows('#speed-text', '4 a step');
+    await other.shows('#speed-text', '4 at a time');
     assert.equal(await other.rle(), ran(wire, '-g', '5'));
     await other.click('Back to the start');
     await other.reaches(0);
     await other.paste(link.slice(0, -20));
     await other.shows('#open-fault', 'cut short');
     await other.close();
+  });
+
+  job('a drawing outlasts whatever replaces it, and a reload', async (user, page) => {
+    await user.open('#N mine\n2o$2o!');
+    await user.press('n', 'd', 'ArrowRight', 'ArrowRight', 'Enter');
+    const drawing = await user.rle();
+    for (const leave of [() => user.click('Step back'), () => user.click('Clear all cells'), () => user.open(GLIDER)]) {
+      await page.locator('body[data-work=kept]').waitFor();
+      await leave();
+      await user.settle();
+      await page.locator('body[data-work=kept]').waitFor();
+      await page.reload();
+      await user.started();
+      assert.notEqual(await user.rle(), drawing);
+      await user.panel('open');
+      await page.locator('#earlier button', { hasText: 'mine, edited' }).first().click();
+      await user.shows('#population', '5');
+      await user.shows('#title', 'mine');
+      assert.equal(await user.rle(), drawing);
+    }
   });
 
   job('a strobe is damped while it plays', async (user, page) => {

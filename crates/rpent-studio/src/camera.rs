@@ -177,12 +177,16 @@ impl Camera {
         };
         let across = room(self.width).log2() - log2(bounds.width());
         let down = room(self.height).log2() - log2(bounds.height());
-        across.min(down).min(CLOSEST_FIT)
+        across.min(down)
+    }
+
+    pub fn has_room_for(&self, bounds: &Bounds) -> bool {
+        self.scale <= self.scale_to_fit(bounds)
     }
 
     pub fn fit(&mut self, bounds: &Bounds) {
         self.centre_on(bounds);
-        self.set_scale(self.scale_to_fit(bounds));
+        self.set_scale(self.scale_to_fit(bounds).min(CLOSEST_FIT));
     }
 
     /// Glides towards the middle of `bounds`, and zooms out if they do not fit. It jumps if they would get away.

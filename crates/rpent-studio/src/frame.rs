@@ -114,13 +114,13 @@ impl Frame {
     }
 
     /// A bit for each spot, from the lowest, which is set if it is live; the same for the paste, if there is one; and
-    /// then the state of each live spot, if the rule has more than two.
+    /// then the state of each of their live spots, if the rule has more than two.
     pub(crate) fn packed(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         pack_bits(&self.states, &mut bytes);
         pack_bits(&self.pasted, &mut bytes);
         if self.has_states {
-            bytes.extend(self.states.iter().filter(|&&state| state != 0));
+            bytes.extend(self.states.iter().chain(&self.pasted).filter(|&&state| state != 0));
         }
         bytes
     }

@@ -130,7 +130,7 @@ impl Exhibit {
 
     /// Whether it would soon leave a camera that stood still.
     pub fn travels(&self) -> bool {
-        self.about.contains("spaceship")
+        ["spaceship", "one-dimensional"].iter().any(|word| self.about.contains(word))
     }
 }
 

@@ -14,6 +14,7 @@ pub enum Action {
     Run,
     /// A change to another pattern altogether.
     Open,
+    Clear,
     Edit(&'static str),
 }
 
@@ -22,6 +23,7 @@ impl Action {
         match self {
             Self::Run => "run",
             Self::Open => "opening",
+            Self::Clear => "clearing",
             Self::Edit(name) => name,
         }
     }
@@ -33,8 +35,10 @@ pub struct Moment {
     pub pattern: Pattern,
     /// The start of its timeline, unless that is `pattern`.
     pub start: Option<Pattern>,
+    pub end: BigUint,
     pub selection: Option<Bounds>,
     pub edition: u64,
+    pub draft: Option<u64>,
 }
 
 impl Moment {

@@ -97,7 +97,7 @@ impl Studio {
             }
             Request::Objects => reply(self.list_objects(host)?),
             Request::Export(export) => reply_with((), &self.export(&export, host)?),
-            Request::SaveState => reply_with((), &self.save_state(host)?),
+            Request::SaveState => reply_with(self.label(), &self.save_state(host)?),
             Request::Restore => self.restore(body, host).map(reply)?,
             Request::Gallery => reply(gallery::exhibits()),
             Request::Thumbnail { name } => {

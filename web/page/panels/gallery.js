@@ -41,7 +41,10 @@ function cardOf({ name, about }) {
 function search() {
   const plain = (/** @type {string} */ text) => text.toLowerCase().replace(/['’-]/g, '');
   const words = plain(input('search').value).split(/\s+/);
-  for (const { name, about, item } of cards) item.hidden = !words.every((word) => plain(name + about).includes(word));
+  for (const { name, about, item } of cards) {
+    const text = plain(`${name} ${about.replace('settles', 'methuselah settles')}`);
+    item.hidden = !words.every((word) => text.includes(word));
+  }
   const count = cards.filter((card) => !card.item.hidden).length;
   write(element('matches'), count === cards.length ? '' : `${count || 'None'} of ${cards.length}`);
 }

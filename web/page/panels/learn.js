@@ -34,9 +34,9 @@ let changes = Promise.resolve();
 
 const edges = () => /** @type {HTMLInputElement} */ (all('#edges :checked')[0]).value;
 
-/** @param {(cell: Cell, row: number, column: number) => boolean} isAlive */
+/** @param {(cell: Cell) => boolean} isAlive */
 function boardWhere(isAlive) {
-  return JSON.stringify(rows.map((cells, row) => cells.map((cell, column) => Number(isAlive(cell, row, column)))));
+  return JSON.stringify(rows.map((cells) => cells.map((cell) => Number(isAlive(cell)))));
 }
 
 /**
@@ -55,7 +55,7 @@ function point(row, column) {
   buttons[row][column].classList.add('pointed');
   buttons[row][column].tabIndex = 0;
   all('#four-rules li').forEach((rule, index) => rule.classList.toggle('decides', index + 1 === cell.conwayRule));
-  write(element('reason'), `Row ${row}, column ${column} is ${cell.reason}.`);
+  write(element('reason'), `Row ${row}, column ${column}: ${cell.reason}.`);
 }
 
 /**
@@ -72,7 +72,7 @@ function buttonAt(row, column) {
   };
   made.onfocus = () => point(row, column);
   made.onclick = () => {
-    if (!isFirstTouch) change(() => boardWhere((cell, down, across) => cell.isAlive !== (down === row && across === column)));
+    if (!isFirstTouch) change(() => boardWhere((cell) => cell.isAlive !== (cell === rows[row]?.[column])));
     isFirstTouch = false;
   };
   return made;
@@ -123,7 +123,9 @@ async function check() {
   const verdict = element('verdict');
   verdict.hidden = false;
   verdict.classList.toggle('right', value.isRight);
-  write(verdict, value.report);
+  // Boards side by side must keep their columns, and sentences must wrap.
+  const paragraphs = String(value.report).split(/(?<=\n\n)/);
+  verdict.replaceChildren(...paragraphs.map((text) => make(/ {3}/.test(text) ? 'span' : 'samp', text)));
   verdict.scrollIntoView({ block: 'nearest' });
 }
 

@@ -19,6 +19,8 @@ const MOST_SHOWN_COMMENTS = 500;
 const LINK_PROBE_BYTES = 2048;
 
 const source = textArea('source');
+/** It is tried again when a rule file comes, which may be what it lacked. @type {File | null} */
+let lastFailure = null;
 
 /**
  * @param {Bytes} body
@@ -73,12 +75,14 @@ async function openFile(file) {
 /** Rule files go first, since a pattern may need them. @param {File[]} files */
 async function openFiles(files) {
   const isRule = (/** @type {File} */ file) => Number(file.name.endsWith('.rule'));
-  for (const file of files.toSorted((one, other) => isRule(other) - isRule(one))) {
+  const retried = lastFailure && files.length > 0 && files.every(isRule) ? [lastFailure] : [];
+  for (const file of [...files, ...retried].toSorted((one, other) => isRule(other) - isRule(one))) {
     const hasWorked = await reportingIn('open-fault', () => openFile(file).catch((fault) => {
       if (fault instanceof Fault && !fault.isInterruption) openPanel('open');
       fault.message = `${fault.message} (in ${file.name})`;
       throw fault;
     }));
+    lastFailure = hasWorked ? null : file;
     if (!hasWorked) return;
   }
 }
@@ -105,9 +109,10 @@ async function copy(request) {
 }
 
 async function pasteByButton() {
-  if (latest?.status.hasCopy) return obey({ do: 'pasteCopy' });
   const text = await navigator.clipboard?.readText().catch(() => '');
-  return text ? takeText(text, pasteText) : openPanel('open');
+  if (text) takeText(text, pasteText);
+  else if (latest?.status.hasCopy) obey({ do: 'pasteCopy' });
+  else openPanel('open');
 }
 
 function listenToClipboard() {

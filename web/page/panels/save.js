@@ -34,7 +34,7 @@ async function copyLink() {
   input('link').hidden = true;
   write(element('link-note'), '');
   const link = await linkTo((await whileWorking('Making the link…', ask({ ask: 'saveState' }))).body);
-  if (link.length > LONGEST_LINK) throw new Fault({ message: 'This pattern is too large for a link. Save it as a file.' });
+  if (link.length > LONGEST_LINK) throw new Fault({ message: 'This is too large for a link. Save it as a file.' });
   input('link').value = link;
   input('link').hidden = false;
   input('link').select();

@@ -115,7 +115,7 @@ fn hints(app: &App) -> String {
             let stretch = if tool == Tool::Select { "arrows stretch  " } else { "" };
             format!(" {}×{}  {stretch}c copy  X cut  m move  t turn  r fill  Del  Esc", short(width), short(height))
         }
-        _ => " space play  n/b step  [ ] speed  +/- zoom  f fit  d draw  u undo  ? help  q quit".into(),
+        _ => " space play  n/b step  [ ] speed  +/- zoom  d draw  u undo  ? help  q quit".into(),
     }
 }
 

@@ -87,11 +87,11 @@ impl Link {
         });
     }
 
-    /// Stops all work, and waits for the cells and their edition.
-    pub fn last_words(&mut self) -> Option<(Pattern, u64)> {
+    /// Stops all work, and waits for the cells that are worth saving, and the edition.
+    pub fn rescue(&mut self) -> Option<(Pattern, u64)> {
         let (sender, answer) = mpsc::channel();
         self.thread.interrupt();
-        self.thread.send(move |studio, _| _ = sender.send(studio.pattern().map(|it| (it, studio.edition()))));
+        self.thread.send(move |studio, _| _ = sender.send(studio.pattern_to_rescue().map(|it| (it, studio.edition()))));
         answer.recv().ok()?.ok()
     }
 }

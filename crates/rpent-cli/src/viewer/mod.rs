@@ -71,7 +71,7 @@ pub fn run(studio: Studio, playing: bool, terminated: &CancelHandle) -> Outcome 
 
 /// There is nobody to ask about unsaved edits, so they are saved in the working folder.
 fn interrupted(app: &mut App) -> Failure {
-    let Some((pattern, edition)) = app.link.last_words() else { return Failure::new(INTERRUPTED, "interrupted") };
+    let Some((pattern, edition)) = app.link.rescue() else { return Failure::new(INTERRUPTED, "interrupted") };
     let mut message = format!("interrupted at generation {}", pattern.generation());
     if !app.is_saved(edition) {
         message += &match checkpoint::save_beside(Path::new("rpent-view"), &pattern) {

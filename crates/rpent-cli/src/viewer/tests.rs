@@ -44,7 +44,7 @@ impl Viewer {
     }
 
     fn pattern(&mut self) -> Pattern {
-        self.app.link.last_words().unwrap().0
+        self.app.link.rescue().unwrap().0
     }
 
     fn press(&mut self, keys: &str) {
@@ -186,7 +186,8 @@ fn neither_clearing_nor_stepping_back_loses_a_drawing() {
     assert!(viewer.keys("u").contains("gen 3  pop 5"));
     let screen = viewer.keys("b");
     assert!(screen.contains("gen 2  pop 4") && screen.contains("before your edit at generation 3; undo"), "{screen}");
-    viewer.keys("u");
+    assert_eq!(viewer.pattern(), drawing, "a signal would save the drawing");
+    assert!(viewer.keys("u").contains("gen 3  pop 5"));
     assert_eq!(viewer.pattern(), drawing);
     assert!(viewer.keys("U").contains("gen 2  pop 4"));
 }

@@ -3,7 +3,7 @@
 use rpent::{BigInt, BigUint, Bounds, Control, Edit, Format, Options, Pattern, Soup};
 
 use super::Studio;
-use crate::clip::{Clip, Turn, edited};
+use crate::clip::{Clip, Turn, edited, has_markings, without_markings};
 use crate::export::File;
 use crate::fault::{Fault, Result};
 use crate::host::{self, Host};
@@ -118,7 +118,7 @@ impl Studio {
     }
 
     pub(super) fn clear(&mut self) -> Result {
-        self.change(Action::Edit("clearing"), |pattern| Ok(pattern.cleared()))?;
+        self.change(Action::Clear, |pattern| Ok(pattern.cleared()))?;
         self.tell("cleared; undo brings the cells back");
         Ok(())
     }
@@ -193,12 +193,12 @@ impl Studio {
     /// Floats a pasted file or built-in name. Where there is nothing worth adding it to, it is opened instead.
     pub fn paste(&mut self, bytes: &[u8], host: &dyn Host) -> Result {
         self.touch();
+        let control = &mut host::control(host);
         // A clipboard may change the ends of lines.
         let text = String::from_utf8_lossy(bytes);
         if self.copied.as_ref().is_some_and(|copied| copied.text.split_whitespace().eq(text.split_whitespace())) {
-            return self.paste_copy();
+            return self.paste_copy(control);
         }
-        let control = &mut host::control(host);
         let is_pristine = self.live_bounds().is_none() && *self.rule() == rpent::Rule::life() && !self.blank.is_board();
         if is_pristine || self.is_welcome() {
             return self.open_file(bytes, None, false, host);
@@ -207,17 +207,18 @@ impl Studio {
         let area = pattern.bounds().ok_or_else(|| Fault::new("the paste has no live cells"))?;
         let clip = Clip::of(&pattern, &area, self.options, control)?;
         self.notices.extend_from_slice(pattern.warnings());
-        self.float(clip, Source::File(pattern));
-        Ok(())
+        self.float(clip, Source::File(pattern), control)
     }
 
-    pub(super) fn paste_copy(&mut self) -> Result {
+    pub(super) fn paste_copy(&mut self, control: &mut Control) -> Result {
         let copied = self.copied.as_ref().ok_or_else(|| Fault::new("nothing has been copied"))?;
-        self.float(copied.clip.clone(), Source::Copy);
-        Ok(())
+        self.float(copied.clip.clone(), Source::Copy, control)
     }
 
-    fn float(&mut self, clip: Clip, source: Source) {
+    fn float(&mut self, mut clip: Clip, source: Source, control: &mut Control) -> Result {
+        if has_markings(clip.cells.rule()) && !has_markings(self.rule()) {
+            clip.cells = without_markings(&clip.cells, self.options, control)?;
+        }
         let own = clip.cells.rule().to_string();
         let ours = self.rule().to_string();
         // Whatever names no rule is read as Life.
@@ -229,6 +230,7 @@ impl Studio {
         self.floating = Some(floating);
         self.is_following = false;
         self.player.stop();
+        Ok(())
     }
 
     pub(super) fn nudge(&mut self, right: i32, down: i32) {

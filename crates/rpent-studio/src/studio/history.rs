@@ -13,12 +13,19 @@ impl Studio {
             action,
             pattern: self.pattern()?,
             start: self.timeline.start().cloned(),
+            end: self.timeline.end.clone(),
             selection: self.selection.clone(),
             edition: self.edition,
+            draft: self.draft,
         })
     }
 
     pub(super) fn remember(&mut self, moment: Moment) {
+        match moment.action {
+            Action::Edit(_) => self.draft = self.draft.or(Some(self.revision)),
+            Action::Open | Action::Clear => self.draft = None,
+            Action::Run => {}
+        }
         self.past.push(moment);
         self.future.clear();
     }
@@ -52,6 +59,12 @@ impl Studio {
         Ok(())
     }
 
+    /// The cells that it would be worst to lose: those of the edit that a run has gone back past, or else the present.
+    pub fn pattern_to_rescue(&self) -> Result<Pattern> {
+        let left_behind = self.past.last().filter(|last| last.action == Action::Run && last.edition != self.edition);
+        left_behind.map_or_else(|| self.pattern(), |moment| Ok(moment.pattern.clone()))
+    }
+
     pub(super) fn undo(&mut self) -> Result {
         let moment = self.past.pop().ok_or_else(|| Fault::new("there is nothing to undo"))?;
         match self.return_to(&moment) {
@@ -78,7 +91,9 @@ impl Studio {
         let present = self.moment(moment.action)?;
         self.install(&moment.pattern, moment.start.clone())?;
         self.selection.clone_from(&moment.selection);
+        self.timeline.end.clone_from(&moment.end);
         self.edition = moment.edition;
+        self.draft = moment.draft;
         if moment.action == Action::Open {
             self.is_following = false;
             self.fit();

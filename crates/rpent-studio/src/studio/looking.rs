@@ -4,7 +4,7 @@ use rpent::{Bounds, Universe};
 
 use super::Studio;
 use super::opening::exhibit_named;
-use crate::camera::Camera;
+use crate::camera::{Camera, Pixel};
 use crate::fault::Result;
 use crate::frame::Frame;
 use crate::region::Cell;
@@ -19,6 +19,14 @@ impl Studio {
     pub(super) fn pan(&mut self, right: f64, down: f64) {
         self.camera.pan(right, down);
         self.is_following = false;
+    }
+
+    pub(super) fn zoom(&mut self, by: f64, at: Pixel) {
+        self.camera.zoom_at(by, at);
+        // Following would undo a zoom that leaves cells out of view.
+        if let Some(bounds) = self.is_following.then(|| self.live_bounds()).flatten() {
+            self.is_following = by < 0.0 || self.camera.has_room_for(&bounds);
+        }
     }
 
     pub(super) fn fit(&mut self) {

@@ -50,6 +50,8 @@ pub struct Studio {
     /// See [`Status`](crate::Status). A new edition takes the number of its revision.
     edition: u64,
     revision: u64,
+    /// Names a series of edits, until it is left by opening, clearing or going back. A page keeps the last state of each.
+    draft: Option<u64>,
     /// The edition that the studio opened on by itself, which a paste replaces.
     welcome: Option<u64>,
 
@@ -85,6 +87,7 @@ impl Studio {
             future: Moments::default(),
             edition: 0,
             revision: 0,
+            draft: None,
             welcome: None,
             camera: Camera::new(),
             is_following: false,
@@ -134,7 +137,7 @@ impl Studio {
             Command::PanSpots { right, down } => {
                 self.pan(f64::from(right) * self.camera.spot(), f64::from(down) * self.camera.spot());
             }
-            Command::Zoom { by, at } => self.camera.zoom_at(by, at),
+            Command::Zoom { by, at } => self.zoom(by, at),
             Command::Fit => self.fit(),
             Command::Follow { on } => self.is_following = on,
             Command::Visit { kind } => self.visit(kind),
@@ -162,7 +165,7 @@ impl Studio {
             Command::Fill { density, seed } => self.fill(density, seed, control)?,
             Command::Turn { turn } => self.turn(turn, control)?,
             Command::Lift => self.lift(control)?,
-            Command::PasteCopy => self.paste_copy()?,
+            Command::PasteCopy => self.paste_copy(control)?,
             Command::Nudge { right, down } => self.nudge(right, down),
             Command::Place => self.place(control)?,
             Command::OpenPaste => self.open_paste()?,

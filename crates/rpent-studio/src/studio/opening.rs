@@ -1,6 +1,7 @@
 //! Patterns that come in, and states and files that go out.
 
 use rpent::{Bounds, Control, ErrorKind, Pattern, Reader, Rule};
+use serde::Serialize;
 
 use super::Studio;
 use crate::camera::Pixel;
@@ -24,6 +25,13 @@ pub enum Opening {
     Pattern(Box<Pattern>),
 }
 
+#[derive(Serialize)]
+pub struct Label {
+    draft: Option<u64>,
+    name: Option<String>,
+    generation: String,
+}
+
 pub fn exhibit_named(name: &str) -> Result<Exhibit> {
     let found = gallery::exhibits().into_iter().find(|exhibit| exhibit.name == name);
     found.ok_or_else(|| Fault::new("the gallery has no such pattern"))
@@ -37,7 +45,7 @@ impl Studio {
         let restored = saved.map(|saved| self.restore(saved, host));
         let has_work = matches!(restored, Some(Ok(())));
         if let Some(Err(fault)) = restored {
-            self.tell(format!("your earlier work could not be restored: {fault}"));
+            self.tell(format!("your earlier work was not restored ({fault}); the Open panel still lists it"));
         }
         self.past.clear();
         match opening {
@@ -61,6 +69,7 @@ impl Studio {
     pub(super) fn open(&mut self, pattern: Pattern) -> Result {
         self.change(Action::Open, |_| Ok(pattern))?;
         self.selection = None;
+        self.pointer = None;
         self.is_following = false;
         self.player.pace = Pace::GENTLE;
         self.fit();
@@ -130,6 +139,15 @@ impl Studio {
             is_following: self.is_following,
         };
         saved.to_bytes(&mut host::control(host))
+    }
+
+    /// What a list of saved states would say of this one.
+    pub(crate) fn label(&self) -> Label {
+        Label {
+            draft: self.draft,
+            name: self.blank.name().map(String::from),
+            generation: self.generation().to_string(),
+        }
     }
 
     pub(crate) fn restore(&mut self, bytes: &[u8], host: &dyn Host) -> Result {

@@ -3,7 +3,7 @@
 use rpent::{BigUint, Bounds, Control, Edit, Options, Pattern, Reader, Rule};
 
 use super::Studio;
-use crate::clip::edited;
+use crate::clip::{edited, has_markings, without_markings};
 use crate::fault::Result;
 use crate::region::Cell;
 use crate::undo::Action;
@@ -29,16 +29,20 @@ impl Studio {
         };
         let counts = self.universe.state_counts();
         let loses_states = counts.iter().skip(rule.states().into()).any(|count| *count != BigUint::ZERO);
+        let loses_markings = has_markings(self.rule()) && (loses_states || !has_markings(&rule));
         let options = self.options;
         self.change(Action::Edit("change of rule"), |mut pattern| {
-            if loses_states {
-                // A two-state rule takes any state as alive.
+            if loses_states || loses_markings {
                 let plain = pattern.clone().cleared().with_rule(&Rule::life())?;
-                pattern = edited(plain, &[Edit::Union(pattern)], options, control)?;
+                let cells = if loses_markings { without_markings(&pattern, options, control)? } else { pattern };
+                // A two-state rule takes any state as alive.
+                pattern = edited(plain, &[Edit::Union(cells)], options, control)?;
             }
             if names_grid { onto_grid(pattern, &rule, options, control) } else { Ok(pattern.with_rule(&rule)?) }
         })?;
-        if loses_states {
+        if loses_markings {
+            self.tell("only the live cells are kept, and not their markings");
+        } else if loses_states {
             self.tell(format!("{rule} has fewer states, so every live cell is now in state 1"));
         }
         if names_grid {

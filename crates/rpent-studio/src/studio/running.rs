@@ -130,6 +130,7 @@ impl Studio {
         let start = self.past.start_before(generation).cloned();
         let start = start.ok_or_else(|| Fault::new(format!("history goes back no further than generation {first}")))?;
         self.change(Action::Run, |_| Ok(start))?;
+        self.draft = None;
         self.tell(format!("this is before your edit at generation {first}; undo brings that back"));
         Ok(())
     }

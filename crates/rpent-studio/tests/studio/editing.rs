@@ -112,3 +112,18 @@ fn cells_that_miss_a_new_grid_are_brought_to_its_middle() {
     page.obey(json!({"do": "rule", "rule": "Seeds"}));
     assert_eq!(page.studio.status().rule, "B2/S:T9,9");
 }
+
+#[test]
+fn the_markings_of_a_history_rule_do_not_come_alive() {
+    let mut page = Page::open("x = 3, y = 3, rule = LifeHistory\n.A$BAB$.C!");
+    let blinker = Cells::from([(1, 0), (1, 1), (1, 2)]);
+    page.ask(json!({"ask": "copy"}), b"").unwrap();
+    page.obey(json!({"do": "rule", "rule": "LifeSuper"}));
+    assert_eq!(page.cells().len(), 5);
+    for rule in ["Star Wars", "Life"] {
+        page.obey(json!({"do": "rule", "rule": rule}));
+        assert_eq!(page.cells(), blinker);
+    }
+    ["clear", "pasteCopy", "place"].into_iter().for_each(|command| page.obey(command));
+    assert_eq!(page.cells(), blinker);
+}

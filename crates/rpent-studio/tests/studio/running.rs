@@ -85,3 +85,21 @@ fn going_back_past_edits_finds_what_was_there_then() {
     let mut late = Page::on(load("glider").with_generation(50u8).unwrap());
     assert!(late.attempt("back".into()).unwrap_err().contains("no further than generation 50"));
 }
+
+#[test]
+fn following_ends_at_a_zoom_that_it_would_undo() {
+    let mut page = Page::open("glider");
+    page.obey(json!({"do": "follow", "on": true}));
+    for (by, goes_on) in [(-3.0, true), (4.0, true), (3.0, false)] {
+        page.obey(json!({"do": "zoom", "by": by, "at": {"x": 400, "y": 300}}));
+        assert_eq!(page.studio.status().is_following, goes_on);
+    }
+}
+
+#[test]
+fn undo_and_redo_keep_the_end_of_the_timeline() {
+    let mut page = Page::open("glider");
+    [100, 10].into_iter().for_each(|generation| page.go_to(generation));
+    ["undo", "redo"].into_iter().for_each(|command| page.obey(command));
+    assert_eq!(page.studio.status().end, "100");
+}
