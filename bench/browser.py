@@ -9,16 +9,18 @@ from measure import Command, race, table, times
 
 WEB = HERE.parent / "web"
 SITE = HERE.parent / "target/site"
+WASM_VECTOR_BITS = 128
 
 
 def stepping_row(name: str, file: Path, generations: int, rounds: int) -> list[str]:
     commands: dict[str, Command] = {
         "native": [DRIVER, "advance", file, generations, VECTOR_BITS],
         "sliced": [DRIVER, "studio", file, generations, 0, VECTOR_BITS],
+        "narrow": [DRIVER, "advance", file, generations, WASM_VECTOR_BITS],
         "wasm": ["node", WEB / "bench/step.js", file, generations],
     }
-    native, sliced, wasm = race(commands, rounds, "inner").values()
-    seconds = [native.inner, sliced.inner, wasm.inner, wasm.value("first")]
+    native, sliced, narrow, wasm = race(commands, rounds, "inner").values()
+    seconds = [native.inner, sliced.inner, narrow.inner, wasm.inner, wasm.value("first")]
     return [name, *(f"{1000 * each:.0f}" for each in seconds), times(wasm.inner / native.inner)]
 
 
@@ -39,7 +41,7 @@ def browser(rounds: int) -> None:
     subprocess.run([HERE.parent / "scripts/build-site", SITE], check=True, stdout=subprocess.DEVNULL)
     subprocess.run(["npm", "ci", "--silent"], cwd=WEB, check=True)
     works = [("1024² soup × 1000", soup(1024), 1000), ("metapixel-galaxy × 2^20", pattern("metapixel-galaxy"), 1 << 20)]
-    header = ["Work", "Native", "In the studio's slices", "WebAssembly", "Its first run", "WebAssembly ÷ native"]
+    header = ["Work", "Native", "In slices", "Native at 128 bits", "WebAssembly", "Its first run", "Ratio to native"]
     table("Stepping on one thread: milliseconds", header, [stepping_row(*work, rounds) for work in works])
 
     rows = [frames_row(*work) for work in works]

@@ -21,17 +21,28 @@ export class Connection {
   #unsent = [];
   /** @type {Job[]} */
   #unanswered = [];
+  /** Until the first attempt to connect has ended, requests wait. After a loss they fail. */
+  #isStarting = true;
 
-  /** @param {(why: Loss) => void} onLost */
-  async open(onLost) {
-    this.#channel = await connect({
-      onReply: (reply) => this.#receive(reply),
-      onLost: (why) => {
-        this.#channel = null;
-        for (const job of [...this.#unanswered.splice(0), ...this.#unsent.splice(0)]) job.reject(disconnected());
-        onLost(why);
-      },
-    });
+  /**
+   * @param {{onOpen: () => void, onLost: (why: Loss) => void}} listener What `onOpen` asks goes first.
+   */
+  async open({ onOpen, onLost }) {
+    const lose = (/** @type {Loss} */ why) => {
+      this.#channel = null;
+      for (const job of [...this.#unanswered.splice(0), ...this.#unsent.splice(0)]) job.reject(disconnected());
+      onLost(why);
+    };
+    this.#channel = await connect({ onReply: (reply) => this.#receive(reply), onLost: lose }).catch(() => null);
+    this.#isStarting = false;
+    if (!this.#channel) {
+      lose('lost');
+      return;
+    }
+    const early = this.#unsent.splice(0);
+    onOpen();
+    this.#unsent.push(...early);
+    this.#flush();
   }
 
   /**
@@ -42,7 +53,7 @@ export class Connection {
    */
   ask(request, { body = NOTHING, topic } = {}) {
     return new Promise((resolve, reject) => {
-      if (!this.#channel) throw disconnected();
+      if (!this.#channel && !this.#isStarting) throw disconnected();
       if (topic && this.#unsent.at(-1)?.topic === topic) this.#unsent.pop()?.resolve({ value: null, body: NOTHING });
       this.#unsent.push({ message: join(request, body), topic, resolve, reject });
       this.#flush();
@@ -54,9 +65,10 @@ export class Connection {
   }
 
   #flush() {
+    if (!this.#channel) return;
     for (const job of this.#unsent.splice(0, MOST_UNANSWERED - this.#unanswered.length)) {
       this.#unanswered.push(job);
-      this.#channel?.send(job.message);
+      this.#channel.send(job.message);
     }
   }
 

@@ -10,7 +10,6 @@ const STAY_PER_CHARACTER_MS = 55;
 /** What to say here, where the library's message names one of the command's flags. @type {[RegExp, string][]} */
 const IN_PLACE_OF_FLAGS = [
   [/; name its folder with --rules or RPENT_RULES/, '; open or drop that file'],
-  [/, and there is no folder in which to look for ('.*?')/, ', so it needs $1'],
   [/run it with --keep-states/, 'tick “Keep the states” in the Open panel'],
 ];
 

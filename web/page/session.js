@@ -50,18 +50,15 @@ function onLost(why) {
 
 async function connect() {
   const body = await lastKept();
-  try {
-    await connection.open(onLost);
-  } catch {
-    onLost('lost');
-    return;
-  }
-  element('connection').hidden = true;
-  startNewDrafts();
-  sendSize();
-  whileWorking('Opening…', ask({ ask: 'start' }, { body })).catch(showFault);
-  holdStill();
-  openAddress();
+  const onOpen = () => {
+    element('connection').hidden = true;
+    startNewDrafts();
+    sendSize();
+    whileWorking('Opening…', ask({ ask: 'start' }, { body })).catch(showFault);
+    holdStill();
+    openAddress();
+  };
+  connection.open({ onOpen, onLost });
 }
 
 /** Without an engine no pattern file can be written, but a link opens in any rpent page. */

@@ -22,6 +22,17 @@ test('the site is under 1 MB gzipped', () => {
   assert.ok(files.some((file) => file.name.endsWith('.wasm')) && total < 1_000_000, `${total}`);
 });
 
+job('what is asked while the engine loads is done once it has', async (user, page) => {
+  let release;
+  const held = new Promise((resolve) => { release = resolve; });
+  await page.context().route('**/*.wasm', (route) => held.then(() => route.continue()));
+  await page.reload();
+  await user.panel('gallery');
+  assert.equal(await page.textContent('#title'), 'Starting…');
+  release();
+  await user.shows('#exhibits', 'kaleidoscope');
+});
+
 job('each tab keeps its own work', async (user, page, front) => {
   await user.open('3o!');
   await page.locator('body[data-work=kept]').waitFor();
