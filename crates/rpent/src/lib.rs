@@ -86,8 +86,8 @@ mod files;
 pub mod guide {}
 
 pub use analysis::{
-    Census, Component, Components, Difference, Explanation, Identity, Match, Matches, Mistake, Object, Sighting, Soup,
-    Source, Symmetry, Verdict, Watcher, WrongCell, common_name,
+    Census, Component, Components, Difference, Explanation, GrowthEstimate, Identity, Match, Matches, Mistake, Object,
+    Sighting, Soup, Source, Symmetry, Verdict, Watcher, WrongCell, common_name,
 };
 pub use batch::{Batch, Lifespan};
 pub use control::{CancelHandle, Control, Progress};

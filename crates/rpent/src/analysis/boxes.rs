@@ -1,6 +1,7 @@
 //! Searches among many boxes without looking at every pair.
 
-use std::ops::ControlFlow;
+use std::cell::Cell;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use super::motion::{Velocity, clear_after};
 use crate::control::Control;
@@ -53,46 +54,58 @@ impl BoxTree {
             Contents::Halves(halves) => halves.iter().try_for_each(|half| half.search(matters, found)),
         }
     }
-}
 
-/// The generation from which boxes with different velocities are out of each other's reach for good,
-/// if that is no later than `latest`.
-pub fn all_apart_after(boxes: &[(Rect, Velocity)], latest: u64, control: &mut Control) -> Result<Option<u64>> {
-    let mut convoys: Vec<(Velocity, Vec<(Rect, usize)>)> = Vec::new();
-    for (number, &(rect, velocity)) in boxes.iter().enumerate() {
-        match convoys.iter_mut().find(|(known, _)| known.relative_to(velocity).is_zero()) {
-            Some((_, members)) => members.push((rect, number)),
-            None => convoys.push((velocity, vec![(rect, number)])),
-        }
-    }
-    let convoys: Vec<_> = convoys.into_iter().map(|(velocity, members)| (velocity, BoxTree::new(members))).collect();
-    let mut apart_after = 0;
-    let mut unpolled = 0;
-    for &(ship, velocity) in boxes.iter().filter(|(_, velocity)| !velocity.is_zero()) {
-        for (other, members) in &convoys {
-            let relative = [velocity.relative_to(*other)];
-            if relative[0].is_zero() {
-                continue;
-            }
-            let mut may_meet = |rect: Rect| {
+    /// The generation from which `others`, moving at any mixture of `velocities`, are out of reach of these boxes
+    /// for good. An earlier one than `times` gives their start, and a later one gives `None`.
+    pub fn clear_after(
+        &self,
+        others: &[Rect],
+        velocities: &[Velocity],
+        times: RangeInclusive<u64>,
+        control: &mut Control,
+    ) -> Result<Option<u64>> {
+        let latest_so_far = Cell::new(*times.start());
+        let mut unpolled = 0;
+        for &other in others {
+            let time_for = |rect: Rect| clear_after(other, rect, velocities).unwrap_or(u64::MAX);
+            let mut may_be_later = |rect: Rect| {
                 unpolled += 1;
-                clear_after(ship, rect, &relative) != Some(0)
+                time_for(rect) > latest_so_far.get()
             };
-            let mut wait_for = |rect: Rect, _| match clear_after(ship, rect, &relative) {
-                Some(time) if time <= latest => {
-                    apart_after = apart_after.max(time);
-                    ControlFlow::Continue(())
-                }
-                _ => ControlFlow::Break(()),
+            let mut wait_for = |rect: Rect, _| {
+                latest_so_far.set(time_for(rect));
+                if times.contains(&latest_so_far.get()) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
-            if members.search(&mut may_meet, &mut wait_for).is_break() {
+            if self.search(&mut may_be_later, &mut wait_for).is_break() {
                 return Ok(None);
             }
+            if unpolled >= POLL_EVERY {
+                unpolled = 0;
+                control.poll()?;
+            }
         }
-        if unpolled >= POLL_EVERY {
-            unpolled = 0;
-            control.poll()?;
+        Ok(Some(latest_so_far.get()))
+    }
+}
+
+/// Whether boxes with different velocities are out of each other's reach, now and for good.
+pub fn are_all_apart(boxes: &[(Rect, Velocity)], control: &mut Control) -> Result<bool> {
+    let mut convoys: Vec<(Velocity, Vec<Rect>)> = Vec::new();
+    for &(rect, velocity) in boxes {
+        match convoys.iter_mut().find(|(known, _)| known.relative_to(velocity).is_zero()) {
+            Some((_, members)) => members.push(rect),
+            None => convoys.push((velocity, vec![rect])),
         }
     }
-    Ok(Some(apart_after))
+    // The fewest boxes are then the ones that are gone through.
+    convoys.sort_by_key(|(_, members)| members.len());
+    while let Some((velocity, members)) = convoys.pop().filter(|_| !convoys.is_empty()) {
+        let tree = BoxTree::new(members.into_iter().zip(0..).collect());
+        for (other, others) in &convoys {
+            if tree.clear_after(others, &[other.relative_to(velocity)], 0..=0, control)?.is_none() {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
 }

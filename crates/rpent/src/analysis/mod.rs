@@ -9,6 +9,7 @@ mod motion;
 mod names;
 mod partition;
 mod soup;
+mod speed;
 mod trend;
 mod unroll;
 
@@ -44,7 +45,7 @@ pub use explain::Explanation;
 pub use find::{Match, Matches};
 #[cfg(feature = "render")]
 pub use focus::Focus;
-pub use identify::{Identity, Object, Source};
+pub use identify::{GrowthEstimate, Identity, Object, Source};
 pub use names::common_name;
 pub use soup::{Soup, Symmetry};
 pub use split::{Component, Components};

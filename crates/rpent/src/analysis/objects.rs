@@ -19,6 +19,7 @@ use crate::rule::Neighbourhood;
 /// The limits of an apgcode, which are apgsearch's: the cells in a phase's box with a border, and the characters.
 const MOST_AREA: u64 = 40_000;
 const LONGEST_CODE: usize = 1280;
+const CELLS_PER_CHARACTER: u64 = 5;
 /// The work of following one cell through a generation.
 const FOLLOW_WORK: Work = 300;
 
@@ -43,6 +44,11 @@ impl Namer {
         // Under B0 a code is read as of an even generation.
         lab.kernel.transition.can_be_period(time + u64::from(lab.starts_odd))
             && (bounds.width + 2).saturating_mul(bounds.height + 2) <= MOST_AREA
+    }
+
+    /// Whether a phase with this population could have a code as short as the best so far.
+    pub fn could_improve(&self, population: u64) -> bool {
+        self.best.as_ref().is_none_or(|best| population <= CELLS_PER_CHARACTER * best.len() as u64)
     }
 
     pub fn offer(&mut self, lab: &Lab, phase: &[Point]) {

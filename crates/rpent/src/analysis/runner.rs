@@ -36,6 +36,8 @@ pub struct Runner {
 #[derive(Default)]
 struct Meter {
     work: Work,
+    /// The work when the cells were last loaded.
+    at_load: Work,
     unpolled: Work,
 }
 
@@ -68,7 +70,7 @@ impl Runner {
     pub fn load(&mut self, cells: &[Point], control: &mut Control) -> Result<()> {
         self.tiles.clear();
         self.time = 0;
-        self.meter.work = 0;
+        self.meter.at_load = self.meter.work;
         for (batch, cells) in cells.chunks(shape::CELLS_PER_POLL).enumerate() {
             if batch > 0 {
                 control.poll()?;
@@ -99,6 +101,11 @@ impl Runner {
 
     /// The nominal work since the cells were loaded.
     pub fn work(&self) -> Work {
+        self.meter.work - self.meter.at_load
+    }
+
+    /// The nominal work of all its runs.
+    pub fn total_work(&self) -> Work {
         self.meter.work
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::boxes::{BoxTree, all_apart_after};
+use super::boxes::{BoxTree, are_all_apart};
 use super::cycle::Placed;
 use super::lab::Lab;
 use super::motion::REACH;
@@ -69,7 +69,7 @@ impl Lab {
     ) -> Result<Option<Vec<Placed>>> {
         let Some(cycles) = self.take_apart(cells, longest, control)? else { return Ok(None) };
         let boxes: Vec<_> = cycles.iter().map(|placed| (placed.envelope(), placed.cycle.velocity)).collect();
-        Ok(all_apart_after(&boxes, 0, control)?.map(|_| cycles))
+        Ok(are_all_apart(&boxes, control)?.then_some(cycles))
     }
 }
 

@@ -13,12 +13,22 @@ const COMMON_PERIOD: u64 = 32;
 /// After this many failed proofs, longer periods are tried.
 const FAILURES_TO_LENGTHEN: u64 = 4;
 
+/// The samples before the first search for growth. It must have been regular for one part in this of them all.
+const FIRST_GROWTH_SEARCH: usize = 128;
+const REGULAR_PART: usize = 8;
+/// The samples, spread over that part, at which a lag is tested.
+const PROBES: usize = 32;
+/// A multiple of the periods of nearly all that guns and puffers make: up to 8, and 15, 30 and 96.
+const PRODUCT_PERIODS: u64 = 3360;
+/// A proof of growth is dear, so after one the samples must grow by one part in this.
+const GROWTH_BACKOFF: usize = 2;
+
 /// The recent changes in population repeat every `lag` samples.
 #[derive(Clone, Copy)]
-pub struct Repeat {
-    pub lag: u64,
+struct Repeat {
+    lag: u64,
     /// The change over one lag.
-    pub growth: i64,
+    growth: i64,
 }
 
 /// Populations at equal intervals.
@@ -27,24 +37,26 @@ pub struct Trend {
     /// The fewest repeated changes that count.
     evidence: usize,
     next_look: usize,
+    next_growth_look: usize,
     /// The repeats reported so far, none of which can have led to a proof.
     pub reported: u64,
 }
 
 impl Trend {
     pub fn new(evidence: usize) -> Self {
-        Self { samples: Vec::new(), evidence, next_look: 0, reported: 0 }
+        Self { samples: Vec::new(), evidence, next_look: 0, next_growth_look: FIRST_GROWTH_SEARCH, reported: 0 }
     }
 
     pub fn clear(&mut self) {
         self.samples.clear();
         self.next_look = 0;
+        self.next_growth_look = FIRST_GROWTH_SEARCH;
         self.reported = 0;
     }
 
-    /// Adds a sample. The series is searched only as it grows by a fraction, so the cost of a
-    /// sample is constant on average.
-    pub fn push(&mut self, population: u64, may_report: bool) -> Option<Repeat> {
+    /// Adds a sample, and gives the lag at which the population repeats, if it now seems to. The series is searched
+    /// only as it grows by a fraction, so the cost of a sample is constant on average.
+    pub fn push(&mut self, population: u64, may_report: bool) -> Option<u64> {
         self.samples.push(population);
         let len = self.samples.len();
         if !may_report || len <= self.evidence {
@@ -60,7 +72,35 @@ impl Trend {
         self.next_look = len + len / SEARCH_BACKOFF + 1;
         let repeat = if steady { Some(Repeat { lag: 1, growth: 0 }) } else { self.longest_repeat() };
         self.reported += u64::from(repeat.is_some());
-        repeat
+        repeat.filter(|repeat| repeat.growth == 0).map(|repeat| repeat.lag)
+    }
+
+    /// The generations in which the population grows by the same amount again and again, if it now seems to. Samples
+    /// are `interval` generations apart.
+    pub fn growth_period(&mut self, interval: u64) -> Option<u64> {
+        let len = self.samples.len();
+        if len < self.next_growth_look {
+            return None;
+        }
+        let lag = self.regular_lag((PRODUCT_PERIODS / interval) as usize);
+        let lag = lag.filter(|lag| self.samples[len - 1] > self.samples[len - 1 - lag]);
+        self.next_growth_look = len + len / if lag.is_some() { GROWTH_BACKOFF } else { SEARCH_BACKOFF };
+        lag.map(|lag| lag as u64 * interval)
+    }
+
+    /// The least lag over which the population has lately changed as it did a lag before.
+    ///
+    /// That change is one product's population, which has periods of its own. So that a long lag need not be a
+    /// multiple of those too, it is compared with the change that was `product_periods` samples before.
+    fn regular_lag(&self, product_periods: usize) -> Option<usize> {
+        let len = self.samples.len();
+        let regular = len / REGULAR_PART;
+        // An odd step does not fall in with the common periods.
+        let probes = (len - regular..len).rev().step_by((regular / PROBES) | 1);
+        let before = |lag: usize| lag.min(product_periods);
+        let change = |at: usize, lag: usize| self.samples[at].wrapping_sub(self.samples[at - lag]);
+        let mut lags = (1..).take_while(|&lag| lag + before(lag) + regular <= len);
+        lags.find(|&lag| probes.clone().all(|at| change(at, lag) == change(at - before(lag), lag)))
     }
 
     /// Of the lags whose changes have come three times, the one that reaches furthest back.

@@ -85,10 +85,10 @@ impl Watcher {
             self.trend.clear();
         }
         let population = saturated(&universe.population());
-        let Some(repeat) = self.trend.push(population, true).filter(|repeat| repeat.growth == 0) else {
+        let Some(lag) = self.trend.push(population, true) else {
             return Ok(false);
         };
-        let longest = self.trend.longest_period(repeat.lag.saturating_mul(saturated(interval)).min(LONGEST_REPEAT));
+        let longest = self.trend.longest_period(lag.saturating_mul(saturated(interval)).min(LONGEST_REPEAT));
         let control = &mut Control::new();
         let pattern = universe.to_pattern()?;
         match lab::list_cells(&pattern, Options::new(), control) {

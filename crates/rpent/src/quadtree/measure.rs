@@ -151,7 +151,7 @@ impl Tree {
     }
 
     /// The lowest or the highest coordinate of a live cell. It follows the nodes on that side down.
-    fn outermost(&self, axis: Axis, far: bool) -> BigInt {
+    pub(super) fn outermost(&self, axis: Axis, far: bool) -> BigInt {
         let mut offset = BigInt::ZERO;
         let mut front = vec![self.root];
         for level in (LEAF_LEVEL..self.level).rev() {

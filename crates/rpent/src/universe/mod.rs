@@ -24,12 +24,12 @@ use crate::control::Control;
 use crate::engine::hashlife::HashLife;
 use crate::engine::{self, FlatBits, Work};
 use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Rect, Sink};
+use crate::geometry::{Bounds, Patch, Rect, Sink};
 use crate::grid::Cell;
 use crate::kernel::AnyKernel;
 use crate::options::{Engine, Options};
 use crate::pattern::{Pattern, Setting};
-use crate::quadtree::{LeafCount, Tree};
+use crate::quadtree::{LeafCount, ShapeFingerprint, Tree};
 use crate::rule::Rule;
 use crate::topology::Topology;
 use crate::workers::Workers;
@@ -73,8 +73,8 @@ pub struct Universe {
     idle_hashlife: Option<Box<HashLife>>,
     /// Likewise the tiles' memo. Without it, each trial of HashLife would set them back.
     idle_tiles: Option<Box<dyn FlatBits>>,
-    /// All the nominal work that the flat engines have done.
-    flat_work: Work,
+    /// All the nominal work that the processor's engines have done.
+    work: Work,
 }
 
 impl Universe {
@@ -117,7 +117,7 @@ impl Universe {
             is_edited: false,
             idle_hashlife: None,
             idle_tiles: None,
-            flat_work: 0,
+            work: 0,
         }
     }
 
@@ -172,9 +172,25 @@ impl Universe {
         self.state.fingerprint(self.is_odd_and_alternates())
     }
 
-    /// The nominal work done on the flat engines.
+    /// The nominal work done on the processor.
     pub(crate) fn work(&self) -> Work {
-        self.flat_work
+        self.work
+    }
+
+    /// In any engine, live cells that differ only in where they lie have equal fingerprints, if they will go on alike.
+    pub(crate) fn shape_fingerprint(&self) -> Result<ShapeFingerprint> {
+        let mut fingerprint = ShapeFingerprint::default();
+        if let Some(tree) = self.state.tree() {
+            fingerprint = ShapeFingerprint::of_tree(tree);
+        } else if let Some(bounds) = self.bounds() {
+            let rect = bounds.to_rect()?;
+            self.scan(rect, &mut |patch| {
+                fingerprint.add_patch(Patch { x: patch.x - rect.x, y: patch.y - rect.y, ..patch });
+                Ok(())
+            })?;
+        }
+        fingerprint.hash ^= u64::from(self.is_odd_and_alternates());
+        Ok(fingerprint)
     }
 
     pub(crate) fn leaf_count(&self) -> LeafCount {

@@ -125,7 +125,7 @@ impl Universe {
                 let mut slice = Slice { was_at_edge: flat.is_at_edge(), ..Slice::default() };
                 let generations = budget.generations.map_or(capped(goal), |most| most.min(capped(goal)));
                 let stepped = engine::advance(flat, generations, odd, &mut self.workers, |flat, stepped| {
-                    self.flat_work += stepped.nominal_work;
+                    self.work += stepped.nominal_work;
                     slice.add(stepped, flat.is_at_edge());
                     let is_over = slice.has_arrived || slice.work >= budget.work_for(slice.generations as f64);
                     Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -148,6 +148,7 @@ impl Universe {
             }
             State::HashLife(hashlife) => {
                 let jump = hashlife.jump(goal, odd, budget, &mut self.workers, control)?;
+                self.work = self.work.saturating_add(jump.work);
                 let Some(generations) = jump.generations else { return Ok(Event::OverBudget { work: jump.work }) };
                 let event = Event::Jumped { generations: as_f64(&generations), work: jump.work };
                 self.pass(generations, call);

@@ -208,8 +208,8 @@ impl Counter {
         let on_the_plane: u64 = plot.tiles.iter().map(|tile| u64::from(tile.population)).sum();
         let population = on_the_plane + plot.ships.population_at(runner.time);
         plot.cell_generations += population * INTERVAL;
-        if let Some(repeat) = plot.trend.push(population, true).filter(|repeat| repeat.growth == 0) {
-            let generations = repeat.lag * INTERVAL;
+        if let Some(lag) = plot.trend.push(population, true) {
+            let generations = lag * INTERVAL;
             let longest = plot.trend.longest_period(generations / SAMPLING_SLACK);
             let cells = plot.cells(runner, control)?;
             if let Some(cycles) = lab.prove_settled(&cells, longest.max(generations), control)? {

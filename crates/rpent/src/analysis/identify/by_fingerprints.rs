@@ -1,8 +1,6 @@
 //! On a board or a bounded grid, and under any rule whose patterns are not taken apart, the answer is the first state that comes round again.
 
-use num_traits::ToPrimitive;
-
-use super::by_states::Start;
+use super::by_states::{Start, small};
 use super::{Identity, Inquiry};
 use crate::engine::dense::Dense;
 use crate::engine::{self, Work};
@@ -29,10 +27,12 @@ impl Inquiry<'_, '_> {
         let start = self.pattern.setting.topology().is_infinite().then(|| Start::of(self.pattern)).flatten();
         let mut work_of_looking = 0;
         loop {
-            if let Some(start) = &start
-                && let Some(velocity) = self.return_to(start, &universe)?
-            {
-                return self.describe_by_states(velocity).map(Some);
+            if let Some(start) = &start {
+                let population = small(universe.population());
+                self.trend.samples.push(population);
+                if let Some(velocity) = self.return_to(start, &universe, population)? {
+                    return self.describe_by_states(velocity, 1).map(Some);
+                }
             }
             if self.time > self.options.max_memory as u64 / recurrence::BYTES_PER_MARK {
                 return Err(Error::out_of_memory());
@@ -71,12 +71,12 @@ impl Inquiry<'_, '_> {
         if then.to_pattern()? != now.to_pattern()? {
             return Ok(None);
         }
-        let population = then.population().to_u64().expect("a flat engine counts in machine integers");
+        let population = small(then.population());
         let period = self.time - lifespan;
         let shortest_period = if self.pattern.setting.dynamics().alternates() { 2 } else { 1 };
         Ok(Some(match population == 0 && period == shortest_period {
             true => Identity::Dies { lifespan },
-            false => Identity::Repeats { lifespan, population, period },
+            false => Identity::Repeats { lifespan, population, period, displacement: (0, 0) },
         }))
     }
 }

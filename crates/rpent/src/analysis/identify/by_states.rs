@@ -1,4 +1,5 @@
-//! Still lifes, oscillators and spaceships of the rules whose cells are bytes.
+//! Still lifes, oscillators and spaceships that are not listed cell by cell: those of the rules whose cells are bytes,
+//! and giants.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -7,7 +8,7 @@ use super::{Identity, Inquiry, Object};
 use crate::analysis::motion::Velocity;
 use crate::analysis::objects::kind_and_size;
 use crate::error::Result;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Point};
 use crate::pattern::Pattern;
 use crate::quadtree::Operation;
 use crate::rule::Dynamics;
@@ -15,7 +16,7 @@ use crate::universe::Universe;
 
 /// What must agree before cells are compared with those of the start.
 pub struct Start {
-    population: BigUint,
+    population: u64,
     bounds: Bounds,
     dynamics: Dynamics,
 }
@@ -23,34 +24,46 @@ pub struct Start {
 impl Start {
     /// `None` if there are no cells.
     pub fn of(pattern: &Pattern) -> Option<Self> {
-        Some(Self { bounds: pattern.bounds()?, population: pattern.population(), dynamics: pattern.setting.dynamics() })
+        Some(Self {
+            bounds: pattern.bounds()?,
+            population: small(pattern.population()),
+            dynamics: pattern.setting.dynamics(),
+        })
     }
 }
 
-fn small(count: BigUint) -> u64 {
-    count.to_u64().expect("a flat engine counts in machine integers")
+/// A count of cells that fitted a flat engine, or have grown from such for a time that can be searched.
+pub fn small(count: BigUint) -> u64 {
+    count.to_u64().unwrap_or(u64::MAX)
 }
 
 impl Inquiry<'_, '_> {
     /// If the start is back, here or elsewhere, how fast it moves.
-    pub(super) fn return_to(&mut self, start: &Start, now: &Universe) -> Result<Option<Velocity>> {
+    pub(super) fn return_to(&mut self, start: &Start, now: &Universe, population: u64) -> Result<Option<Velocity>> {
         let can_be_period = self.time > 0 && !(start.dynamics.alternates() && self.time % 2 == 1);
-        if !can_be_period || now.population() != start.population {
+        if !can_be_period || population != start.population {
             return Ok(None);
         }
         let has_same_size = |now: &Bounds| (&now.width, &now.height) == (&start.bounds.width, &start.bounds.height);
-        let Some(bounds) = now.bounds().filter(has_same_size) else { return Ok(None) };
-        let dx = bounds.x - &start.bounds.x;
-        let dy = bounds.y - &start.bounds.y;
-        if start.dynamics.is_triangular() && dx.bit(0) != dy.bit(0) {
+        if !now.bounds().is_some_and(|now| has_same_size(&now)) {
             return Ok(None);
         }
-        let moved = self.pattern.cells.translated(&dx, &dy, self.options.max_memory, self.control)?;
-        let shift = dx.to_i64().zip(dy.to_i64()).expect("it has moved no faster than light");
-        Ok(moved.same_cells(&now.to_pattern()?.cells).then_some(Velocity { shift, period: self.time }))
+        let shift = self.shift_between(self.pattern, &now.to_pattern()?)?;
+        let keeps_its_triangles = |&(dx, dy): &Point| !start.dynamics.is_triangular() || (dx + dy) % 2 == 0;
+        Ok(shift.filter(keeps_its_triangles).map(|shift| Velocity { shift, period: self.time }))
     }
 
-    pub(super) fn describe_by_states(&mut self, velocity: Velocity) -> Result<Identity> {
+    /// How far the cells of `early` have moved, if those of `late` are the same but for that.
+    pub(super) fn shift_between(&mut self, early: &Pattern, late: &Pattern) -> Result<Option<Point>> {
+        let Some((from, to)) = early.bounds().zip(late.bounds()) else { return Ok(None) };
+        let dx = to.x - from.x;
+        let dy = to.y - from.y;
+        let moved = early.cells.translated(&dx, &dy, self.options.max_memory, self.control)?;
+        Ok(dx.to_i64().zip(dy.to_i64()).filter(|_| moved.same_cells(&late.cells)))
+    }
+
+    /// It measures one phase in every `interval`.
+    pub(super) fn describe_by_states(&mut self, velocity: Velocity, interval: u64) -> Result<Identity> {
         let Velocity { shift: displacement, period } = velocity;
         let limit = self.options.max_memory;
         let mut universe = Universe::with_options(self.pattern, self.options)?;
@@ -58,7 +71,12 @@ impl Inquiry<'_, '_> {
         let mut min_population = u64::MAX;
         let mut max_population = 0;
         let mut changes = 0;
-        for _ in 0..period {
+        let phases = period.div_ceil(interval);
+        for phase in 0..phases {
+            if phase > 0 && interval > 1 {
+                self.control.aside(|control| universe.advance_with(interval - 1, control))?;
+                before = universe.to_pattern()?.cells;
+            }
             self.control.aside(|control| universe.advance_with(1u8, control))?;
             let after = universe.to_pattern()?.cells;
             let population = small(after.live.population());
@@ -70,7 +88,10 @@ impl Inquiry<'_, '_> {
             before = after;
         }
         let apgcode = format!("ov_{}", kind_and_size(velocity, min_population as usize));
-        let heat = changes as f64 / period as f64;
-        Ok(Object { period, displacement, min_population, max_population, heat, apgcode, name: None }.into_identity())
+        let heat = changes as f64 / phases as f64;
+        let is_sampled = interval > 1;
+        let object =
+            Object { period, displacement, min_population, max_population, heat, apgcode, name: None, is_sampled };
+        Ok(object.into_identity())
     }
 }

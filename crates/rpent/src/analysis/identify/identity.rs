@@ -31,7 +31,7 @@ pub enum Identity {
         census: BTreeMap<String, u64>,
     },
     /// On a board or a bounded grid, it falls into a cycle. So it may on the plane, under a rule with more states or a
-    /// longer range.
+    /// longer range, and there it may also turn into one giant spaceship.
     #[non_exhaustive]
     Repeats {
         /// The generations until the first state that recurs.
@@ -40,6 +40,8 @@ pub enum Identity {
         population: u64,
         /// The length of the cycle.
         period: u64,
+        /// How far it moves in one period, which is nowhere unless it has become a giant spaceship.
+        displacement: (i64, i64),
     },
     /// It stays where it is, and makes spaceships for ever.
     Gun(Source),
@@ -50,7 +52,21 @@ pub enum Identity {
     Unknown {
         /// The generations that were run.
         searched: u64,
+        /// How the population seemed to grow in them, if that fits a simple law. This is not proved.
+        growth_estimate: Option<GrowthEstimate>,
     },
+    /// It ends as several guns or puffers that go different ways.
+    Sources(Vec<Source>),
+}
+
+/// A law that a growing population has kept to so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GrowthEstimate {
+    /// In proportion to the time, as a gun's or a puffer's does.
+    Linear,
+    /// With the square of the time, as a breeder's or an explosion's does.
+    Quadratic,
 }
 
 /// A still life, an oscillator or a spaceship.
@@ -72,6 +88,9 @@ pub struct Object {
     pub apgcode: String,
     /// What it is called, if it is well known and the rule is Conway's.
     pub name: Option<&'static str>,
+    /// Whether the populations and the heat come from only some of its phases, as they do if going through all would
+    /// take minutes. Its period and displacement are proved all the same.
+    pub is_sampled: bool,
 }
 
 impl Object {
@@ -96,6 +115,8 @@ pub struct Source {
     pub growth: f64,
     /// The objects that one period adds.
     pub emits: BTreeMap<String, u64>,
+    /// Whether it is a puffer that makes nothing but spaceships.
+    pub is_rake: bool,
 }
 
 impl Identity {
@@ -106,7 +127,7 @@ impl Identity {
             Self::Dies { lifespan } | Self::Settles { lifespan, .. } | Self::Repeats { lifespan, .. } => {
                 Some(*lifespan)
             }
-            Self::Gun(_) | Self::Puffer(_) | Self::Unknown { .. } => None,
+            Self::Gun(_) | Self::Puffer(_) | Self::Sources(_) | Self::Unknown { .. } => None,
         }
     }
 }

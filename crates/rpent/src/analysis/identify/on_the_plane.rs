@@ -1,5 +1,6 @@
 //! On the plane, the answer is a return to the start, or a proof that the population has suggested.
 
+use super::by_hashing::{Giant, Hashing};
 use super::{DEFAULT_LIMIT, Identity, Inquiry, Object, Source};
 use crate::analysis::cycle::Placed;
 use crate::analysis::growth::Growth;
@@ -10,18 +11,16 @@ use crate::analysis::objects::Namer;
 use crate::analysis::runner::Runner;
 use crate::analysis::settle::Settled;
 use crate::analysis::shape;
-use crate::analysis::trend::Trend;
 use crate::engine::Work;
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::options::Engine;
 
-/// The repeated changes in population that make a proof worth attempting.
-const EVIDENCE: usize = 24;
-/// The work, for each live cell, of a failed proof of either kind, and of spelling one phase as an apgcode.
-const SETTLING_PROOF_WORK: Work = 2000;
-const GROWTH_PROOF_WORK: Work = 10_000;
+/// The work, for each live cell, of a failed proof, and of spelling one phase as an apgcode.
+const PROOF_WORK: Work = 2000;
 const NAMING_WORK: Work = 200;
+/// About this many phases of a giant are measured.
+const SAMPLED_PHASES: u64 = 32;
 
 impl Inquiry<'_, '_> {
     pub(super) fn on_the_plane(&mut self) -> Result<Option<Identity>> {
@@ -30,7 +29,7 @@ impl Inquiry<'_, '_> {
         let start_bounds = shape::bounds(&start);
         let mut lab = Lab::for_pattern(self.pattern, self.options)?;
         let mut runner = Runner::new(&lab.kernel, lab.starts_odd, self.options.max_memory / 2);
-        let mut trend = Trend::new(EVIDENCE);
+        let mut hashing = Hashing::new();
         runner.load(&start, self.control)?;
         loop {
             let population = runner.tiles.live_cells();
@@ -40,28 +39,15 @@ impl Inquiry<'_, '_> {
             if let Some(velocity) = runner.return_of(&start, start_bounds, population) {
                 return self.describe_object(&start, velocity, &mut lab).map(Some);
             }
-            // The lab starts every run at the parity of the start.
-            let can_prove =
-                population <= lab::most_cells(self.options) as u64 && lab.kernel.transition.can_be_period(self.time);
-            match trend.push(population, can_prove) {
-                Some(repeat) if repeat.growth == 0 => {
-                    let cells = runner.cells(self.control)?;
-                    if let Some(cycles) = lab.prove_settled(&cells, trend.longest_period(repeat.lag), self.control)? {
-                        let settled = Settled { cycles, time: self.time };
-                        return self.describe_settled(&start, &settled, &trend, &mut lab).map(Some);
-                    }
-                    runner.spend(SETTLING_PROOF_WORK * population, self.control)?;
-                }
-                Some(repeat) if repeat.growth > 0 => {
-                    if let Some(growth) = lab.prove_growth(&runner.cells(self.control)?, repeat.lag, self.control)? {
-                        return self.describe_growth(&growth, &mut lab).map(Some);
-                    }
-                    runner.spend(GROWTH_PROOF_WORK * population, self.control)?;
-                }
-                _ => {}
+            if let Some(identity) = self.try_proofs(&start, population, &mut runner, &mut lab)? {
+                return Ok(Some(identity));
+            }
+            if let Some(giant) = self.search_by_hashing(&mut hashing, runner.work())? {
+                return self.describe_giant(&start, giant, &runner, &mut lab).map(Some);
             }
             if self.time >= self.limit.generations || runner.work() >= self.limit.work {
-                return Ok(None);
+                let giant = hashing.last_resort;
+                return giant.map(|giant| self.describe_giant(&start, giant, &runner, &mut lab)).transpose();
             }
             runner.advance(1, self.control)?;
             self.time += 1;
@@ -69,26 +55,57 @@ impl Inquiry<'_, '_> {
         }
     }
 
-    fn describe_growth(&mut self, growth: &Growth, lab: &mut Lab) -> Result<Identity> {
-        let mean_population = |placed: &Placed| placed.cycle.cells_in_all() as f64 / placed.cycle.phases.len() as f64;
-        let source = Source {
-            period: growth.velocity.period,
-            displacement: growth.velocity.shift,
-            growth: growth.product.iter().map(mean_population).sum(),
-            emits: lab.count_objects(&growth.product, self.control)?,
-        };
-        Ok(if growth.velocity.is_zero() { Identity::Gun(source) } else { Identity::Puffer(source) })
-    }
-
-    fn describe_settled(
+    /// Notes the population, and attempts whichever proof it suggests.
+    fn try_proofs(
         &mut self,
         start: &[Point],
-        settled: &Settled,
-        trend: &Trend,
+        population: u64,
+        runner: &mut Runner,
         lab: &mut Lab,
-    ) -> Result<Identity> {
-        let lifespan =
-            settled.lifespan((0, start), settled.not_before(&trend.samples, 1), &mut lab.runner, self.control)?;
+    ) -> Result<Option<Identity>> {
+        // The lab starts every run at the parity of the start.
+        let can_prove =
+            population <= lab::most_cells(self.options) as u64 && lab.kernel.transition.can_be_period(self.time);
+        if let Some(lag) = self.trend.push(population, can_prove) {
+            let cells = runner.cells(self.control)?;
+            if let Some(cycles) = lab.prove_settled(&cells, self.trend.longest_period(lag), self.control)? {
+                return self.describe_settled(start, &Settled { cycles, time: self.time }, lab).map(Some);
+            }
+            runner.spend(PROOF_WORK * population, self.control)?;
+        }
+        if can_prove && let Some(period) = self.trend.growth_period(1) {
+            let work_before = lab.runner.total_work();
+            if let Some(growth) = lab.prove_growth(&runner.cells(self.control)?, period, self.control)? {
+                return self.describe_growth(&growth, lab).map(Some);
+            }
+            runner.spend(PROOF_WORK * population + (lab.runner.total_work() - work_before), self.control)?;
+        }
+        Ok(None)
+    }
+
+    fn describe_growth(&mut self, growth: &Growth, lab: &mut Lab) -> Result<Identity> {
+        let mean_population = |placed: &Placed| placed.cycle.cells_in_all() as f64 / placed.cycle.phases.len() as f64;
+        let mut sources = Vec::new();
+        for core in &growth.cores {
+            sources.push(Source {
+                period: core.velocity.period,
+                displacement: core.velocity.shift,
+                growth: core.product.iter().map(mean_population).sum(),
+                emits: lab.count_objects(&core.product, self.control)?,
+                is_rake: core.is_rake(),
+            });
+        }
+        sources.sort_by_key(|source| (source.period, source.displacement));
+        Ok(match <[Source; 1]>::try_from(sources) {
+            Ok([source]) if source.displacement == (0, 0) => Identity::Gun(source),
+            Ok([source]) => Identity::Puffer(source),
+            Err(sources) => Identity::Sources(sources),
+        })
+    }
+
+    fn describe_settled(&mut self, start: &[Point], settled: &Settled, lab: &mut Lab) -> Result<Identity> {
+        let not_before = settled.not_before(&self.trend.samples, 1);
+        let lifespan = settled.lifespan((0, start), not_before, &mut lab.runner, self.control)?;
         if lifespan == 0
             && let Some(velocity) = common_velocity(&settled.cycles)
         {
@@ -96,6 +113,21 @@ impl Inquiry<'_, '_> {
         }
         let census = lab.count_objects(&settled.cycles, self.control)?;
         Ok(Identity::Settles { lifespan, population: settled.population_at(lifespan), census })
+    }
+
+    /// The `runner` has shown what a generation costs.
+    fn describe_giant(&mut self, start: &[Point], giant: Giant, runner: &Runner, lab: &mut Lab) -> Result<Identity> {
+        let Giant { velocity, lifespan, population } = giant;
+        let Velocity { shift: displacement, period } = velocity;
+        if lifespan > 0 {
+            return Ok(Identity::Repeats { lifespan, population, period, displacement });
+        }
+        if (runner.work() / self.time.max(1)).saturating_mul(period) <= self.limit.measuring_work {
+            return self.describe_object(start, velocity, lab);
+        }
+        self.options = self.options.engine(Engine::HashLife);
+        // An odd interval does not fall in with the periods of its parts.
+        self.describe_by_states(velocity, (period / SAMPLED_PHASES) | 1)
     }
 
     fn describe_object(&mut self, start: &[Point], velocity: Velocity, lab: &mut Lab) -> Result<Identity> {
@@ -109,7 +141,9 @@ impl Inquiry<'_, '_> {
             let population = lab.runner.tiles.live_cells();
             min_population = min_population.min(population);
             max_population = max_population.max(population);
-            if lab.runner.tiles.extent().is_some_and(|bounds| Namer::wants(lab, time, bounds)) {
+            if namer.could_improve(population)
+                && lab.runner.tiles.extent().is_some_and(|bounds| Namer::wants(lab, time, bounds))
+            {
                 namer.offer(lab, &lab.runner.cells(self.control)?);
                 lab.runner.spend(NAMING_WORK * population, self.control)?;
             }
@@ -119,7 +153,9 @@ impl Inquiry<'_, '_> {
         let apgcode = namer.finish(velocity, start.len());
         let name = common_name(&apgcode).filter(|_| self.pattern.rule().is_life());
         let heat = changes as f64 / period as f64;
-        Ok(Object { period, displacement, min_population, max_population, heat, apgcode, name }.into_identity())
+        let object =
+            Object { period, displacement, min_population, max_population, heat, apgcode, name, is_sampled: false };
+        Ok(object.into_identity())
     }
 }
 

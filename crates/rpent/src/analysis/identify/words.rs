@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use num_integer::Integer;
-
-use super::identity::{Identity, Object};
+use super::identity::{GrowthEstimate, Identity, Object, Source};
 use crate::analysis::names::common_name;
+use crate::analysis::speed::speed;
 use crate::rule::Rule;
 
 impl Identity {
@@ -17,17 +16,14 @@ impl Identity {
     }
 }
 
-/// A speed as the field writes it: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6`.
-pub fn speed((dx, dy): (i64, i64), period: u64) -> String {
-    let far = dx.unsigned_abs().max(dy.unsigned_abs());
-    let near = dx.unsigned_abs().min(dy.unsigned_abs());
-    if near != 0 && near != far {
-        return format!("({far},{near})c/{period}");
+/// `linear` or `quadratic`.
+impl fmt::Display for GrowthEstimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Linear => "linear",
+            Self::Quadratic => "quadratic",
+        })
     }
-    let common = far.gcd(&period);
-    let unless_one = |number: u64, prefix: &str| if number == 1 { String::new() } else { format!("{prefix}{number}") };
-    let direction = if near == 0 { "orthogonal" } else { "diagonal" };
-    format!("{}c{} {direction}", unless_one(far / common, ""), unless_one(period / common, "/"))
 }
 
 struct Description<'a> {
@@ -58,6 +54,22 @@ impl Description<'_> {
             None => write!(f, "\n{count:>7}  {code}"),
         })
     }
+
+    fn source(&self, f: &mut fmt::Formatter<'_>, source: &Source) -> fmt::Result {
+        let only_product = source.emits.keys().next().filter(|_| source.emits.len() == 1);
+        let Source { period, displacement, .. } = *source;
+        write!(f, "period-{period} ")?;
+        match only_product.and_then(|code| self.name(code)) {
+            _ if displacement != (0, 0) => {
+                let kind = if source.is_rake { "rake" } else { "puffer" };
+                write!(f, "{kind}, moving at {}", speed(displacement, period))
+            }
+            Some(name) => write!(f, "{name} gun"),
+            None => write!(f, "gun"),
+        }?;
+        write!(f, "\neach period adds {} cells:", rounded(source.growth))?;
+        self.list(f, &source.emits)
+    }
 }
 
 impl fmt::Display for Description<'_> {
@@ -81,21 +93,14 @@ impl fmt::Display for Description<'_> {
                 if most > least {
                     write!(f, " to {most}")?;
                 }
-                write!(f, "\nheat          {}\napgcode       {}", rounded(object.heat), object.apgcode)
+                let caveat = if object.is_sampled { " (in a sample of its phases)" } else { "" };
+                write!(f, "{caveat}\nheat          {}{caveat}", rounded(object.heat))?;
+                write!(f, "\napgcode       {}", object.apgcode)
             }
-            Identity::Gun(source) | Identity::Puffer(source) => {
-                let only_product =
-                    source.emits.keys().next().filter(|_| source.emits.len() == 1).and_then(|code| self.name(code));
-                write!(f, "period-{} ", source.period)?;
-                match (self.identity, only_product) {
-                    (Identity::Puffer(_), _) => {
-                        write!(f, "puffer, moving at {}", speed(source.displacement, source.period))
-                    }
-                    (_, Some(name)) => write!(f, "{name} gun"),
-                    _ => write!(f, "gun"),
-                }?;
-                write!(f, "\neach period adds {} cells:", rounded(source.growth))?;
-                self.list(f, &source.emits)
+            Identity::Gun(source) | Identity::Puffer(source) => self.source(f, source),
+            Identity::Sources(sources) => {
+                write!(f, "set of {} guns or puffers that go different ways", sources.len())?;
+                sources.iter().try_for_each(|source| writeln!(f, "\n").and_then(|()| self.source(f, source)))
             }
             Identity::Dies { lifespan: 0 } => write!(f, "empty"),
             Identity::Dies { lifespan } => write!(f, "dies after {}", generations(*lifespan)),
@@ -103,26 +108,24 @@ impl fmt::Display for Description<'_> {
                 write!(f, "settles after {}, with population {population}", generations(*lifespan))?;
                 self.list(f, census)
             }
-            Identity::Repeats { lifespan: 0, population, period: 1 } => {
+            Identity::Repeats { lifespan, population, period, displacement } if *displacement != (0, 0) => {
+                write!(f, "becomes a {} spaceship of period {period}", speed(*displacement, *period))?;
+                write!(f, " after {}, with population {population}", generations(*lifespan))
+            }
+            Identity::Repeats { lifespan: 0, population, period: 1, .. } => {
                 write!(f, "still life{place}, with population {population}")
             }
-            Identity::Repeats { lifespan, population, period: 1 } => {
+            Identity::Repeats { lifespan, population, period: 1, .. } => {
                 write!(f, "becomes a still life{place} after {}, with population {population}", generations(*lifespan))
             }
-            Identity::Repeats { lifespan, population, period } => {
+            Identity::Repeats { lifespan, population, period, .. } => {
                 write!(f, "repeats with period {period} after {}, with population {population}", generations(*lifespan))
             }
-            Identity::Unknown { searched } if !self.is_binary => {
-                write!(f, "not shown to repeat within {}", generations(*searched))
+            Identity::Unknown { searched, growth_estimate } => {
+                let verdict = if self.is_binary { "not settled" } else { "not shown to repeat" };
+                write!(f, "{verdict} within {}", generations(*searched))?;
+                growth_estimate.map_or(Ok(()), |law| write!(f, "\nestimate, not proved: its growth is {law}"))
             }
-            Identity::Unknown { searched } => write!(f, "not settled within {}", generations(*searched)),
         }
     }
-}
-
-#[test]
-fn speeds_are_written_as_the_field_writes_them() {
-    let speeds = [((1, -1), 4), ((-2, 0), 4), ((0, 2), 5), ((-1, 2), 6), ((1, 0), 1)]
-        .map(|(shift, period)| speed(shift, period));
-    assert_eq!(speeds, ["c/4 diagonal", "c/2 orthogonal", "2c/5 orthogonal", "(2,1)c/6", "c orthogonal"]);
 }
