@@ -8,11 +8,12 @@
 """
 
 from ._arrays import Lifespans, lifespans, populations, step, trajectory
-from ._census import Census, census
+from ._census import Census, Grower, SoupIndex
 from ._check import Verdict, WrongCell, check
 from ._identity import Identity
 from ._native import VERSION as _VERSION
 from ._records import Bounds, Component, Difference, Match
+from ._soup_search import census
 from ._universe import Universe, patterns, soup
 
 __version__: str = _VERSION
@@ -22,7 +23,9 @@ __all__ = [
     "Census",
     "Component",
     "Difference",
+    "Grower",
     "Identity",
+    "SoupIndex",
     "Lifespans",
     "Match",
     "Universe",

@@ -25,6 +25,10 @@ def natural(value: SupportsIndex, name: str, bits: int | None = None) -> int:
     return number
 
 
+def seed_as_text(seed: int | str) -> str:
+    return seed if isinstance(seed, str) else str(natural(seed, "seed", 64))
+
+
 def as_array(cells: ArrayLike) -> NDArray[Any]:
     if np.ma.is_masked(cells):
         raise ValueError(f"cell {_first(np.ma.getmaskarray(np.asanyarray(cells)))} is masked; a cell is 0 or 1")

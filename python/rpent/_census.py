@@ -1,56 +1,123 @@
-"""Counting what random soups leave, on one machine or a Dask cluster."""
+"""What random soups have left."""
 
 from __future__ import annotations
 
 import json
-import secrets
-import sys
-from typing import TYPE_CHECKING
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 from . import _native
-from ._cells import natural
 
-if TYPE_CHECKING:
-    from distributed import Client, Future
 
-_BAR_WIDTH = 40
+class SoupIndex(int):
+    """The index of one of a census's soups. `rpent.soup(index.seed, index)` makes it, given the census's settings."""
+
+    seed: int | str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grower:
+    """One kind of gun or puffer in a census."""
+
+    kind: Literal["gun", "puffer"]
+    period: int
+    speed: str | None
+    rake: bool
+    """Whether it is a puffer that makes nothing but spaceships."""
+    count: int
+    sample: SoupIndex
+    """The first soup that had one."""
+
+
+def _seed(text: str) -> int | str:
+    return int(text) if text.isdigit() else text
 
 
 class Census:
-    """The objects left by numbered 16×16 soups. Make one with `census`, or from the text of `to_json`."""
+    """What numbered soups have left. Make one with `census` or `Census.load`, or from the text of `to_json`."""
 
-    seed: int
+    seed: int | str
+    """The first of its seeds."""
+    seeds: list[int | str]
+    """There are several only after a merge."""
     rule: str
     symmetry: str
+    size: tuple[int, int]
+    density: float
     soups: int
     """The number of soups counted."""
     objects: dict[str, int]
-    """The count of each apgcode, the commonest first."""
-    samples: dict[str, int]
+    """The count of each apgcode, the commonest first. The ash of a soup that grows is counted too."""
+    samples: dict[str, SoupIndex]
     """For each apgcode, the index of the first soup that left one."""
-    longest_lived: list[tuple[int, int]]
+    growing: list[Grower]
+    """The kinds of gun and puffer, the commonest first."""
+    longest_lived: list[tuple[SoupIndex, int]]
     """The index and lifespan of the ten longest-lived soups."""
     unsettled: int
-    """The number of soups that had not settled within their limit. Their objects are not counted."""
-    unsettled_soups: list[int]
+    """The number of soups that were not proved to settle or to grow. Their objects are not counted."""
+    unsettled_soups: list[SoupIndex]
     """The indexes of the first ten of those."""
 
     def __init__(self, json_text: str) -> None:
         self._text = _native.merge_censuses(json_text, [])
         stored = json.loads(self._text)
-        self.seed, self.rule, self.symmetry = int(stored["seed"]), stored["rule"], stored["symmetry"]
-        self.soups, self.unsettled = stored["soups"], stored["unsettled"]
+        self.seed = _seed(stored["seed"])
+        self.seeds = [self.seed, *map(_seed, stored.get("other_seeds", ()))]
+        self.rule = stored["rule"]
+        self.symmetry = stored["symmetry"]
+        self.size = tuple(stored.get("size", (16, 16)))
+        self.density = float(stored.get("density", 0.5))
+        self.soups = stored["soups"]
         self.objects = dict(sorted(stored["census"].items(), key=lambda item: -item[1]))
-        self.samples = {code: int(index) for code, index in stored["samples"].items()}
-        self.longest_lived = [(int(one["index"]), int(one["lifespan"])) for one in stored["longest"]]
-        self.unsettled_soups = [int(index) for index in stored["unsettled_soups"]]
+        self.samples = {code: self._index(soup) for code, soup in stored["samples"].items()}
+        self.growing = [
+            Grower(
+                kind=one["kind"],
+                period=int(one["period"]),
+                speed=one["speed"],
+                rake=one["rake"],
+                count=one["count"],
+                sample=self._index(one["sample"]),
+            )
+            for one in sorted(stored.get("growing", ()), key=lambda one: -one["count"])
+        ]
+        self.longest_lived = [(self._index(one["index"]), int(one["lifespan"])) for one in stored["longest"]]
+        self.unsettled = stored["unsettled"]
+        self.unsettled_soups = [self._index(soup) for soup in stored["unsettled_soups"]]
+
+    def _index(self, stored: str) -> SoupIndex:
+        seed, _, number = stored.rpartition(":")
+        index = SoupIndex(number)
+        index.seed = _seed(seed) if seed else self.seed
+        return index
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Census:
+        """Reads the file that `census` or `rpent census -o` keeps."""
+        return Census(_native.load_census(path))
+
+    @cached_property
+    def speeds(self) -> dict[str, str]:
+        """The speed of each kind of spaceship, by apgcode."""
+        return _native.census_speeds(self._text)
 
     def to_json(self) -> str:
         """The census as `rpent census --json` prints it."""
         return self._text
 
+    def to_text(self, *, rare_first: bool = False) -> str:
+        """The tables that `rpent census` prints."""
+        return _native.census_table(self._text, rare_first)
+
+    def to_html(self, *, rare_first: bool = False) -> str:
+        """The same as one web page, with a picture of each object."""
+        return _native.census_page(self._text, rare_first)
+
     def merge(self, *others: Census) -> Census:
-        """The sum of censuses of different soups of one seed, rule and symmetry."""
+        """The sum of censuses of different soups. Their seeds may differ, but not their other settings."""
         return Census(_native.merge_censuses(self._text, [other._text for other in others]))
 
     def __eq__(self, other: object) -> bool:
@@ -60,61 +127,5 @@ class Census:
         return Census, (self._text,)
 
     def __repr__(self) -> str:
-        return f"<rpent.Census of {self.soups} soups of seed {self.seed}: {sum(self.objects.values())} objects>"
-
-
-def _count_on_worker(soups: range, seed: int, rule: str, symmetry: str) -> str:
-    # Dask runs as many tasks as a worker has threads.
-    return _native.count_soups(soups.start, soups.stop, seed, rule, symmetry, 1)
-
-
-def census(
-    soups: int,
-    seed: int | None = None,
-    client: Client | None = None,
-    *,
-    start: int = 0,
-    rule: str = "B3/S23",
-    symmetry: str = "C1",
-    threads: int | None = None,
-    progress: bool = True,
-) -> Census:
-    """Runs `soups` random soups, numbered from `start`, to stability, and counts what they leave.
-
-    It runs on local threads or, given a `dask.distributed` client, on that cluster, with a
-    `progress` bar on standard error. The result is the same either way. Without a `seed` a fresh one is drawn.
-    """
-    seed = secrets.randbits(64) if seed is None else natural(seed, "seed", 64)
-    every = range(natural(start, "start"), natural(start + natural(soups, "soups"), "start + soups", 63))
-    if client is None:
-        return Census(_native.count_soups(every.start, every.stop, seed, rule, symmetry, threads))
-
-    # A bad rule or symmetry should fail here, and not once for each task.
-    nothing = _native.count_soups(0, 0, seed, rule, symmetry, 1)
-    # Tasks are short enough to lose with a worker, and few enough for the scheduler.
-    size = max(min(len(every) // 64, 100_000), len(every) // 20_000, 100)
-    ranges = [every[first : first + size] for first in range(0, len(every), size)]
-    futures = client.map(_count_on_worker, ranges, seed=seed, rule=rule, symmetry=symmetry, pure=False)
-    try:
-        parts = _gather(futures, progress)
-    except BaseException:
-        # After Ctrl-C the traceback still holds the futures, and so would keep their tasks.
-        client.cancel(futures)
-        raise
-    return Census(_native.merge_censuses(nothing, parts))
-
-
-def _gather(futures: list[Future[str]], progress: bool) -> list[str]:
-    """The results as they come. Progress goes to standard error, so that it stays out of a pipe."""
-    import distributed
-
-    parts: list[str] = []
-    shown = None
-    for _, part in distributed.as_completed(futures, with_results=True):
-        parts.append(part)
-        percent = 100 * len(parts) // len(futures)
-        if progress and percent != shown:
-            bar = "#" * (_BAR_WIDTH * percent // 100)
-            print(f"\r[{bar:{_BAR_WIDTH}}] {percent}%", end="\n" if percent == 100 else "", file=sys.stderr, flush=True)
-            shown = percent
-    return parts
+        seeds = f"seed {self.seed}" if len(self.seeds) == 1 else f"{len(self.seeds)} seeds"
+        return f"<rpent.Census of {self.soups} soups of {seeds}: {sum(self.objects.values())} objects>"

@@ -1,8 +1,10 @@
 """What a pattern turned out to be."""
 
+from __future__ import annotations
+
 import json
 from dataclasses import dataclass, field, fields
-from typing import Literal
+from typing import Any, Literal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,7 +14,7 @@ class Identity:
     `str()` gives it in words. Objects in `census` and `emits` are counted by apgcode.
     """
 
-    kind: Literal["still_life", "oscillator", "spaceship", "dies", "settles", "gun", "puffer", "unknown"]
+    kind: Literal["still_life", "oscillator", "spaceship", "dies", "settles", "gun", "puffer", "sources", "unknown"]
     description: str = field(repr=False)
     period: int | None = None
     displacement: tuple[int, int] | None = None
@@ -28,6 +30,14 @@ class Identity:
     emits: dict[str, int] | None = None
     growth: float | None = None
     searched: int | None = None
+    rake: bool | None = None
+    """Whether a puffer makes nothing but spaceships."""
+    sources: list[Identity] | None = None
+    """The guns and puffers, where several go different ways."""
+    sampled: bool | None = None
+    """True if the populations and the heat of a giant come from only some of its phases."""
+    growth_estimate: Literal["linear", "quadratic"] | None = None
+    """How an unknown pattern seemed to grow. This alone is not proved."""
 
     def __str__(self) -> str:
         return self.description
@@ -38,7 +48,14 @@ class Identity:
 
 
 def from_native(text: str, description: str) -> Identity:
-    found = json.loads(text)
+    return _from_fields(json.loads(text), description)
+
+
+def _from_fields(found: dict[str, Any], description: str) -> Identity:
+    if "sources" in found:
+        # Each has a paragraph, after the one that counts them.
+        paragraphs = description.split("\n\n")[1:]
+        found["sources"] = list(map(_from_fields, found["sources"], paragraphs))
     for name in found.keys() & {"period", "min_population", "max_population", "lifespan", "population", "searched"}:
         found[name] = int(found[name])
     if "displacement" in found:

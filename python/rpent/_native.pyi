@@ -1,5 +1,5 @@
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, final
 
 import numpy as np
@@ -9,7 +9,11 @@ __all__ = [
     "Batch",
     "most_states",
     "start_gpu",
-    "count_soups",
+    "Search",
+    "census_page",
+    "census_speeds",
+    "census_table",
+    "load_census",
     "merge_censuses",
     "Pattern",
     "Universe",
@@ -25,6 +29,27 @@ _Object = tuple[_Corners, list[_Point], str | None, str | None, int | None, _Poi
 _Path = str | os.PathLike[str]
 
 VERSION: str
+
+@final
+class Search:
+    def __new__(
+        cls,
+        seed: str | None,
+        rule: str,
+        symmetry: str,
+        size: tuple[int, int] | None,
+        density: float | None,
+        path: _Path | None,
+        random: int,
+    ) -> Search: ...
+    def seed(self) -> str: ...
+    def to_json(self) -> str: ...
+    def missing(self, start: int, end: int) -> list[tuple[int, int]]: ...
+    def run(
+        self, start: int, end: int, threads: int | None, timeout: float | None, tell: Callable[[str], None]
+    ) -> None: ...
+    def add(self, part: str) -> list[str]: ...
+    def save(self) -> None: ...
 
 @final
 class Batch:
@@ -102,6 +127,11 @@ class Universe:
 def most_states(rules: list[str], lookup: Mapping[str, Any]) -> int: ...
 def start_gpu() -> list[str]: ...
 def builtins() -> list[tuple[str, str]]: ...
-def soup(seed: int, index: int, size: tuple[int, int], density: float, symmetry: str, is_board: bool) -> bytes: ...
-def count_soups(start: int, end: int, seed: int, rule: str, symmetry: str, threads: int | None) -> str: ...
+def soup(
+    seed: str, index: int | None, size: tuple[int, int], density: float, symmetry: str, is_board: bool
+) -> bytes: ...
+def census_page(text: str, is_rare_first: bool) -> str: ...
+def census_speeds(text: str) -> dict[str, str]: ...
+def census_table(text: str, is_rare_first: bool) -> str: ...
+def load_census(path: _Path) -> str: ...
 def merge_censuses(first: str, others: list[str]) -> str: ...

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine, _identity, _native
-from ._cells import as_array, as_coords, flat_bytes, natural, warn_all
+from ._cells import as_array, as_coords, flat_bytes, natural, seed_as_text, warn_all
 from ._lookup import Folders, Lookup, lookup
 from ._records import Bounds as Bounds  # Pickles look for it here.
 from ._search import Searching, Source
@@ -422,9 +422,16 @@ def patterns() -> dict[str, str]:
     return dict(_native.builtins())
 
 
+class _NoIndex(int):
+    """A zero that was not given."""
+
+
+_NO_INDEX = _NoIndex()
+
+
 def soup(
-    seed: int,
-    index: int = 0,
+    seed: int | str,
+    index: int = _NO_INDEX,
     *,
     size: tuple[int, int] = (16, 16),
     density: float = 0.5,
@@ -434,10 +441,11 @@ def soup(
 ) -> Universe:
     """A random pattern of `(width, height)`, the same on every machine. By default it is soup `index` of a `census`.
 
+    A `seed` that is a text gives Catagolue's soups. Without an `index` it may be a soup's whole name, as "k_abc12" is.
+
     As a `board` it has dead edges, and its array has that size even if its outer rows are empty.
     """
     width, height = size
-    text = _native.soup(
-        natural(seed, "seed", 64), natural(index, "index", 64), (width, height), density, symmetry, board
-    )
+    given_index = None if index is _NO_INDEX else natural(index, "index", 64)
+    text = _native.soup(seed_as_text(seed), given_index, (width, height), density, symmetry, board)
     return Universe(text, rule=rule)

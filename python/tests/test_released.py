@@ -27,6 +27,8 @@ def test_a_released_call_still_works(name):
     parameters = inspect.signature(member).parameters.values()
     now = [[one.name, one.kind.name, None if one.default is one.empty else repr(one.default)] for one in parameters]
     then = SIGNATURES[name]
+    # A parameter that had to be given may have gained a default.
+    now = [[*one[:2], None] if [*one[:2], None] in then else one for one in now]
     positional = [one for one in then if one[1] != "KEYWORD_ONLY"]
     assert now[: len(positional)] == positional
     assert all(one in now for one in then)

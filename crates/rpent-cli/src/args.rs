@@ -153,9 +153,21 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 }
 
 /// A count that fits 64 bits, in any of the ways that generations are written.
+pub const SYMMETRY_HELP: &str = "C1 (none); C2, C4, D2, D4 or D8 within the soup; or Catagolue's C2_1, C2_2, C2_4, C4_1, \
+    C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4 [default: C1]";
+
 pub fn parse_u64(text: &str) -> Result<u64, String> {
     u64::try_from(rpent::parse_count(text).map_err(|error| error.to_string())?)
         .map_err(|_| "expected a number below 2^64".into())
+}
+
+pub fn parse_density(text: &str) -> Result<f64, String> {
+    let density =
+        text.strip_suffix('%').map_or(text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
+    density
+        .ok()
+        .filter(|density| (0.0..=1.0).contains(density))
+        .ok_or_else(|| "expected a number from 0 to 1, or a percentage".into())
 }
 
 /// `WxH`, or one number for a square.

@@ -1,8 +1,9 @@
 //! Shows how a long run is going, and says early if it will take hours.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
 use num_traits::ToPrimitive;
 use rpent::{BigUint, Progress};
 
@@ -13,6 +14,14 @@ const REFRESH: Duration = Duration::from_millis(100);
 /// The pace is measured from the end of the quiet start until this time.
 const FORECAST_AT: Duration = Duration::from_millis(2000);
 
+/// The foot of the terminal, where the bar is drawn. Off a terminal nothing is.
+static FOOT: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Writes a line to standard error without breaking up the bar.
+pub fn say_above_meter(line: &str) {
+    FOOT.suspend(|| say(line));
+}
+
 pub struct Meter {
     unit: &'static str,
     started: Instant,
@@ -21,6 +30,7 @@ pub struct Meter {
     first_reading: Option<(Duration, f64)>,
     /// The run has no time limit, and has not been warned about.
     may_forecast: bool,
+    is_endless: bool,
 }
 
 fn as_f64(number: &BigUint) -> f64 {
@@ -29,7 +39,22 @@ fn as_f64(number: &BigUint) -> f64 {
 
 impl Meter {
     pub fn new(unit: &'static str, may_forecast: bool) -> Self {
-        Self { unit, started: Instant::now(), next_update: QUIET_START, bar: None, first_reading: None, may_forecast }
+        let started = Instant::now();
+        Self {
+            unit,
+            started,
+            next_update: QUIET_START,
+            bar: None,
+            first_reading: None,
+            may_forecast,
+            is_endless: false,
+        }
+    }
+
+    pub fn endless(unit: &'static str) -> Self {
+        let mut meter = Self::new(unit, false);
+        meter.is_endless = true;
+        meter
     }
 
     pub fn update(&mut self, progress: &Progress) {
@@ -38,15 +63,15 @@ impl Meter {
             return;
         }
         self.next_update = elapsed + REFRESH;
-        // The bar draws only on a terminal.
         let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{elapsed:>3} {bar:24} {wide_msg}")
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
-            ProgressBar::new(1000).with_style(style)
+            let template = if self.is_endless { "{elapsed:>3} {wide_msg}" } else { "{elapsed:>3} {bar:24} {wide_msg}" };
+            let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+            FOOT.add(ProgressBar::new(1000).with_style(style))
         });
         let done = as_f64(&progress.done);
         let total = as_f64(&progress.total);
-        bar.set_message(format!("{} of {} {}", progress.done, progress.total, self.unit));
+        let of_total = if self.is_endless { String::new() } else { format!(" of {}", progress.total) };
+        bar.set_message(format!("{}{of_total} {}", progress.done, self.unit));
         bar.set_position((1000.0 * done / total) as u64);
 
         let (then, done_then) = *self.first_reading.get_or_insert((elapsed, done));
@@ -64,9 +89,9 @@ impl Meter {
             } else {
                 format!("{years:.0e} years")
             };
-            bar.suspend(|| {
-                say(format_args!("note: at this pace the run will take about {left}; --timeout or Ctrl-C stops it"))
-            });
+            say_above_meter(&format!(
+                "note: at this pace the run will take about {left}; --timeout or Ctrl-C stops it"
+            ));
         }
     }
 }

@@ -40,7 +40,15 @@ impl Session {
 
     /// The signals and the time limit, with a progress bar that counts in `unit`.
     pub fn control(&self, unit: &'static str) -> Control<'static> {
-        let mut meter = Meter::new(unit, self.watchdog.deadline.is_none());
+        self.metered(Meter::new(unit, self.watchdog.deadline.is_none()))
+    }
+
+    /// The same for work that has no end, and so only a count.
+    pub fn endless_control(&self, unit: &'static str) -> Control<'static> {
+        self.metered(Meter::endless(unit))
+    }
+
+    fn metered(&self, mut meter: Meter) -> Control<'static> {
         self.quiet_control().on_progress(move |progress| meter.update(progress))
     }
 
@@ -156,11 +164,9 @@ impl Space {
     }
 }
 
-/// The user's seed, or a fresh one, which is shown so that the run can be repeated.
-pub fn seed_or_fresh(seed: Option<u64>) -> Outcome<u64> {
-    let fresh = || getrandom::u64().inspect(|seed| say(format_args!("seed {seed}")));
-    seed.map_or_else(fresh, Ok)
-        .map_err(|error| Failure::new(BAD_INPUT, format!("cannot draw a seed ({error}); give --seed")))
+/// For a fresh seed.
+pub fn random_number() -> Outcome<u64> {
+    getrandom::u64().map_err(|error| Failure::new(BAD_INPUT, format!("cannot draw a seed ({error})")))
 }
 
 /// Whether its rule was given as a History or Super rule, of which only the live cells are kept.

@@ -1,5 +1,6 @@
 //! Errors, signals and settings, between Python and Rust.
 
+use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -48,6 +49,15 @@ pub fn detached<T: Send>(
     timeout: Option<f64>,
     work: impl FnOnce(&mut Control) -> rpent::Result<T> + Send,
 ) -> PyResult<T> {
+    detached_with_callbacks(py, timeout, |control, _| work(control))
+}
+
+/// The same for work that calls back into Python. It is given a function for what that raises, which stops it too.
+pub fn detached_with_callbacks<T: Send>(
+    py: Python,
+    timeout: Option<f64>,
+    work: impl FnOnce(&mut Control, &dyn Fn(PyErr)) -> rpent::Result<T> + Send,
+) -> PyResult<T> {
     let timeout = timeout
         .map(Duration::try_from_secs_f64)
         .transpose()
@@ -55,21 +65,23 @@ pub fn detached<T: Send>(
     py.detach(|| {
         let cancel = CancelHandle::new();
         let mut checked = Instant::now();
-        let mut signal = None;
+        let exception = Cell::new(None);
+        let stop = |raised: PyErr| {
+            exception.set(Some(raised));
+            cancel.cancel();
+        };
         let mut control =
             Control::new().cancel_on(&cancel).timeout(timeout.unwrap_or(Duration::MAX)).on_progress(|_| {
                 if checked.elapsed() >= SIGNAL_INTERVAL {
                     checked = Instant::now();
                     // A daemon thread may outlive the interpreter.
                     if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
-                        signal = Some(raised);
-                        cancel.cancel();
+                        stop(raised);
                     }
                 }
             });
-        let result = work(&mut control);
-        drop(control);
-        signal.map_or_else(|| result.map_err(raise), Err)
+        let result = work(&mut control, &stop);
+        exception.take().map_or_else(|| result.map_err(raise), Err)
     })
 }
 

@@ -13,7 +13,7 @@ mod _native {
     #[pymodule_export]
     use crate::bridge::{most_states, start_gpu};
     #[pymodule_export]
-    use crate::census::{count_soups, merge_censuses};
+    use crate::census::{Search, census_page, census_speeds, census_table, load_census, merge_censuses};
     #[pymodule_export]
     use crate::pattern::Pattern;
     #[pymodule_export]

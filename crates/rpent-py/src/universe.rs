@@ -354,15 +354,16 @@ pub fn builtins() -> Vec<(&'static str, &'static str)> {
 #[pyfunction]
 pub fn soup(
     py: Python,
-    seed: u64,
-    index: u64,
+    seed: &str,
+    index: Option<u64>,
     size: (u64, u64),
     density: f64,
     symmetry: &str,
     is_board: bool,
 ) -> PyResult<Vec<u8>> {
     detached(py, None, |control| {
-        let soup = Soup::new(seed).index(index).size(size.0, size.1).density(density).symmetry(symmetry.parse()?);
+        let soup = Soup::from_seed(seed.parse()?).size(size.0, size.1).density(density).symmetry(symmetry.parse()?);
+        let soup = index.map_or(soup, |index| soup.index(index));
         let mut text = Vec::new();
         if is_board {
             soup.board()?.write_with(Format::Json, &mut text, control)?;

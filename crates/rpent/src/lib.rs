@@ -9,7 +9,7 @@
 //! | edit cells and advance them, by one generation or by 10^30 | [`Universe`] |
 //! | draw each frame of a game | [`Universe::draw`] |
 //! | advance many small boards at once | [`Batch`] |
-//! | search random soups | [`Soup`], [`Census`] |
+//! | search random soups | [`Soup`], [`Census`], `Search` |
 //! | draw a PNG, an SVG or a GIF | `Picture` |
 //! | limit, watch or cancel long work | [`Options`], [`Control`] |
 //! | learn how it works | [`guide`] |
@@ -80,14 +80,19 @@ mod output_file;
 mod render;
 
 #[cfg(feature = "files")]
+mod census_file;
+#[cfg(feature = "files")]
 mod files;
+
+#[cfg(feature = "files")]
+mod search;
 
 #[doc = include_str!("../guide.md")]
 pub mod guide {}
 
 pub use analysis::{
-    Census, Component, Components, Difference, Explanation, GrowthEstimate, Identity, Match, Matches, Mistake, Object,
-    Sighting, Soup, Source, Symmetry, Verdict, Watcher, WrongCell, common_name,
+    Census, Component, Components, Difference, Explanation, Grower, GrowerSighting, GrowthEstimate, Identity, Match,
+    Matches, Mistake, Object, Report, Seed, Sighting, Soup, Source, Symmetry, Verdict, Watcher, WrongCell, common_name,
 };
 pub use batch::{Batch, Lifespan};
 pub use control::{CancelHandle, Control, Progress};
@@ -105,5 +110,7 @@ pub use pattern::{Edit, Pattern};
 #[cfg(feature = "render")]
 pub use render::Picture;
 pub use rule::Rule;
+#[cfg(feature = "files")]
+pub use search::{Search, SearchPlan};
 pub use topology::Edges;
 pub use universe::{Universe, Viewport};

@@ -36,6 +36,10 @@ pub const SPELLED_BYTES: u64 = 600 << 20;
 /// Generations that are searched for a repeat. Products of two periods must fit in a machine integer.
 pub const SEARCHED_GENERATIONS: u64 = 1 << 30;
 
+/// Bytes in a census file.
+#[cfg(feature = "files")]
+pub const CENSUS_BYTES: u64 = 256 << 20;
+
 /// The range of a Larger than Life rule, as in Golly.
 pub const RANGE: i64 = 500;
 

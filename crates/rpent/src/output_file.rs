@@ -21,7 +21,7 @@ const MOST_LINKS: usize = 40;
 pub fn write_file(path: impl AsRef<Path>, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let path = path.as_ref();
     let fill = |file: &File| -> Result<()> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+        if is_gzip(path) {
             let mut out = BufWriter::with_capacity(BUFFER, GzEncoder::new(file, Compression::default()));
             contents(&mut out)?;
             out.into_inner().map_err(io::Error::from)?.finish()?;
@@ -60,6 +60,10 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
 pub fn is_stream(path: impl AsRef<Path>) -> bool {
     let path = path.as_ref();
     descriptor(path).is_some() || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+pub(crate) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
 fn writing(path: &Path, error: Error) -> Error {

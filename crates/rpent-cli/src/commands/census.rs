@@ -1,49 +1,70 @@
 //! `rpent census`
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use encoding_rs_io::DecodeReaderBytes;
-use rpent::{Reader, Rule, Symmetry};
+use rpent::{Control, Reader, Search, SearchPlan, Seed, Symmetry};
 
-use crate::args::{Limits, parse_u64};
+use crate::args::{Limits, SYMMETRY_HELP, parse_density, parse_sides, parse_u64};
 use crate::failure::{BAD_INPUT, BAD_USAGE, Failure, Outcome, printable, say};
-use crate::output;
-use crate::session::{Session, seed_or_fresh};
-
-const LARGEST_FILE: u64 = 256 << 20;
+use crate::output::{self, Output};
+use crate::progress::say_above_meter;
+use crate::session::{Session, random_number};
 
 #[derive(Args)]
 pub struct Census {
-    /// The number of 16x16 soups to run
-    #[arg(long, value_name = "N", value_parser = parse_u64, required_unless_present = "merge")]
+    /// The number of soups to count [default: until it is stopped]
+    #[arg(long, value_name = "N", value_parser = parse_u64, required_unless_present_any = ["merge", "output", "seed"])]
     soups: Option<u64>,
 
     /// The index of the first soup
     #[arg(long, value_name = "I", value_parser = parse_u64, default_value = "0")]
     start: u64,
 
-    /// C1 (none), C2, C4, D2, D4 or D8
-    #[arg(long, default_value = "C1")]
-    symmetry: Symmetry,
+    /// A 64-bit number, or a Catagolue seed such as k_abc [default: a fresh one, shown on standard error]
+    #[arg(long)]
+    seed: Option<Seed>,
 
-    /// A 64-bit number [default: a fresh one, shown on standard error]
-    #[arg(long, value_parser = parse_u64)]
-    seed: Option<u64>,
+    #[arg(long, help = SYMMETRY_HELP)]
+    symmetry: Option<Symmetry>,
 
-    /// The rule
-    #[arg(long, default_value = "B3/S23")]
-    rule: String,
+    /// The size of a soup in cells [default: 16x16]
+    #[arg(long, value_name = "WxH", value_parser = parse_sides)]
+    size: Option<(u32, u32)>,
 
-    /// Add up censuses that were saved with --json
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["soups", "start", "symmetry", "seed", "rule"])]
+    /// The chance that a cell is alive: 0.3 or 30% [default: 0.5]
+    #[arg(long, value_name = "P", value_parser = parse_density)]
+    density: Option<f64>,
+
+    /// The rule [default: B3/S23]
+    #[arg(long)]
+    rule: Option<String>,
+
+    /// Keep the census in this file, as JSON, saving every few seconds. If the file is there, go on from it, with its
+    /// settings
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Add up censuses that were saved with -o or --json, or show one
+    #[arg(
+        long,
+        value_name = "FILE",
+        num_args = 1..,
+        conflicts_with_all = ["soups", "start", "seed", "symmetry", "size", "density", "rule"],
+    )]
     merge: Vec<PathBuf>,
 
     /// Print one JSON object, which --merge reads
     #[arg(long)]
     json: bool,
+
+    /// List the rarest objects first
+    #[arg(long)]
+    rare_first: bool,
+
+    /// Also write the report as a web page, with a picture of each object
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 
     #[command(flatten)]
     limits: Limits,
@@ -51,81 +72,94 @@ pub struct Census {
 
 impl Census {
     pub fn execute(self) -> Outcome {
-        let report = |census: &rpent::Census| if self.json { census.to_json() } else { table(census) };
         if self.limits.forces_engine() && !self.limits.forces_tiles() {
             say("warning: a census always runs on the tiles, so --engine is ignored");
         }
-        if let [first, others @ ..] = &self.merge[..] {
-            let mut census = read(first)?;
-            for path in others {
-                census.merge(&read(path)?).map_err(|error| in_file(path, error))?;
-            }
-            return output::print(report(&census));
+        if self.output.as_deref().is_some_and(is_page) {
+            return Err(Failure::new(BAD_USAGE, "-o keeps the census as JSON; --html writes a page"));
         }
-        let end = self
-            .start
-            .checked_add(self.soups.unwrap_or(0))
-            .ok_or_else(|| Failure::new(BAD_USAGE, "soups are numbered below 2^64"))?;
+        let is_census =
+            |path: &Path| Some(path) == self.output.as_deref() || (path.is_file() && rpent::Census::load(path).is_ok());
+        if self.html.as_deref().is_some_and(is_census) {
+            return Err(Failure::new(BAD_USAGE, "--html would write its page over a census"));
+        }
+        let page = self.html.as_deref().map(|path| Output::check(Some(path))).transpose()?;
+        match &self.merge[..] {
+            [] => self.search(page),
+            [first, others @ ..] => {
+                let mut census = rpent::Census::load(first)?;
+                for path in others {
+                    let in_file = |error| Failure::new(BAD_INPUT, format!("{}: {error}", printable(path.display())));
+                    census.merge(&rpent::Census::load(path)?).map_err(in_file)?;
+                }
+                self.output.iter().try_for_each(|path| census.save(path))?;
+                self.report(&census, page, &Session::start(&self.limits))
+            }
+        }
+    }
+
+    fn search(&self, page: Option<Output>) -> Outcome {
+        let end = self.soups.map_or(Some(u64::MAX), |soups| self.start.checked_add(soups));
+        let soups = self.start..end.ok_or_else(|| Failure::new(BAD_USAGE, "soups are numbered below 2^64"))?;
         let session = Session::start(&self.limits);
-        let rule = Reader::new().find_rule(&self.rule)?;
-        let mut census = rpent::Census::new(seed_or_fresh(self.seed)?, &rule, self.symmetry)?;
-        let counted = census.count_with(self.start..end, session.options, &mut session.control("soups"));
-        session.print(report(&census))?;
+        let mut search = Search::start(self.plan()?, random_number()?)?;
+        self.introduce(&search);
+        let mut control =
+            if self.soups.is_some() { session.control("soups") } else { session.endless_control("soups") };
+        let counted = search.run(soups.clone(), session.options, &mut control, say_above_meter);
+        drop(control);
+        self.report(search.census(), page, &session)?;
         counted.map_err(|error| {
-            let next = self.start + census.soups();
-            let message = format!(
-                "error: stopped after {} soups: {error}; --start {next} --soups {} counts the rest",
-                census.soups(),
-                end - next
-            );
-            Failure { message, ..error.into() }
+            let stopped = format!("error: stopped after {} soups: {error}", search.census().soups());
+            let failure = Failure::from(error);
+            let next = search.missing(soups.clone()).first().map_or(soups.end, |gap| gap.start);
+            let advice = match (&self.output, self.soups) {
+                (Some(_), _) if failure.is_stop() => "; it is saved, and the same command goes on".to_owned(),
+                (Some(_), _) => String::new(),
+                (None, Some(_)) => format!("; --start {next} --soups {} counts the rest", soups.end - next),
+                (None, None) => format!("; --start {next} goes on"),
+            };
+            Failure { message: stopped + &advice, ..failure }
         })
     }
-}
 
-fn in_file(path: &Path, error: impl std::fmt::Display) -> Failure {
-    Failure::new(BAD_INPUT, format!("{}: {error}", printable(path.display())))
-}
-
-fn read(path: &Path) -> Outcome<rpent::Census> {
-    let mut text = String::new();
-    File::open(path)
-        .and_then(|file| DecodeReaderBytes::new(file).take(LARGEST_FILE + 1).read_to_string(&mut text))
-        .map_err(|error| in_file(path, error))?;
-    if text.len() as u64 > LARGEST_FILE {
-        return Err(in_file(path, format_args!("a census file may have at most {} MiB", LARGEST_FILE >> 20)));
+    fn plan(&self) -> Outcome<SearchPlan> {
+        let mut plan = SearchPlan::default();
+        plan.seed = self.seed;
+        plan.rule = self.rule.as_deref().map(|rule| Reader::new().find_rule(rule)).transpose()?;
+        plan.symmetry = self.symmetry;
+        plan.size = self.size.map(|(width, height)| (width.into(), height.into()));
+        plan.density = self.density;
+        plan.file.clone_from(&self.output);
+        Ok(plan)
     }
-    rpent::Census::from_json(&text).map_err(|error| in_file(path, error))
+
+    /// Says what the command line does not show.
+    fn introduce(&self, search: &Search) {
+        let census = search.census();
+        let seed = search.seed();
+        if self.seed.is_none() {
+            say(format_args!("seed {seed}"));
+        }
+        match (census.soups(), census.seeds().len()) {
+            (0, _) => {}
+            (soups, 1) => say(format_args!("going on from {soups} soups")),
+            (soups, seeds) => say(format_args!("going on from {soups} soups, with seed {seed} as one of {seeds}")),
+        }
+        if self.soups.is_none() && self.output.is_none() {
+            say("note: this runs until it is stopped; -o FILE would save it as it goes");
+        }
+    }
+
+    fn report(&self, census: &rpent::Census, page: Option<Output>, session: &Session) -> Outcome {
+        let report = census.report().rare_first(self.rare_first);
+        // The page is also written after a stop, so a stop must not end it.
+        let written =
+            page.map_or(Ok(()), |page| page.write(session, |out| report.write_html(out, &mut Control::new())));
+        session.print(if self.json { census.to_json() } else { report.to_string() }).and(written)
+    }
 }
 
-fn table(census: &rpent::Census) -> String {
-    let objects = census.objects();
-    let total: u128 = objects.iter().map(|object| u128::from(object.count)).sum();
-    let seed = census.seed();
-    let rule = census.rule();
-    let symmetry = census.symmetry();
-    let mut lines = vec![
-        format!("{} soups of seed {seed} ({rule}, {symmetry}) left {total} objects", census.soups()),
-        format!("\n{:>10} {:>8} {:>10}  object", "count", "share", "first soup"),
-    ];
-    lines.extend(objects.iter().map(|object| {
-        let name = rpent::common_name(object.apgcode).filter(|_| rule.is_life());
-        let what = name.map_or(object.apgcode.to_owned(), |name| format!("{name} ({})", object.apgcode));
-        format!(
-            "{:>10} {:>7.3}% {:>10}  {what}",
-            object.count,
-            100.0 * object.count as f64 / total as f64,
-            object.sample
-        )
-    }));
-    lines.push(format!("\n{:>10} {:>10}", "lifespan", "soup"));
-    lines.extend(census.longest_lived().iter().map(|(index, lifespan)| format!("{lifespan:>10} {index:>10}")));
-    if census.unsettled() > 0 {
-        let first: Vec<String> = census.unsettled_soups().iter().map(u64::to_string).collect();
-        lines.push(format!("\nunsettled at their limit: {} (first: {})", census.unsettled(), first.join(", ")));
-    }
-    let symmetry = if symmetry == Symmetry::C1 { String::new() } else { format!(" --symmetry {symmetry}") };
-    let rule = if *rule == Rule::life() { String::new() } else { format!(" --rule {rule}") };
-    lines.push(format!("\nTo make a soup again: rpent soup --seed {seed}{symmetry}{rule} --index SOUP"));
-    lines.join("\n")
+fn is_page(path: &Path) -> bool {
+    ["html", "htm"].contains(&&*output::extension(path))
 }

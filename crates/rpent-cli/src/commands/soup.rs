@@ -1,11 +1,13 @@
 //! `rpent soup`
 
 use clap::Args;
-use rpent::{Control, Format, Rule, Symmetry, Universe};
+use rpent::{Control, Format, Rule, Seed, Symmetry, Universe};
 
-use crate::args::{Destination, Limits, Space, parse_sides, parse_u64};
-use crate::failure::{Outcome, warn_all};
-use crate::session::{GRACE, Session, seed_or_fresh};
+use crate::args::{Destination, Limits, SYMMETRY_HELP, Space, parse_density, parse_sides, parse_u64};
+use crate::failure::{Outcome, say, warn_all};
+use crate::session::{GRACE, Session, random_number};
+
+const SIDE: u64 = 16;
 
 #[derive(Args)]
 pub struct Soup {
@@ -17,32 +19,23 @@ pub struct Soup {
     #[arg(long, value_name = "P", value_parser = parse_density, default_value = "0.5")]
     density: f64,
 
-    /// C1 (none), C2, C4, D2, D4 or D8
-    #[arg(long, default_value = "C1")]
-    symmetry: Symmetry,
+    #[arg(long, help = SYMMETRY_HELP)]
+    symmetry: Option<Symmetry>,
 
-    /// A 64-bit number [default: a fresh one, shown on standard error]
-    #[arg(long, value_parser = parse_u64)]
-    seed: Option<u64>,
+    /// A 64-bit number, a Catagolue seed such as k_abc, or a Catagolue soup's name such as k_abc12 [default: a fresh
+    /// one, shown on standard error]
+    #[arg(long)]
+    seed: Option<Seed>,
 
-    /// Which soup of that seed, as a census numbers them
-    #[arg(long, value_name = "I", value_parser = parse_u64, default_value = "0")]
-    index: u64,
+    /// Which soup of that seed, as a census numbers them [default: 0]
+    #[arg(long, value_name = "I", value_parser = parse_u64)]
+    index: Option<u64>,
 
     #[command(flatten)]
     space: Space,
 
     #[command(flatten)]
     destination: Destination,
-}
-
-fn parse_density(text: &str) -> Result<f64, String> {
-    let density =
-        text.strip_suffix('%').map_or(text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
-    density
-        .ok()
-        .filter(|density| (0.0..=1.0).contains(density))
-        .ok_or_else(|| "expected a number from 0 to 1, or a percentage".into())
 }
 
 impl Soup {
@@ -52,11 +45,17 @@ impl Soup {
         let rule = self.space.rule()?.unwrap_or_default();
         let (width, height) = match self.size {
             Some((width, height)) => (width.into(), height.into()),
+            // Catagolue's soups have one size.
+            None if self.seed.is_some_and(|seed| seed.number().is_none()) => (SIDE, SIDE),
             None => usual_size(&rule)?,
         };
         let session = Session::start(&Limits::default());
-        let soup = rpent::Soup::new(seed_or_fresh(self.seed)?).index(self.index).size(width, height);
-        let soup = soup.density(self.density).symmetry(self.symmetry);
+        let soup =
+            rpent::Soup::new(0).size(width, height).density(self.density).symmetry(self.symmetry.unwrap_or_default());
+        let fresh =
+            || random_number().map(|random| soup.fresh_seed(random)).inspect(|seed| say(format_args!("seed {seed}")));
+        let soup = soup.seed(self.seed.map_or_else(fresh, Ok)?);
+        let soup = self.index.map_or(soup, |index| soup.index(index));
         let make = || match format.is_board() {
             true => soup.board()?.with_rule(&rule),
             false => soup.pattern_with(&rule, &mut Control::new()),
@@ -69,7 +68,6 @@ impl Soup {
 
 /// The size of a census's soups, or of the rule's grid where that is smaller.
 fn usual_size(rule: &Rule) -> Outcome<(u64, u64)> {
-    const SIDE: u64 = 16;
     let grid = Universe::new(rule).to_pattern()?.grid();
     Ok(grid.map_or((SIDE, SIDE), |grid| (grid.width.min(SIDE), grid.height.min(SIDE))))
 }

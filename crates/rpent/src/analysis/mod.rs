@@ -29,6 +29,8 @@ mod settle;
 mod growth;
 mod split;
 
+mod grower;
+
 mod census;
 mod explain;
 mod identify;
@@ -39,14 +41,17 @@ mod check;
 mod find;
 
 pub use apgcode::{apgcode_of, contradicts_prefix};
-pub use census::{Census, Sighting};
+#[cfg(feature = "render")]
+pub(crate) use census::Row;
+pub use census::{Census, GrowerSighting, Report, Sighting};
 pub use check::{Difference, Mistake, Verdict, WrongCell};
 pub use explain::Explanation;
 pub use find::{Match, Matches};
 #[cfg(feature = "render")]
 pub use focus::Focus;
+pub use grower::Grower;
 pub use identify::{GrowthEstimate, Identity, Object, Source};
 pub use names::common_name;
-pub use soup::{Soup, Symmetry};
+pub use soup::{Seed, Soup, Symmetry};
 pub use split::{Component, Components};
 pub use watcher::Watcher;

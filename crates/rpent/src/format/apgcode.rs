@@ -40,7 +40,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
 }
 
 /// The live cells, or the offset of a fault and its cause.
-fn decode(code: &str) -> std::result::Result<Vec<(i64, i64)>, (usize, &'static str)> {
+pub fn decode(code: &str) -> std::result::Result<Vec<(i64, i64)>, (usize, &'static str)> {
     let value = |(at, c): (usize, char)| match DIGITS.iter().position(|&digit| char::from(digit) == c) {
         Some(value) => Ok(value as i64),
         None if c == '_' => Err((at, "this apgcode has more than two states")),

@@ -1,5 +1,6 @@
 //! Pictures of patterns: PNG, SVG and GIF.
 
+mod census_page;
 mod counter;
 mod film;
 mod gif;

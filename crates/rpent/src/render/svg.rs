@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::pattern::Pattern;
 
 /// Labels have no control characters, so only markup needs escaping.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 

@@ -2,11 +2,12 @@
 //!
 //! A soup alone keeps too few tiles awake to fill a vector, so several run at once, far apart on one plane.
 
-use std::cmp::Reverse;
-
 use super::INTERVAL;
 use super::ships::Ships;
-use super::tally::Tally;
+use super::tally::{Sample, Seen, Tally};
+use crate::analysis::cycle::Placed;
+use crate::analysis::grower::Grower;
+use crate::analysis::growth::Growth;
 use crate::analysis::lab::Lab;
 use crate::analysis::runner::Runner;
 use crate::analysis::settle::Settled;
@@ -16,7 +17,7 @@ use crate::control::Control;
 use crate::engine::Work;
 use crate::engine::tiles::TileSummary;
 use crate::error::{ErrorKind, Result};
-use crate::geometry::{Point, Rect, ones};
+use crate::geometry::{Point, Rect};
 use crate::kernel::Kernel;
 
 /// A soup is unsettled if it has not been proved settled within both of these: generations, and its
@@ -24,6 +25,10 @@ use crate::kernel::Kernel;
 /// sum stops an explosive soup early, and still lets 3,000 cells live for over 60,000 generations.
 const MOST_GENERATIONS: u64 = 120_000;
 const MOST_CELL_GENERATIONS: u64 = 200_000_000;
+/// A large soup leaves more ash, so it is allowed that sum for each area of this many cells.
+const AREA_PER_ALLOWANCE: u64 = 256 * 256;
+/// The longest side of a soup, copies and all.
+pub const LONGEST_SIDE: u64 = 4096;
 /// Proofs look for periods of several times a repeat of the population. One that is sampled is
 /// already several times too long, so it is divided by this first.
 const SAMPLING_SLACK: u64 = 3;
@@ -39,7 +44,7 @@ const PLOTS: usize = 12;
 const ENOUGH_VISITS: usize = 128;
 /// The side of a soup's plot. Light from its middle does not reach the border before the soup is given up.
 const PLOT_SIDE: i64 = 1 << 18;
-const _: () = assert!(2 * MOST_GENERATIONS + 1024 < PLOT_SIDE as u64);
+const _: () = assert!(2 * (MOST_GENERATIONS + LONGEST_SIDE) + 1024 < PLOT_SIDE as u64);
 /// The generations between two searches for ships that have left a soup.
 const SHIP_INTERVAL: u64 = 3 * INTERVAL;
 
@@ -101,6 +106,7 @@ impl Plot {
 enum Verdict {
     Running,
     Settled(Settled),
+    Grows(Growth),
     Unsettled,
 }
 
@@ -111,34 +117,35 @@ pub struct Counter {
     /// Soups to start before any new one.
     restarts: Vec<u64>,
     pub tally: Tally,
-    /// The longest-lived soups of earlier rounds.
-    pub longest_so_far: Vec<(Reverse<u64>, u64)>,
+    /// Earlier rounds have kept enough soups that lived this long.
+    pub least_kept_lifespan: u64,
+    /// The seed and the settings of the soups.
+    soup: Soup,
+    most_cell_generations: u64,
 }
 
 impl Counter {
-    pub fn new(kernel: &Kernel, limit: usize) -> Self {
+    pub fn new(soup: Soup, kernel: &Kernel, limit: usize) -> Self {
+        let Rect { width, height, .. } = soup.frame();
         Self {
             lab: Lab::new(kernel.clone(), false, limit),
             runner: Runner::new(kernel, false, limit),
             plots: (0..PLOTS).map(Plot::new).collect(),
             restarts: Vec::new(),
             tally: Tally::default(),
-            longest_so_far: Vec::new(),
+            least_kept_lifespan: 0,
+            soup,
+            most_cell_generations: MOST_CELL_GENERATIONS * (width * height).div_ceil(AREA_PER_ALLOWANCE),
         }
     }
 
     /// Adds soups to the tally until `next` has no more. It is told the work since it was last called.
-    pub fn count(
-        &mut self,
-        soup: Soup,
-        mut next: impl FnMut(Work) -> Option<u64>,
-        control: &mut Control,
-    ) -> Result<()> {
+    pub fn count(&mut self, mut next: impl FnMut(Work) -> Option<u64>, control: &mut Control) -> Result<()> {
         self.runner.load(&[], control)?;
         let mut reported = 0;
         loop {
             let mut next = |work: Work| next(work - std::mem::replace(&mut reported, work));
-            match self.run_interval(soup, &mut next, control) {
+            match self.run_interval(&mut next, control) {
                 Ok(true) => {}
                 Ok(false) => return Ok(()),
                 // Each soup may still fit alone.
@@ -154,16 +161,11 @@ impl Counter {
     }
 
     /// Starts soups, samples them all, and advances those that go on. It returns false if there were none.
-    fn run_interval(
-        &mut self,
-        soup: Soup,
-        next: &mut impl FnMut(Work) -> Option<u64>,
-        control: &mut Control,
-    ) -> Result<bool> {
+    fn run_interval(&mut self, next: &mut impl FnMut(Work) -> Option<u64>, control: &mut Control) -> Result<bool> {
         let mut running = self.plots.iter().filter(|plot| plot.index.is_some()).count();
         while running < self.plots.len() && (running == 0 || self.runner.tiles.visits() < ENOUGH_VISITS) {
             let Some(index) = self.restarts.pop().or_else(|| next(self.runner.work())) else { break };
-            self.start(soup, index, control)?;
+            self.start(index, control)?;
             running += 1;
         }
         if running == 0 {
@@ -173,10 +175,12 @@ impl Counter {
         self.runner.tiles.summarise(|tile| self.plots[(tile.square.x / PLOT_SIDE) as usize].tiles.push(tile));
         for plot in 0..self.plots.len() {
             let Some(index) = self.plots[plot].index else { continue };
+            let soup = Sample { seed: self.soup.seed, index };
             match self.sample(plot, control)? {
                 Verdict::Running => continue,
-                Verdict::Settled(settled) => self.count_ash(plot, &settled, index, control)?,
-                Verdict::Unsettled => self.tally.add_unsettled(index),
+                Verdict::Settled(settled) => self.count_settled(plot, &settled, soup, control)?,
+                Verdict::Grows(growth) => self.count_growth(&growth, soup, control)?,
+                Verdict::Unsettled => self.tally.add_unsettled(1, &[soup]),
             }
             self.plots[plot].index = None;
             self.runner.tiles.clear_isolated(self.plots[plot].rect);
@@ -185,7 +189,7 @@ impl Counter {
         Ok(true)
     }
 
-    fn start(&mut self, soup: Soup, index: u64, control: &mut Control) -> Result<()> {
+    fn start(&mut self, index: u64, control: &mut Control) -> Result<()> {
         let plot = self.plots.iter_mut().find(|plot| plot.index.is_none()).expect("a plot is free");
         plot.index = Some(index);
         plot.started = self.runner.time;
@@ -193,14 +197,14 @@ impl Counter {
         plot.cell_generations = 0;
         plot.ships = Ships::default();
         let left = plot.rect.x + PLOT_SIDE / 2;
-        let rows = (PLOT_SIDE / 2..).zip(soup.index(index).columns(control)?);
-        let cells: Vec<Point> = rows.flat_map(|(y, row)| ones(row).map(move |x| (left + i64::from(x), y))).collect();
+        let mut cells = self.soup.index(index).cells(control)?;
+        cells.iter_mut().for_each(|cell| *cell = (left + cell.0, PLOT_SIDE / 2 + cell.1));
         self.runner.toggle(&cells)?;
         plot.snapshots = vec![(0, cells)];
         self.runner.spend(SOUP_WORK, control)
     }
 
-    /// Takes a soup's population, and tries a proof if that repeats. Otherwise it sees to the soup's ships.
+    /// Takes a soup's population, and tries a proof if that is regular. Otherwise it sees to the soup's ships.
     fn sample(&mut self, plot: usize, control: &mut Control) -> Result<Verdict> {
         let Self { lab, runner, .. } = self;
         let plot = &mut self.plots[plot];
@@ -217,10 +221,18 @@ impl Counter {
             }
             runner.spend(PROOF_WORK * longest * population, control)?;
         }
-        if age + INTERVAL > MOST_GENERATIONS || plot.cell_generations > MOST_CELL_GENERATIONS {
+        if let Some(period) = plot.trend.growth_period(INTERVAL) {
+            let work_before = lab.runner.total_work();
+            let growth = lab.prove_growth(&plot.cells(runner, control)?, period, control)?;
+            runner.spend(lab.runner.total_work() - work_before, control)?;
+            if let Some(growth) = growth {
+                return Ok(Verdict::Grows(growth));
+            }
+        }
+        if age + INTERVAL > MOST_GENERATIONS || plot.cell_generations > self.most_cell_generations {
             return Ok(Verdict::Unsettled);
         }
-        let is_contender = age > 0 && Tally::could_keep(&self.longest_so_far, age + SNAPSHOT_INTERVAL);
+        let is_contender = age > 0 && age + SNAPSHOT_INTERVAL >= self.least_kept_lifespan;
         if is_contender && age.is_multiple_of(SNAPSHOT_INTERVAL) && population <= MOST_SNAPSHOT_CELLS {
             plot.take_snapshot(runner, control)?;
         }
@@ -232,17 +244,30 @@ impl Counter {
     }
 
     /// If it fails, the tally is as it was.
-    fn count_ash(&mut self, plot: usize, settled: &Settled, index: u64, control: &mut Control) -> Result<()> {
-        let objects = settled.cycles.iter().map(|placed| self.lab.objects(&placed.cycle, control));
-        let objects = objects.collect::<Result<Vec<_>>>()?;
-        if Tally::could_keep(&self.longest_so_far, settled.time) && Tally::could_keep(&self.tally.longest, settled.time)
-        {
+    fn count_settled(&mut self, plot: usize, settled: &Settled, soup: Sample, control: &mut Control) -> Result<()> {
+        let mut lifespan = None;
+        if settled.time >= self.least_kept_lifespan.max(self.tally.least_kept_lifespan()) {
             let Plot { snapshots, trend, .. } = &self.plots[plot];
             let not_before = settled.not_before(&trend.samples, INTERVAL);
             let (age, cells) = snapshots.iter().rfind(|(age, _)| *age <= not_before).expect("the start is kept");
-            self.tally.add_lifespan(settled.lifespan((*age, cells), not_before, &mut self.lab.runner, control)?, index);
+            lifespan = Some(settled.lifespan((*age, cells), not_before, &mut self.lab.runner, control)?);
         }
-        objects.into_iter().flatten().for_each(|object| self.tally.add_objects(&object.apgcode, 1, index));
+        self.count_ash(&settled.cycles, soup, control)?;
+        lifespan.into_iter().for_each(|lifespan| self.tally.add_lifespan(lifespan, soup));
+        Ok(())
+    }
+
+    /// If it fails, the tally is as it was.
+    fn count_growth(&mut self, growth: &Growth, soup: Sample, control: &mut Control) -> Result<()> {
+        self.count_ash(&growth.ash, soup, control)?;
+        growth.cores.iter().for_each(|core| self.tally.add_growers(Grower::of(core), &Seen::once(soup)));
+        Ok(())
+    }
+
+    fn count_ash(&mut self, ash: &[Placed], soup: Sample, control: &mut Control) -> Result<()> {
+        let objects = ash.iter().map(|placed| self.lab.objects(&placed.cycle, control)).collect::<Result<Vec<_>>>()?;
+        let seen = Seen::once(soup);
+        objects.into_iter().flatten().for_each(|object| self.tally.add_objects(&object.apgcode, &seen));
         Ok(())
     }
 }
@@ -255,9 +280,9 @@ mod tests {
 
     /// The generation at which a soup that never settles is given up.
     fn given_up_at(rule: &Rule, soup: Soup) -> u64 {
-        let mut counter = Counter::new(&Kernel::new(rule.against_background().unwrap(), u32::MAX), usize::MAX);
+        let mut counter = Counter::new(soup, &Kernel::new(rule.against_background().unwrap(), u32::MAX), usize::MAX);
         let mut index = Some(0);
-        counter.count(soup, |_| index.take(), &mut Control::new()).unwrap();
+        counter.count(|_| index.take(), &mut Control::new()).unwrap();
         assert_eq!(counter.tally.unsettled, 1);
         counter.runner.time
     }
@@ -265,9 +290,10 @@ mod tests {
     #[test]
     fn soups_that_do_not_fit_together_are_run_again_one_at_a_time() {
         let count = |limit: usize| {
-            let mut counter = Counter::new(&Kernel::new(Rule::life().against_background().unwrap(), u32::MAX), limit);
+            let mut counter =
+                Counter::new(Soup::new(3), &Kernel::new(Rule::life().against_background().unwrap(), u32::MAX), limit);
             let mut soups = 0..60;
-            counter.count(Soup::new(3), |_| soups.next(), &mut Control::new()).unwrap();
+            counter.count(|_| soups.next(), &mut Control::new()).unwrap();
             counter
         };
         let limits = (1..10).rev().map(|tens_of_kilobytes| 10_000 * tens_of_kilobytes);

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::error::{Error, Result};
-
 /// The end of each range by its start. No two touch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ranges(BTreeMap<u64, u64>);
@@ -27,13 +25,24 @@ impl Ranges {
         self.0.range(..=index).next_back().is_some_and(|(_, &end)| index < end)
     }
 
-    pub fn refuse_overlap(&self, soups: &Range<u64>) -> Result<()> {
-        match self.last_before(soups.end).filter(|counted| !soups.is_empty() && counted.end > soups.start) {
-            Some(counted) => {
-                Err(Error::invalid(format!("soup {} would be counted twice", counted.start.max(soups.start))))
-            }
-            None => Ok(()),
+    /// One of `soups` that is here, if any is.
+    pub fn one_of(&self, soups: &Range<u64>) -> Option<u64> {
+        let counted = self.last_before(soups.end).filter(|counted| !soups.is_empty() && counted.end > soups.start)?;
+        Some(counted.start.max(soups.start))
+    }
+
+    /// The parts of `soups` that are not here.
+    #[cfg(feature = "files")]
+    pub fn missing(&self, soups: Range<u64>) -> Vec<Range<u64>> {
+        let mut next = self.last_before(soups.start).map_or(soups.start, |before| before.end.max(soups.start));
+        let mut gaps = Vec::new();
+        for (&start, &end) in self.0.range(soups.start..).take_while(|&(&start, _)| start < soups.end) {
+            gaps.push(next..start);
+            next = end;
         }
+        gaps.push(next..soups.end);
+        gaps.retain(|gap| !gap.is_empty());
+        gaps
     }
 
     /// Adds soups that do not overlap those here.

@@ -3,18 +3,51 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use crate::analysis::grower::Grower;
+use crate::analysis::soup::Seed;
+
 /// The longest-lived and the unsettled soups that are kept.
 pub const KEPT: usize = 10;
+
+/// One of the soups of a census.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sample {
+    pub seed: Seed,
+    pub index: u64,
+}
+
+/// How often something was seen, and the first soup that had it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seen {
+    pub count: u64,
+    pub first: Sample,
+}
+
+impl Seen {
+    pub fn once(first: Sample) -> Self {
+        Self { count: 1, first }
+    }
+
+    fn add(&mut self, more: &Self) {
+        self.count = self.count.saturating_add(more.count);
+        if more.first < self.first {
+            self.first = more.first;
+        }
+    }
+}
 
 /// Counts whose sum does not depend on the order of adding.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// For each apgcode, its count and the first soup that had it.
-    pub objects: BTreeMap<String, (u64, u64)>,
+    /// By apgcode.
+    pub objects: BTreeMap<String, Seen>,
+    pub growers: BTreeMap<Grower, Seen>,
     /// Lifespans and soups, the longest first.
-    pub longest: Vec<(Reverse<u64>, u64)>,
+    pub longest: Vec<(Reverse<u64>, Sample)>,
     pub unsettled: u64,
-    pub unsettled_soups: Vec<u64>,
+    pub unsettled_soups: Vec<Sample>,
+    /// The same soups, as the released interface lends them out.
+    pub unsettled_indexes: Vec<u64>,
 }
 
 fn keep_least<T: Ord>(kept: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
@@ -24,31 +57,37 @@ fn keep_least<T: Ord>(kept: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
 }
 
 impl Tally {
-    pub fn add_objects(&mut self, code: &str, count: u64, soup: u64) {
+    pub fn add_objects(&mut self, code: &str, seen: &Seen) {
         match self.objects.get_mut(code) {
-            Some(entry) => *entry = (entry.0.saturating_add(count), entry.1.min(soup)),
-            None => _ = self.objects.insert(code.to_owned(), (count, soup)),
+            Some(known) => known.add(seen),
+            None => _ = self.objects.insert(code.to_owned(), *seen),
         }
     }
 
-    /// Whether a soup that lived at most this long could be among the `longest`.
-    pub fn could_keep(longest: &[(Reverse<u64>, u64)], lifespan: u64) -> bool {
-        longest.get(KEPT - 1).is_none_or(|&(Reverse(shortest), _)| lifespan >= shortest)
+    pub fn add_growers(&mut self, grower: Grower, seen: &Seen) {
+        self.growers.entry(grower).and_modify(|known| known.add(seen)).or_insert(*seen);
     }
 
-    pub fn add_lifespan(&mut self, lifespan: u64, soup: u64) {
+    /// A soup that lived less long cannot be among the longest-lived.
+    pub fn least_kept_lifespan(&self) -> u64 {
+        self.longest.get(KEPT - 1).map_or(0, |&(Reverse(lifespan), _)| lifespan)
+    }
+
+    pub fn add_lifespan(&mut self, lifespan: u64, soup: Sample) {
         keep_least(&mut self.longest, [(Reverse(lifespan), soup)]);
     }
 
-    pub fn add_unsettled(&mut self, soup: u64) {
-        self.unsettled += 1;
-        keep_least(&mut self.unsettled_soups, [soup]);
+    /// Adds `count` soups, of which these are the first.
+    pub fn add_unsettled(&mut self, count: u64, first: &[Sample]) {
+        self.unsettled = self.unsettled.saturating_add(count);
+        keep_least(&mut self.unsettled_soups, first.iter().copied());
+        self.unsettled_indexes = self.unsettled_soups.iter().map(|soup| soup.index).collect();
     }
 
     pub fn add(&mut self, other: &Self) {
-        other.objects.iter().for_each(|(code, &(count, soup))| self.add_objects(code, count, soup));
+        other.objects.iter().for_each(|(code, seen)| self.add_objects(code, seen));
+        other.growers.iter().for_each(|(&grower, seen)| self.add_growers(grower, seen));
         keep_least(&mut self.longest, other.longest.iter().copied());
-        self.unsettled = self.unsettled.saturating_add(other.unsettled);
-        keep_least(&mut self.unsettled_soups, other.unsettled_soups.iter().copied());
+        self.add_unsettled(other.unsettled, &other.unsettled_soups);
     }
 }

@@ -168,7 +168,8 @@ impl Inquiry<'_, '_> {
         self.control.aside(|control| walker.universe.advance_with(generations, control))?;
         walker.age += generations;
         let fingerprint = walker.look()?;
-        let earlier = if is_babys_turn { ages.insert(fingerprint, walker.age) } else { ages.get(&fingerprint).copied() };
+        let earlier =
+            if is_babys_turn { ages.insert(fingerprint, walker.age) } else { ages.get(&fingerprint).copied() };
         let Some(age) = earlier.filter(|&age| age < walker.age) else { return Ok(None) };
         let then = self.after(first, age)?;
         let Some(shift) = self.shift_between(&then, &walker.universe.to_pattern()?)? else { return Ok(None) };

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::identity::{GrowthEstimate, Identity, Object, Source};
+use crate::analysis::grower::Grower;
 use crate::analysis::names::common_name;
 use crate::analysis::speed::speed;
 use crate::rule::Rule;
@@ -57,15 +58,10 @@ impl Description<'_> {
 
     fn source(&self, f: &mut fmt::Formatter<'_>, source: &Source) -> fmt::Result {
         let only_product = source.emits.keys().next().filter(|_| source.emits.len() == 1);
-        let Source { period, displacement, .. } = *source;
-        write!(f, "period-{period} ")?;
-        match only_product.and_then(|code| self.name(code)) {
-            _ if displacement != (0, 0) => {
-                let kind = if source.is_rake { "rake" } else { "puffer" };
-                write!(f, "{kind}, moving at {}", speed(displacement, period))
-            }
-            Some(name) => write!(f, "{name} gun"),
-            None => write!(f, "gun"),
+        let Source { period, displacement, is_rake, .. } = *source;
+        match only_product.and_then(|code| self.name(code)).filter(|_| displacement == (0, 0)) {
+            Some(name) => write!(f, "period-{period} {name} gun"),
+            None => write!(f, "{}", Grower { period, displacement, is_rake }),
         }?;
         write!(f, "\neach period adds {} cells:", rounded(source.growth))?;
         self.list(f, &source.emits)
