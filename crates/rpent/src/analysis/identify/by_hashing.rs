@@ -7,10 +7,12 @@
 use foldhash::HashMap;
 
 use super::by_states::small;
-use super::{DEFAULT_LIMIT, Inquiry, estimate};
+use super::{DEFAULT_LIMIT, Inquiry};
 use crate::analysis::motion::Velocity;
+use crate::analysis::runner::Runner;
 use crate::engine::Work;
 use crate::error::{ErrorKind, Result};
+use crate::geometry::Rect;
 use crate::options::Engine;
 use crate::pattern::Pattern;
 use crate::universe::Universe;
@@ -19,8 +21,12 @@ use crate::universe::Universe;
 /// this many times as far.
 const FIRST_SPAN: u64 = DEFAULT_LIMIT.hashed_generations;
 const SPAN_GROWTH: u64 = 4;
-/// Hashing takes turns with the plain search, and may do this many times its work.
-const WORK_SHARE: Work = 8;
+/// Hashing takes turns with the plain search. It may always do this much work, which is enough for a small pattern.
+const LEAST_WORK: Work = 1_000_000_000;
+/// A giant hardly changes in the few generations that the plain search gets through. While the population and the box
+/// are within one part in this of the start's, hashing may do this many times that search's work.
+const STEADY_PART: u64 = 10;
+const STEADY_SHARE: Work = 12;
 /// The memory limit is shared between the plain search, two walkers and a copy.
 const MEMORY_SHARES: usize = 4;
 /// The work of a fingerprint, for each node or tile.
@@ -41,6 +47,8 @@ pub struct Hashing {
     /// The plain search's work at which the next turn comes, if none has come by the default limit's generation.
     next_turn: Work,
     work: Work,
+    /// The width and the height of the start, added.
+    sides: u64,
     round: Option<Round>,
     /// A cycle that the plain search might describe better. It is the answer if that finds none.
     pub last_resort: Option<Giant>,
@@ -83,8 +91,14 @@ impl Walker {
 }
 
 impl Hashing {
-    pub fn new() -> Self {
-        Self { next_turn: DEFAULT_LIMIT.work, work: 0, round: None, last_resort: None }
+    pub fn new(start: Rect) -> Self {
+        Self {
+            next_turn: DEFAULT_LIMIT.work,
+            work: 0,
+            sides: start.width + start.height,
+            round: None,
+            last_resort: None,
+        }
     }
 
     fn end(&mut self) {
@@ -93,20 +107,24 @@ impl Hashing {
     }
 }
 
+fn is_near(now: u64, at_start: u64) -> bool {
+    now.abs_diff(at_start) <= at_start / STEADY_PART
+}
+
 impl Inquiry<'_, '_> {
-    /// Takes a turn, if the plain search has done enough `work` since the last one.
-    pub(super) fn search_by_hashing(&mut self, hashing: &mut Hashing, work: Work) -> Result<Option<Giant>> {
+    /// Takes a turn, if the plain search's `runner` has done enough work since the last one.
+    pub(super) fn search_by_hashing(&mut self, hashing: &mut Hashing, runner: &Runner) -> Result<Option<Giant>> {
+        let work = runner.work();
         let is_due = work >= hashing.next_turn || self.time == DEFAULT_LIMIT.generations;
         if !is_due || self.time >= self.limit.hashed_generations {
             return Ok(None);
         }
         hashing.next_turn = work.saturating_mul(2);
-        let populations = &self.trend.samples;
-        let is_dying_down = 2 * populations[populations.len() - 1] < populations[0];
-        if is_dying_down || estimate::growth(populations).is_some() {
-            return Ok(None);
-        }
-        while hashing.work < work.saturating_mul(WORK_SHARE) {
+        let Rect { width, height, .. } = runner.tiles.extent().unwrap_or_default();
+        let is_steady =
+            is_near(runner.tiles.live_cells(), self.trend.samples[0]) && is_near(width + height, hashing.sides);
+        let allowed = if is_steady { work.saturating_mul(STEADY_SHARE).max(LEAST_WORK) } else { LEAST_WORK };
+        while hashing.work < allowed {
             match self.go_on(hashing) {
                 Ok(None) => {}
                 // The plain search may need less.

@@ -19,8 +19,8 @@ use crate::options::Engine;
 /// The work, for each live cell, of a failed proof, and of spelling one phase as an apgcode.
 const PROOF_WORK: Work = 2000;
 const NAMING_WORK: Work = 200;
-/// About this many phases of a giant are measured.
-const SAMPLED_PHASES: u64 = 32;
+/// The phases that are measured, of a giant whose phases are too many to go through.
+const MOST_SAMPLED_PHASES: u64 = 32;
 
 impl Inquiry<'_, '_> {
     pub(super) fn on_the_plane(&mut self) -> Result<Option<Identity>> {
@@ -29,7 +29,7 @@ impl Inquiry<'_, '_> {
         let start_bounds = shape::bounds(&start);
         let mut lab = Lab::for_pattern(self.pattern, self.options)?;
         let mut runner = Runner::new(&lab.kernel, lab.starts_odd, self.options.max_memory / 2);
-        let mut hashing = Hashing::new();
+        let mut hashing = Hashing::new(start_bounds);
         runner.load(&start, self.control)?;
         loop {
             let population = runner.tiles.live_cells();
@@ -42,7 +42,7 @@ impl Inquiry<'_, '_> {
             if let Some(identity) = self.try_proofs(&start, population, &mut runner, &mut lab)? {
                 return Ok(Some(identity));
             }
-            if let Some(giant) = self.search_by_hashing(&mut hashing, runner.work())? {
+            if let Some(giant) = self.search_by_hashing(&mut hashing, &runner)? {
                 return self.describe_giant(&start, giant, &runner, &mut lab).map(Some);
             }
             if self.time >= self.limit.generations || runner.work() >= self.limit.work {
@@ -126,8 +126,8 @@ impl Inquiry<'_, '_> {
             return self.describe_object(start, velocity, lab);
         }
         self.options = self.options.engine(Engine::HashLife);
-        // An odd interval does not fall in with the periods of its parts.
-        self.describe_by_states(velocity, (period / SAMPLED_PHASES) | 1)
+        // HashLife then skips a power of two, and an odd interval does not fall in with the periods of the parts.
+        self.describe_by_states(velocity, (period / MOST_SAMPLED_PHASES).next_power_of_two() + 1)
     }
 
     fn describe_object(&mut self, start: &[Point], velocity: Velocity, lab: &mut Lab) -> Result<Identity> {

@@ -120,7 +120,7 @@ impl fmt::Display for Description<'_> {
             Identity::Unknown { searched, growth_estimate } => {
                 let verdict = if self.is_binary { "not settled" } else { "not shown to repeat" };
                 write!(f, "{verdict} within {}", generations(*searched))?;
-                growth_estimate.map_or(Ok(()), |law| write!(f, "\nestimate, not proved: its growth is {law}"))
+                growth_estimate.map_or(Ok(()), |law| write!(f, "\nestimate, not proved: its growth so far is {law}"))
             }
         }
     }
