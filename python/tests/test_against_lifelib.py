@@ -59,3 +59,18 @@ def test_find_match_and_transform():
             assert found and found == sorted(corner[:2] for corner in corners)
         ours = ash.match(rpent.Universe(name).shift(5, 2), halo="b3o$5o$5o$5o$b3o!")
         assert cells(ours) == cells(theirs.match(needle(5, 2), halo="b3o$5o$5o$5o$b3o!"))
+
+
+def test_catagolues_soups():
+    tree = lifelib.load_rules("b3s23").lifetree(n_layers=1)
+    # Where lifelib puts the top-left corner of each symmetry's frame.
+    corners = {
+        (8, 8): "C1 D2_x",
+        (0, -15): "C2_1 C2_2 C4_1 D2_+1 D4_+1 D4_+2 D4_x1 D8_1",
+        (0, -16): "C2_4 C4_4 D2_+2 D4_+4 D4_x4 D8_4",
+    }
+    for (corner, symmetries), index in itertools.product(corners.items(), range(200)):
+        for symmetry in symmetries.split():
+            ours = rpent.soup("k_abc", index, symmetry=symmetry).coords() + corner
+            theirs = tree.hashsoup("b3s23", symmetry, f"k_abc{index}").coords()
+            assert sorted(ours.tolist()) == sorted(theirs.tolist()), (symmetry, index)

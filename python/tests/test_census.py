@@ -1,3 +1,4 @@
+import json
 import pickle
 import signal
 import threading
@@ -22,6 +23,40 @@ def test_parts_merge_exactly():
     assert first.merge(rpent.census(200, seed=5, start=100)) == whole == pickle.loads(pickle.dumps(whole))
     with pytest.raises(ValueError, match="twice"):
         first.merge(whole)
+
+
+def test_text_seeds_merge_and_their_samples_know_their_seeds():
+    assert rpent.soup("k_a12") == rpent.soup("k_a", 12) != rpent.soup("k_a12", 0)
+    both = rpent.census(100, "k_a").merge(rpent.census(100, 5))
+    assert (both.seeds, both.soups) == ([5, "k_a"], 200)
+    assert {index.seed for index, _ in both.longest_lived} == {5, "k_a"}
+    for index, lifespan in both.longest_lived:
+        assert rpent.soup(index.seed, index).identify().lifespan == lifespan
+    assert both.to_html().count("<svg") > len(both.objects)
+
+
+def test_what_grows_is_counted_told_and_identified(capsys):
+    settings = {"rule": "B368/S245", "symmetry": "C2_4"}
+    (puffers, *_) = rpent.census(400, "k_a", **settings).growing
+    assert (puffers.kind, puffers.period, puffers.rake) == ("puffer", 170, False)
+    assert f"found in soup k_a{puffers.sample}: period-170 puffer" in capsys.readouterr().err
+    sources = rpent.soup("k_a", puffers.sample, **settings).identify().sources
+    assert [(one.period, str(one)[:17]) for one in sources] == [(170, "period-170 puffer")] * 2
+
+
+def test_a_search_without_end_goes_on_from_its_file_here_or_on_a_cluster(tmp_path):
+    path = tmp_path / "census.json"
+    settings = {"size": (10, 12), "density": 0.4}
+    rpent.census(50, start=100, path=path, **settings)
+    with pytest.raises(TimeoutError):
+        rpent.census(10**12, path=path, timeout=0.1)
+    addresses = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    with LocalCluster(n_workers=1, processes=False, **addresses) as cluster, Client(cluster) as client:
+        stopped = rpent.census(client=client, path=path, timeout=0.5)
+        assert stopped == rpent.Census.load(path)
+        soups = int(json.loads(stopped.to_json())["ranges"][-1][1]) + 300
+        finished = rpent.census(soups, client=client, path=path)
+    assert finished == rpent.Census.load(path) == rpent.census(soups, stopped.seed, **settings)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_census():

@@ -70,12 +70,16 @@ impl Meter {
         });
         let done = as_f64(&progress.done);
         let total = as_f64(&progress.total);
-        let of_total = if self.is_endless { String::new() } else { format!(" of {}", progress.total) };
-        bar.set_message(format!("{}{of_total} {}", progress.done, self.unit));
+        let (then, done_then) = *self.first_reading.get_or_insert((elapsed, done));
+        let pace = (done - done_then) / (elapsed - then).as_secs_f64();
+        bar.set_message(match self.is_endless {
+            true if pace > 0.0 => format!("{} {}, {pace:.0} a second", progress.done, self.unit),
+            true => format!("{} {}", progress.done, self.unit),
+            false => format!("{} of {} {}", progress.done, progress.total, self.unit),
+        });
         bar.set_position((1000.0 * done / total) as u64);
 
-        let (then, done_then) = *self.first_reading.get_or_insert((elapsed, done));
-        let seconds_left = (total - done) / (done - done_then) * (elapsed - then).as_secs_f64();
+        let seconds_left = (total - done) / pace;
         if self.may_forecast
             && elapsed >= FORECAST_AT
             && !progress.accelerates

@@ -24,8 +24,7 @@ impl Census {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         if Self::load_if_there(path)?.is_some_and(|old| !self.includes(&old)) {
-            let fault =
-                "it has soups that this census lacks, so it was left as it is; is another search writing to it?";
+            let fault = "it has soups that this census lacks, so it was left as it is; to keep both, merge them";
             return Err(Error::invalid(fault).during(path.to_string_lossy()));
         }
         write_file(path, |out| Ok(writeln!(out, "{}", self.to_json())?))

@@ -112,6 +112,13 @@ impl Search {
         self.seed
     }
 
+    /// The first of its seed's soups that has been counted, or else 0. A search without end goes on from there, so that
+    /// it keeps to its own range.
+    pub fn first_index(&self) -> u64 {
+        let before = self.missing(0..u64::MAX).into_iter().next().filter(|gap| gap.start == 0 && gap.end < u64::MAX);
+        before.map_or(0, |gap| gap.end)
+    }
+
     /// The parts of these soups that have not been counted.
     pub fn missing(&self, soups: Range<u64>) -> Vec<Range<u64>> {
         self.census.missing(self.seed, soups)

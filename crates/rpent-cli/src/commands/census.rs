@@ -12,14 +12,15 @@ use crate::progress::say_above_meter;
 use crate::session::{Session, random_number};
 
 #[derive(Args)]
+#[command(arg_required_else_help = true)]
 pub struct Census {
     /// The number of soups to count [default: until it is stopped]
-    #[arg(long, value_name = "N", value_parser = parse_u64, required_unless_present_any = ["merge", "output", "seed"])]
+    #[arg(long, value_name = "N", value_parser = parse_u64)]
     soups: Option<u64>,
 
-    /// The index of the first soup
-    #[arg(long, value_name = "I", value_parser = parse_u64, default_value = "0")]
-    start: u64,
+    /// The index of the first soup [default: 0, or without --soups the file's first]
+    #[arg(long, value_name = "I", value_parser = parse_u64)]
+    start: Option<u64>,
 
     /// A 64-bit number, or a Catagolue seed such as k_abc [default: a fresh one, shown on standard error]
     #[arg(long)]
@@ -78,11 +79,6 @@ impl Census {
         if self.output.as_deref().is_some_and(is_page) {
             return Err(Failure::new(BAD_USAGE, "-o keeps the census as JSON; --html writes a page"));
         }
-        let is_census =
-            |path: &Path| Some(path) == self.output.as_deref() || (path.is_file() && rpent::Census::load(path).is_ok());
-        if self.html.as_deref().is_some_and(is_census) {
-            return Err(Failure::new(BAD_USAGE, "--html would write its page over a census"));
-        }
         let page = self.html.as_deref().map(|path| Output::check(Some(path))).transpose()?;
         match &self.merge[..] {
             [] => self.search(page),
@@ -93,16 +89,19 @@ impl Census {
                     census.merge(&rpent::Census::load(path)?).map_err(in_file)?;
                 }
                 self.output.iter().try_for_each(|path| census.save(path))?;
+                self.refuse_page_over_census()?;
                 self.report(&census, page, &Session::start(&self.limits))
             }
         }
     }
 
     fn search(&self, page: Option<Output>) -> Outcome {
-        let end = self.soups.map_or(Some(u64::MAX), |soups| self.start.checked_add(soups));
-        let soups = self.start..end.ok_or_else(|| Failure::new(BAD_USAGE, "soups are numbered below 2^64"))?;
+        let end = self.soups.map_or(Some(u64::MAX), |soups| self.start.unwrap_or(0).checked_add(soups));
+        let end = end.ok_or_else(|| Failure::new(BAD_USAGE, "soups are numbered below 2^64"))?;
         let session = Session::start(&self.limits);
         let mut search = Search::start(self.plan()?, random_number()?)?;
+        self.refuse_page_over_census()?;
+        let soups = self.start.unwrap_or(if self.soups.is_some() { 0 } else { search.first_index() })..end;
         self.introduce(&search);
         let mut control =
             if self.soups.is_some() { session.control("soups") } else { session.endless_control("soups") };
@@ -114,13 +113,21 @@ impl Census {
             let failure = Failure::from(error);
             let next = search.missing(soups.clone()).first().map_or(soups.end, |gap| gap.start);
             let advice = match (&self.output, self.soups) {
-                (Some(_), _) if failure.is_stop() => "; it is saved, and the same command goes on".to_owned(),
+                (Some(_), _) if failure.is_stop() => "; the census is saved: run the same command to go on".to_owned(),
                 (Some(_), _) => String::new(),
                 (None, Some(_)) => format!("; --start {next} --soups {} counts the rest", soups.end - next),
-                (None, None) => format!("; --start {next} goes on"),
+                (None, None) => format!("; to go on, give --start {next}"),
             };
             Failure { message: stopped + &advice, ..failure }
         })
+    }
+
+    /// Ask this once the file of `-o` has been made, since one file can have many names.
+    fn refuse_page_over_census(&self) -> Outcome {
+        match self.html.as_ref().is_some_and(|path| path.is_file() && rpent::Census::load(path).is_ok()) {
+            true => Err(Failure::new(BAD_USAGE, "--html would write its page over a census")),
+            false => Ok(()),
+        }
     }
 
     fn plan(&self) -> Outcome<SearchPlan> {
@@ -141,10 +148,10 @@ impl Census {
         if self.seed.is_none() {
             say(format_args!("seed {seed}"));
         }
-        match (census.soups(), census.seeds().len()) {
-            (0, _) => {}
-            (soups, 1) => say(format_args!("going on from {soups} soups")),
-            (soups, seeds) => say(format_args!("going on from {soups} soups, with seed {seed} as one of {seeds}")),
+        if census.soups() > 0 {
+            let addition =
+                if census.seeds().contains(&seed) { String::new() } else { format!(", and adding seed {seed}") };
+            say(format_args!("going on from {} soups{addition}", census.soups()));
         }
         if self.soups.is_none() && self.output.is_none() {
             say("note: this runs until it is stopped; -o FILE would save it as it goes");
@@ -153,9 +160,10 @@ impl Census {
 
     fn report(&self, census: &rpent::Census, page: Option<Output>, session: &Session) -> Outcome {
         let report = census.report().rare_first(self.rare_first);
-        // The page is also written after a stop, so a stop must not end it.
-        let written =
-            page.map_or(Ok(()), |page| page.write(session, |out| report.write_html(out, &mut Control::new())));
+        // The page is also written after a stop, which must not then end it.
+        let mut control =
+            if session.watchdog.reason_to_stop().is_some() { Control::new() } else { session.quiet_control() };
+        let written = page.map_or(Ok(()), |page| page.write(session, |out| report.write_html(out, &mut control)));
         session.print(if self.json { census.to_json() } else { report.to_string() }).and(written)
     }
 }

@@ -8,6 +8,7 @@ mod fate;
 mod motion;
 mod names;
 mod partition;
+mod shift;
 mod soup;
 mod speed;
 mod trend;

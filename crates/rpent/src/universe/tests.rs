@@ -353,3 +353,19 @@ fn cycles_are_skipped_exactly() {
     strobe.advance(1_000_000_000_000_000_001).unwrap();
     assert_eq!(strobe.population(), 9u8.into());
 }
+
+#[test]
+fn a_shape_has_one_fingerprint_wherever_it_lies_and_in_any_engine() {
+    let cells = Dice::new(20).soup(0..150, 0..90);
+    let fingerprint = |(dx, dy): (i64, i64), engine: Engine, generations: u64| {
+        let moved = cells.iter().map(|&(x, y)| (x + dx, y + dy)).collect();
+        let mut universe = Universe::with_options(&pattern(&moved, "B3/S23"), Options::new().engine(engine)).unwrap();
+        universe.advance(generations).unwrap();
+        universe.shape_fingerprint().unwrap().hash
+    };
+    let expected = fingerprint((0, 0), Engine::Tiles, 3);
+    for shift in [(1, 0), (-77, 31), (1 << 40, -(1 << 35) - 5)] {
+        assert_eq!([Engine::Tiles, Engine::HashLife].map(|engine| fingerprint(shift, engine, 3)), [expected; 2]);
+    }
+    assert_ne!(fingerprint((0, 0), Engine::Tiles, 4), expected);
+}

@@ -8,7 +8,7 @@ use super::tally::Sample;
 use crate::analysis::soup::Seed;
 use crate::error::{Error, Result};
 
-/// It has at least one seed, and no soup twice.
+/// It has no soup twice. Every seed has soups, except that it starts as one seed with none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Coverage(BTreeMap<Seed, Ranges>);
 
@@ -40,39 +40,43 @@ impl Coverage {
         self.0.get(&seed).unwrap_or(&Ranges::default()).missing(soups)
     }
 
-    /// Each range with its seed. Every seed also comes with an empty one, in case it has no other.
+    /// Each range with its seed.
     pub fn soups(&self) -> impl Iterator<Item = (Seed, Range<u64>)> {
-        self.iter().flat_map(|(seed, ranges)| ranges.iter().chain(Some(0..0)).map(move |soups| (seed, soups)))
+        self.iter().flat_map(|(seed, ranges)| ranges.iter().map(move |soups| (seed, soups)))
     }
 
     /// Adds soups that are known to be new.
     pub fn add(&mut self, seed: Seed, soups: Range<u64>) {
+        if soups.is_empty() {
+            return;
+        }
+        if self.soups().next().is_none() {
+            self.0.clear();
+        }
         self.0.entry(seed).or_default().add(soups);
     }
 
-    /// These soups and some more, unless any would then be here twice.
-    pub fn with(&self, more: impl IntoIterator<Item = (Seed, Range<u64>)>) -> Result<Self> {
-        let mut all = self.clone();
-        for (seed, soups) in more {
-            if let Some(index) = all.0.get(&seed).and_then(|ranges| ranges.one_of(&soups)) {
-                return Err(Error::invalid(format!("soup {index} of seed {seed} would be counted twice")));
-            }
-            all.add(seed, soups);
+    /// Fails if one of these soups is here, even under another name: soup 2 of `k_a1` is soup 12 of `k_a`.
+    pub fn refuse_overlap(&self, seed: Seed, soups: &Range<u64>) -> Result<()> {
+        let counted = |seed: Seed, soups: &Range<u64>| self.0.get(&seed)?.one_of(soups);
+        if let Some(index) = counted(seed, soups) {
+            return Err(Error::invalid(format!("soup {index} of seed {seed} would be counted twice")));
         }
-        all.refuse_shared_names()?;
-        Ok(all)
-    }
-
-    /// Soup 2 of `k_a1` is soup 12 of `k_a`.
-    fn refuse_shared_names(&self) -> Result<()> {
-        for (seed, ranges) in self.iter() {
-            for (stem, digits) in seed.stems() {
-                let Some(stems_ranges) = self.0.get(&stem) else { continue };
-                let mut renamed = ranges.iter().flat_map(|soups| after_digits(digits, soups));
-                if let Some(index) = renamed.find_map(|soups| stems_ranges.one_of(&soups)) {
-                    let both = format!("the seeds {stem} and {seed} both have it");
-                    return Err(Error::invalid(format!("soup {stem}{index} would be counted twice: {both}")));
-                }
+        let shared = |stem: Seed, longer: Seed, index: u64| {
+            let both = format!("the seeds {stem} and {longer} both have it");
+            Err(Error::invalid(format!("soup {stem}{index} would be counted twice: {both}")))
+        };
+        for (stem, digits) in seed.stems() {
+            if let Some(index) = after_digits(digits, soups.clone()).find_map(|renamed| counted(stem, &renamed)) {
+                return shared(stem, seed, index);
+            }
+        }
+        for (&longer, ranges) in self.0.range(seed..).take_while(|(longer, _)| longer.starts_with(&seed)) {
+            let Some((_, digits)) = longer.stems().into_iter().find(|&(stem, _)| stem == seed) else { continue };
+            let renamed = ranges.iter().flat_map(|counted| after_digits(digits, counted));
+            let mut common = renamed.map(|renamed| renamed.start.max(soups.start)..renamed.end.min(soups.end));
+            if let Some(common) = common.find(|common| !common.is_empty()) {
+                return shared(seed, longer, common.start);
             }
         }
         Ok(())

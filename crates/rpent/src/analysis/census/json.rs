@@ -116,8 +116,6 @@ impl StoredCensus {
         let mut all = Vec::new();
         for (seed, ranges) in self.other_seeds.iter().chain([(&self.seed, &self.ranges)]) {
             let seed = seed.parse()?;
-            // A seed stays, though none of its soups has been counted yet.
-            all.push((seed, 0..0));
             for [start, end] in ranges {
                 let soups = number(start)?..number(end)?;
                 if soups.start > soups.end {
@@ -185,8 +183,11 @@ impl Census {
         let stored: StoredCensus = serde_json::from_str(text).map_err(malformed)?;
         let recipe = stored.recipe()?;
         let mut census = Self::of(recipe, &stored.rule.parse()?)?;
-        census.coverage = census.coverage.with(stored.soups_of_seeds()?)?;
-        census.seeds().into_iter().try_for_each(|seed| recipe.seed(seed).check())?;
+        for (seed, soups) in stored.soups_of_seeds()? {
+            recipe.seed(seed).check()?;
+            census.coverage.refuse_overlap(seed, &soups)?;
+            census.coverage.add(seed, soups);
+        }
         if census.soups() != stored.soups {
             return Err(malformed("its ranges do not add up to its number of soups"));
         }

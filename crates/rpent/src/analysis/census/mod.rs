@@ -156,7 +156,7 @@ impl Census {
         control: &mut Control,
         mut add: impl FnMut(&mut Self, &Self) -> Result<()>,
     ) -> Result<()> {
-        self.coverage.with([(seed, soups.clone())])?;
+        self.coverage.refuse_overlap(seed, &soups)?;
         let soup = self.recipe.seed(seed);
         let kernel = Kernel::new(self.transition, options.vector_bits);
         let threads = options.threads.min(options.max_memory / LEAST_THREAD_MEMORY).max(1);
@@ -192,7 +192,8 @@ impl Census {
             let message = format!("a census of {} cannot be merged into one of {}", other.settings(), self.settings());
             return Err(Error::invalid(message));
         }
-        self.coverage = self.coverage.with(other.coverage.soups())?;
+        other.coverage.soups().try_for_each(|(seed, soups)| self.coverage.refuse_overlap(seed, &soups))?;
+        other.coverage.soups().for_each(|(seed, soups)| self.coverage.add(seed, soups));
         self.tally.add(&other.tally);
         Ok(())
     }

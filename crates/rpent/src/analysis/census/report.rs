@@ -20,6 +20,8 @@ use crate::rule::Rule;
 /// A file may claim anything of its ships, so the work of running them is bounded, and so is each one's time.
 const MOST_SPEED_WORK: Work = 2_000_000_000;
 const LONGEST_SHIP_PERIOD: u64 = 1 << 16;
+/// A rarer object's share would show as next to nothing.
+const LONGEST_ODDS_AS_PERCENT: f64 = 100_000.0;
 /// A rule looks explosive once this many soups have not settled, and they are at least one in this many.
 const EXPLOSIVE_SOUPS: u64 = 3;
 const EXPLOSIVE_PART: u64 = 4;
@@ -172,7 +174,10 @@ impl<'a> Report<'a> {
         let total = self.total() as f64;
         let mut labels = Labels::new(census);
         let rows = objects.into_iter().map(|Sighting { apgcode, count, sample, soup }| {
-            let share = format!("{:.3}%", 100.0 * count as f64 / total);
+            let share = match total / count as f64 {
+                odds if odds > LONGEST_ODDS_AS_PERCENT => format!("1 in {odds:.0}"),
+                _ => format!("{:.3}%", 100.0 * count as f64 / total),
+            };
             let first = census.name_of(Sample { seed: soup.seed, index: sample });
             Row {
                 figures: vec![count.to_string(), share, first],
@@ -207,21 +212,20 @@ impl<'a> Report<'a> {
         let mut notes = Vec::new();
         if census.unsettled() > 0 {
             let first: Vec<String> = census.tally.unsettled_soups.iter().map(|&soup| census.name_of(soup)).collect();
-            notes.push(format!("unsettled at their limit: {} (first: {})", census.unsettled(), first.join(", ")));
+            notes.push(format!(
+                "not proved to settle or to grow in the time allowed: {} (first: {})",
+                census.unsettled(),
+                first.join(", ")
+            ));
         }
         notes.extend(census.explosion_note());
-        let seeds = census.seeds();
         let flags = self.flags();
-        match seeds[0].number() {
-            Some(seed) if seeds.len() == 1 => {
-                notes.push(format!("To make a soup again: rpent soup --seed {seed}{flags} --index SOUP"));
+        notes.push(match census.seeds()[..] {
+            [seed] if seed.number().is_some() => {
+                format!("To make a soup again: rpent soup --seed {seed}{flags} --index SOUP")
             }
-            Some(_) => notes.push(format!("To make SEED:INDEX again: rpent soup --seed SEED{flags} --index INDEX")),
-            None => {}
-        }
-        if seeds.iter().any(|seed| seed.number().is_none()) {
-            notes.push(format!("To make a soup again from its name: rpent soup{flags} --seed SOUP"));
-        }
+            _ => format!("To make a soup again: rpent soup{flags} --seed SOUP"),
+        });
         notes
     }
 

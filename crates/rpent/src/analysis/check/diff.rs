@@ -6,12 +6,13 @@ use num_bigint::{BigInt, BigUint};
 use serde_json::{Value, json};
 
 use crate::analysis::fate::{Panels, drawn};
+use crate::analysis::shift::shift_between;
 use crate::control::Control;
 use crate::engine::cells_of;
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
 use crate::options::Options;
-use crate::pattern::{Edit, Marker, Pattern};
+use crate::pattern::{Marker, Pattern};
 use crate::quadtree::Operation;
 
 /// The most cells that are listed in words, and as data.
@@ -75,28 +76,6 @@ impl Pattern {
         let shift = shift_between(self, &second, options, control)?.filter(|shift| *shift != [BigInt::ZERO; 2]);
         Ok(Difference { first: self.clone(), second, only, in_other_states, shift })
     }
-}
-
-/// How far the cells of `from` must move to be those of `to`, if they have one shape.
-pub fn shift_between(
-    from: &Pattern,
-    to: &Pattern,
-    options: Options,
-    control: &mut Control,
-) -> Result<Option<[BigInt; 2]>> {
-    let (Some(start), Some(end)) = (from.bounds(), to.bounds()) else { return Ok(None) };
-    if (&start.width, &start.height) != (&end.width, &end.height) || from.population() != to.population() {
-        return Ok(None);
-    }
-    let shift = [end.x - start.x, end.y - start.y];
-    Ok(moved(from, shift.clone(), options, control)?.cells.same_cells(&to.cells).then_some(shift))
-}
-
-/// The cells alone, moved.
-pub fn moved(pattern: &Pattern, [dx, dy]: [BigInt; 2], options: Options, control: &mut Control) -> Result<Pattern> {
-    let mut cells = pattern.bare();
-    cells.edit(&Edit::Translate(dx, dy), options, control)?;
-    Ok(cells)
 }
 
 /// `1 cell` or `2 cells`.

@@ -10,6 +10,7 @@ use num_traits::{ToPrimitive, Zero};
 pub use diff::Difference;
 pub use mistakes::Mistake;
 
+use super::shift::{moved, shift_between};
 use crate::control::Control;
 use crate::error::Result;
 use crate::format_name::Format;
@@ -99,7 +100,7 @@ impl Pattern {
         let written = expected.board_bounds();
         let has_written_size = size(&frame) == size(&written);
         let onto_written = [written.x - &frame.x, written.y - &frame.y];
-        let mut onto_cells = || diff::shift_between(answer, expected, options, control);
+        let mut onto_cells = || shift_between(answer, expected, options, control);
         let shift = match expected.grid() {
             Some(_) if answer.grid().is_some() => None,
             Some(_) if has_written_size => Some(onto_written),
@@ -113,7 +114,7 @@ impl Pattern {
                 (has_written_size && *shift == onto_written) || size(&frame) != size(&self.drawn_frame())
             }),
         };
-        shift.map_or_else(|| Ok(answer.clone()), |shift| diff::moved(answer, shift, options, control))
+        shift.map_or_else(|| Ok(answer.clone()), |shift| moved(answer, shift, options, control))
     }
 
     /// The board or grid, or else what the file drew, with every live cell.

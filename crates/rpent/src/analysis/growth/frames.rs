@@ -19,6 +19,8 @@ const LONGEST_PLAIN_PERIOD: u64 = 32;
 const MOST_FRAMES: usize = 16;
 /// The clusters on which one shift is compared with another.
 const MOST_WITNESSES: usize = 256;
+/// A shorter period is tried if one active cell in this many is back. The others may be oscillators that stand by.
+const LEAST_PART_BACK: usize = 16;
 
 /// Cells that no others can affect in the next generation.
 pub struct Cluster {
@@ -107,7 +109,7 @@ impl Lab {
         clusters.map(|cells| Ok(Cluster { plain: self.cycle(&cells, LONGEST_PLAIN_PERIOD, control)?, cells })).collect()
     }
 
-    /// Frames with the speed of `frame` and a part of its period, in which most of its active clusters still agree.
+    /// Frames with the speed of `frame` and a part of its period, in which some of its active clusters still agree.
     /// The shortest comes first.
     pub(super) fn shorter_frames(
         &mut self,
@@ -129,7 +131,8 @@ impl Lab {
             }
             self.runner.advance(velocity.period - self.runner.time, control)?;
             let is_back = |cluster: &&Cluster| self.runner.tiles.has_all(shape::moved(&cluster.cells, velocity.shift));
-            if 2 * population(active.iter().copied().filter(is_back)) > population(active.iter().copied()) {
+            if LEAST_PART_BACK * population(active.iter().copied().filter(is_back)) > population(active.iter().copied())
+            {
                 frames.push(Frame::new(clusters, &self.runner.cells(control)?, velocity));
             }
         }

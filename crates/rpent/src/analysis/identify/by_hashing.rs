@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 
 use super::by_states::small;
-use super::{DEFAULT_LIMIT, Inquiry};
+use super::{DEFAULT_LIMIT, Inquiry, estimate};
 use crate::analysis::motion::Velocity;
 use crate::analysis::runner::Runner;
 use crate::engine::Work;
@@ -123,6 +123,9 @@ impl Inquiry<'_, '_> {
         let Rect { width, height, .. } = runner.tiles.extent().unwrap_or_default();
         let is_steady =
             is_near(runner.tiles.live_cells(), self.trend.samples[0]) && is_near(width + height, hashing.sides);
+        if !is_steady && estimate::growth(&self.trend.samples).is_some() {
+            return Ok(None);
+        }
         let allowed = if is_steady { work.saturating_mul(STEADY_SHARE).max(LEAST_WORK) } else { LEAST_WORK };
         while hashing.work < allowed {
             match self.go_on(hashing) {
@@ -152,10 +155,13 @@ impl Inquiry<'_, '_> {
         let found = self.step(round)?;
         hashing.work += round.baby.work() + round.giant.work() - work_before;
         let time = round.started + round.giant.age;
+        let babys_time = round.started + round.baby.age;
         let next_span = match found {
             Some(giant) if giant.lifespan == 0 => return Ok(Some(giant)),
             // The baby's first steps were not in the cycle, so the giant may have passed the least period.
-            Some(giant) if giant.lifespan > round.started && giant.velocity.period > round.baby.age => round.span,
+            Some(giant) if giant.lifespan > round.started && giant.lifespan + giant.velocity.period > babys_time => {
+                round.span
+            }
             Some(giant) if !giant.velocity.is_zero() && giant.velocity.period >= LEAST_GIANT_PERIOD => {
                 return Ok(Some(giant));
             }

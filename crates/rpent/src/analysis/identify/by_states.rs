@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 use super::{Identity, Inquiry, Object};
 use crate::analysis::motion::Velocity;
 use crate::analysis::objects::kind_and_size;
+use crate::analysis::shift::shift_between;
 use crate::error::Result;
 use crate::geometry::{Bounds, Point};
 use crate::pattern::Pattern;
@@ -55,11 +56,8 @@ impl Inquiry<'_, '_> {
 
     /// How far the cells of `early` have moved, if those of `late` are the same but for that.
     pub(super) fn shift_between(&mut self, early: &Pattern, late: &Pattern) -> Result<Option<Point>> {
-        let Some((from, to)) = early.bounds().zip(late.bounds()) else { return Ok(None) };
-        let dx = to.x - from.x;
-        let dy = to.y - from.y;
-        let moved = early.cells.translated(&dx, &dy, self.options.max_memory, self.control)?;
-        Ok(dx.to_i64().zip(dy.to_i64()).filter(|_| moved.same_cells(&late.cells)))
+        let shift = shift_between(early, late, self.options, self.control)?;
+        Ok(shift.and_then(|[dx, dy]| dx.to_i64().zip(dy.to_i64())))
     }
 
     /// It measures one phase in every `interval`.

@@ -193,8 +193,10 @@ impl Soup {
         } else if is_text && symmetry.folds() {
             let others = symmetry.catagolue_names();
             format!("the text seed {seed} gives Catagolue's soups, where the symmetry {symmetry} is one of {others}")
-        } else if width.min(height) == 0 || (width != height && symmetry.needs_square()) {
-            format!("a soup with {symmetry} symmetry cannot be {width}×{height}")
+        } else if width.min(height) == 0 {
+            format!("a soup cannot be {width}×{height}")
+        } else if width != height && symmetry.needs_square() {
+            format!("a soup with {symmetry} symmetry is square, so it cannot be {width}×{height}")
         } else if width.max(height) > LONGEST_SIDE {
             return Err(self.too_large());
         } else {

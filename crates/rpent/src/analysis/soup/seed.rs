@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use arrayvec::ArrayString;
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::number::parse_count;
 
 /// The most characters in a text. It is held in place, so that a [`Soup`](super::Soup) can be copied.
@@ -52,6 +52,11 @@ impl Seed {
         Self(Kind::Text(text))
     }
 
+    /// Whether both are texts, and this one starts with the other.
+    pub(crate) fn starts_with(&self, other: &Self) -> bool {
+        matches!((&self.0, &other.0), (Kind::Text(text), Kind::Text(start)) if text.starts_with(start.as_str()))
+    }
+
     /// Each text seed that this one is with digits after it, and the number that they spell. The two share soups.
     pub(crate) fn stems(&self) -> Vec<(Self, u64)> {
         let Kind::Text(text) = &self.0 else { return Vec::new() };
@@ -76,12 +81,19 @@ impl FromStr for Seed {
         let refuse = |rule: &str| Err(Error::invalid(format!("{} is not a seed: {rule}", quoted(text))));
         match parse_count(text).map(u64::try_from) {
             Ok(Ok(number)) => Ok(number.into()),
-            Err(_) if text.contains(char::is_alphabetic) => match ArrayString::from(text) {
-                _ if !text.bytes().all(|byte| byte.is_ascii_graphic()) => refuse("a text is ASCII, with no spaces"),
-                _ if text.starts_with('-') => refuse("a text does not start with '-'"),
-                Ok(text) => Ok(Self(Kind::Text(text))),
-                Err(_) => refuse(&format!("a text has at most {LONGEST_TEXT} characters")),
-            },
+            Err(error) if error.kind() == ErrorKind::Invalid && text.contains(char::is_alphabetic) => {
+                match ArrayString::from(text) {
+                    _ if !text.bytes().all(|byte| byte.is_ascii_graphic()) => refuse("a text is ASCII, with no spaces"),
+                    _ if text.contains('/') => {
+                        refuse("of a Catagolue link, give only the name, and its symmetry apart")
+                    }
+                    _ if text.starts_with('-') || text.contains(':') => {
+                        refuse("a text has no ':', and no '-' at its start")
+                    }
+                    Ok(text) => Ok(Self(Kind::Text(text))),
+                    Err(_) => refuse(&format!("a text has at most {LONGEST_TEXT} characters")),
+                }
+            }
             _ => refuse("it is a whole number below 2^64, or a text with a letter in it, such as k_abc"),
         }
     }
