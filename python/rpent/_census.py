@@ -6,11 +6,12 @@ import json
 import os
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, final
 
 from . import _native
 
 
+@final
 class SoupIndex(int):
     """The index of one of a census's soups. `rpent.soup(index.seed, index)` makes it, given the census's settings."""
 

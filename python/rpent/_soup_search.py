@@ -143,6 +143,7 @@ def _run_on_cluster(
         for future in finished:
             for line in search.add(future.result()):
                 display.tell(line)
+            future.release()
             done += len(waiting.pop(future))
             bar = f"[{'#' * (_BAR_WIDTH * done // total):{_BAR_WIDTH}}] {100 * done // total}%"
             display.show(f"{so_far.soups + done} soups" if is_endless else bar)

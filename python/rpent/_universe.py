@@ -6,7 +6,7 @@ import operator
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, SupportsIndex, overload
+from typing import Any, Literal, SupportsIndex, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -422,6 +422,7 @@ def patterns() -> dict[str, str]:
     return dict(_native.builtins())
 
 
+@final
 class _NoIndex(int):
     """A zero that was not given."""
 

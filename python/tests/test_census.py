@@ -51,7 +51,7 @@ def test_a_search_without_end_goes_on_from_its_file_here_or_on_a_cluster(tmp_pat
     with pytest.raises(TimeoutError):
         rpent.census(10**12, path=path, timeout=0.1)
     addresses = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
-    with LocalCluster(n_workers=1, processes=False, **addresses) as cluster, Client(cluster) as client:
+    with LocalCluster(n_workers=1, threads_per_worker=1, **addresses) as cluster, Client(cluster) as client:
         stopped = rpent.census(client=client, path=path, timeout=0.5)
         assert stopped == rpent.Census.load(path)
         soups = int(json.loads(stopped.to_json())["ranges"][-1][1]) + 300
