@@ -58,7 +58,7 @@ impl Inquiry<'_, '_> {
 impl Pattern {
     /// Says what this pattern is or what becomes of it, looking at most 100,000 generations ahead,
     /// and fewer if they would take more than some seconds. The period of a giant spaceship is looked for further, up
-    /// to some four million, which can take half a minute.
+    /// to some four million, which can take a minute.
     ///
     /// Under a rule with more states or a longer range, only the pattern as a whole is followed: it may be a still life,
     /// an oscillator or a spaceship, or it may die or fall into a cycle.
