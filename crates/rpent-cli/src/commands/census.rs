@@ -106,6 +106,7 @@ impl Census {
         let mut control =
             if self.soups.is_some() { session.control("soups") } else { session.endless_control("soups") };
         let counted = search.run(soups.clone(), session.options, &mut control, say_above_meter);
+        // This takes the progress bar away before the report is printed.
         drop(control);
         self.report(search.census(), page, &session)?;
         counted.map_err(|error| {

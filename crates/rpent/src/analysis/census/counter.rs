@@ -253,7 +253,9 @@ impl Counter {
             lifespan = Some(settled.lifespan((*age, cells), not_before, &mut self.lab.runner, control)?);
         }
         self.count_ash(&settled.cycles, soup, control)?;
-        lifespan.into_iter().for_each(|lifespan| self.tally.add_lifespan(lifespan, soup));
+        if let Some(lifespan) = lifespan {
+            self.tally.add_lifespan(lifespan, soup);
+        }
         Ok(())
     }
 

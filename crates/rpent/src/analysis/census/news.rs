@@ -13,8 +13,10 @@ const RARE_KINDS: usize = 10;
 
 /// An apgcode's kind of object, and its population or period: `xp2` or `ov_q96`.
 fn prefix(code: &str) -> &str {
-    let end = code.strip_prefix("ov_").map_or_else(|| code.find('_'), |_| None);
-    &code[..end.unwrap_or(code.len())]
+    match code.split_once('_') {
+        Some((prefix, _)) if prefix != "ov" => prefix,
+        _ => code,
+    }
 }
 
 /// `None` unless it is a still life.
@@ -25,7 +27,8 @@ fn still_population(prefix: &str) -> Option<u64> {
 impl Census {
     /// Adds a census of other soups, and gives a line for each thing in it that is worth telling.
     pub(crate) fn merge_with_news(&mut self, part: &Self) -> Result<Vec<String>> {
-        let is_new = |code: &&str| self.soups() >= COMMON_SOUPS && !self.tally.objects.contains_key(*code);
+        let knows_the_common = self.soups() >= COMMON_SOUPS;
+        let is_new = |code: &&str| knows_the_common && !self.tally.objects.contains_key(*code);
         let rare = self.rare_among(part.tally.objects.keys().map(String::as_str).filter(is_new).collect());
         let growers = part.tally.growers.iter().filter(|(grower, _)| !self.tally.growers.contains_key(grower));
         let mut finds: Vec<_> = growers.map(|(grower, seen)| (grower.to_string(), seen.first)).collect();

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format_name::Format;
-use crate::geometry::{Patch, Point, Rect, bit_range, ones};
+use crate::geometry::{Patch, Point, Rect, bit_range};
 use crate::memory;
 use crate::options::Options;
 use crate::pattern::{Frame, Pattern, Setting};
@@ -77,6 +77,10 @@ impl Columns {
         ((x / 64 * self.height + y) as usize, x % 64)
     }
 
+    fn rect(&self) -> Rect {
+        Rect::new(0, 0, self.width, self.height)
+    }
+
     /// Each 64 columns, from the left.
     fn patches(&self) -> impl Iterator<Item = Patch<'_>> {
         (0..).step_by(64).zip(self.words.chunks(self.height as usize)).map(|(x, rows)| Patch { x, y: 0, rows })
@@ -86,10 +90,6 @@ impl Columns {
     fn poll_if_large(&self, control: &mut Control) -> Result<()> {
         if self.width > u64::BITS.into() { control.poll() } else { Ok(()) }
     }
-}
-
-fn live_cells(patch: Patch<'_>) -> impl Iterator<Item = Point> {
-    (0..).zip(patch.rows).flat_map(move |(y, &row)| ones(row).map(move |x| (patch.x + i64::from(x), y)))
 }
 
 impl Soup {
@@ -236,7 +236,8 @@ impl Soup {
 
     /// The live cells of a soup that has been checked, in reading order.
     pub(super) fn cells(&self, control: &mut Control) -> Result<Vec<Point>> {
-        let mut cells: Vec<Point> = self.columns(control)?.patches().flat_map(live_cells).collect();
+        let columns = self.columns(control)?;
+        let mut cells: Vec<Point> = columns.patches().flat_map(|patch| patch.cells_in(columns.rect())).collect();
         // This sort merges the runs that are already in reading order.
         cells.sort_by_key(|&(x, y)| (y, x));
         Ok(cells)
@@ -300,7 +301,7 @@ impl Soup {
         let mut whole = Columns::empty(frame.width, frame.height)?;
         for patch in part.patches() {
             part.poll_if_large(control)?;
-            for (x, y) in live_cells(patch).flat_map(|cell| self.symmetry.copies(cell)) {
+            for (x, y) in patch.cells_in(part.rect()).flat_map(|cell| self.symmetry.copies(cell)) {
                 let (word, bit) = whole.place(x.abs_diff(frame.x), y.abs_diff(frame.y));
                 whole.words[word] |= 1 << bit;
             }
