@@ -17,7 +17,7 @@ impl Reader {
     /// before, and before the pattern's own folder.
     #[must_use]
     pub fn rules(mut self, folder: impl AsRef<Path>) -> Self {
-        self.wishes.search.folders.push(folder.as_ref().into());
+        self.config.search.folders.push(folder.as_ref().into());
         self
     }
 

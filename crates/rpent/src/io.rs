@@ -7,7 +7,7 @@ use crate::analysis::{apgcode_of, contradicts_prefix};
 use crate::builtin::BUILTINS;
 use crate::control::Control;
 use crate::error::{Error, Result, did_you_mean, quoted};
-use crate::format::{self, Forced, Plan, Purpose, Wishes};
+use crate::format::{self, Forced, Plan, Purpose, ReadConfig};
 use crate::format_name::Format;
 use crate::options::Options;
 use crate::pattern::Pattern;
@@ -28,7 +28,7 @@ const WRITE_BUFFER: usize = 1 << 16;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    pub(crate) wishes: Wishes,
+    pub(crate) config: ReadConfig,
     options: Options,
 }
 
@@ -41,14 +41,14 @@ impl Reader {
     /// Replaces the file's rule, before its cells are placed.
     #[must_use]
     pub fn rule(mut self, rule: &Rule) -> Self {
-        self.wishes.rule = Some(Forced::Rule(rule.clone()));
+        self.config.rule = Some(Forced::Rule(rule.clone()));
         self
     }
 
     /// The same, for a notation or a name. Its rule file is looked for wherever that of the pattern's own would be.
     #[must_use]
     pub fn rule_named(mut self, text: &str) -> Self {
-        self.wishes.rule = Some(Forced::Named(text.into()));
+        self.config.rule = Some(Forced::Named(text.into()));
         self
     }
 
@@ -57,7 +57,7 @@ impl Reader {
     /// rules are [kept](Self::keep_states).
     #[must_use]
     pub fn knowing(mut self, rule: &Rule) -> Self {
-        self.wishes.search.know(rule);
+        self.config.search.know(rule);
         self
     }
 
@@ -65,7 +65,7 @@ impl Reader {
     /// nothing under any other rule.
     #[must_use]
     pub fn keep_states(mut self) -> Self {
-        self.wishes.search.keeps_states = true;
+        self.config.search.keeps_states = true;
         self
     }
 
@@ -74,14 +74,14 @@ impl Reader {
     /// With the feature `files`, a rule file is looked for in any folders that the reader was given, then in those that
     /// `RPENT_RULES` lists, and then in Golly's.
     pub fn find_rule(&self, text: &str) -> Result<Rule> {
-        self.wishes.search.find(text, Vec::new())
+        self.config.search.find(text, Vec::new())
     }
 
     /// Reads an answer for [`Pattern::check`]. An array or a table may then hold other whole numbers than 0 and 1,
     /// such as the markers of an in-place step. To anything else, those cells are dead.
     #[must_use]
     pub fn allow_markers(mut self) -> Self {
-        self.wishes.allows_markers = true;
+        self.config.allows_markers = true;
         self
     }
 
@@ -98,7 +98,7 @@ impl Reader {
 
     /// [`read`](Self::read) under a [`Control`].
     pub fn read_with(&self, mut input: impl Read, control: &mut Control) -> Result<Pattern> {
-        let (mut pattern, prefix) = format::read(&mut input, &self.wishes, self.options.max_memory, control)?;
+        let (mut pattern, prefix) = format::read(&mut input, &self.config, self.options.max_memory, control)?;
         if let Some(prefix) = prefix.filter(|_| pattern.rule().is_binary())
             && contradicts_prefix(&pattern, &prefix, control)?
         {
@@ -186,7 +186,7 @@ impl Pattern {
         if !format.is_text() {
             return Err(Error::unsupported(format!("{format} is not text; write it to a file")));
         }
-        let mut text = Growing(Vec::new());
+        let mut text = FallibleVec(Vec::new());
         self.write(format, &mut text)?;
         String::from_utf8(text.0).map_err(|error| Error::invalid(error.to_string()))
     }
@@ -203,9 +203,9 @@ fn write_buffered(
 }
 
 /// A vector that gives an error, and does not abort, when there is no memory for it.
-struct Growing(Vec<u8>);
+struct FallibleVec(Vec<u8>);
 
-impl Write for Growing {
+impl Write for FallibleVec {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         self.0.try_reserve(bytes.len()).map_err(|_| std::io::Error::other(Error::out_of_memory()))?;
         self.0.write(bytes)

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::draft::Draft;
 use super::input::{Piece, Text};
 use super::line::{self, SEPARATORS, unquoted};
-use super::rows::{RowBuilder, Spelling, write_numbers};
+use super::rows::{RowBuilder, RowStyle, write_numbers};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Bounds;
 use crate::number::is_digits;
@@ -107,7 +107,7 @@ fn not_a_cell(field: &str, allowed: &str) -> String {
 }
 
 pub fn write(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<()> {
-    let spelling = Spelling { dead: b'0', alive: b'1', between_cells: Some(b','), between_rows: b"\n" };
-    write_numbers(&pattern.cells, region, &spelling, out)?;
+    let style = RowStyle { dead: b'0', alive: b'1', between_cells: Some(b','), between_rows: b"\n" };
+    write_numbers(&pattern.cells, region, &style, out)?;
     Ok(writeln!(out)?)
 }

@@ -132,8 +132,10 @@ impl Draft {
 
     pub fn finish(mut self, cells: Trees, archive: Option<&mut Archive>) -> Result<Pattern> {
         let files = std::mem::take(&mut self.embedded).into_files();
-        let unused = self.choice.settle(&files, archive, &mut self.setting.rule)?;
-        unused.into_iter().for_each(|warning| self.warn(warning));
+        let warning = self.choice.settle(&files, archive, &mut self.setting.rule)?;
+        if let Some(warning) = warning {
+self.warn(warning);
+}
         // A rule that is declared below the cells has not checked them.
         self.setting.rule.check_state(cells.highest_state().into())?;
         if self.comment_bytes > limits::COMMENT_BYTES {

@@ -7,7 +7,7 @@ use num_traits::Zero;
 use super::draft::Draft;
 use super::input::{Piece, Text};
 use super::line;
-use super::rows::{RowBuilder, Spelling, write_numbers};
+use super::rows::{RowBuilder, RowStyle, write_numbers};
 use super::tokens::{self, Token, Tokenizer};
 use crate::error::{Error, Place, Result, quoted};
 use crate::geometry::Bounds;
@@ -217,7 +217,7 @@ pub fn write(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<
         return Ok(writeln!(out, "[]")?);
     }
     write!(out, "[[")?;
-    let spelling = Spelling { dead: b'0', alive: b'1', between_cells: Some(b','), between_rows: b"],[" };
-    write_numbers(&pattern.cells, region, &spelling, out)?;
+    let style = RowStyle { dead: b'0', alive: b'1', between_cells: Some(b','), between_rows: b"],[" };
+    write_numbers(&pattern.cells, region, &style, out)?;
     Ok(writeln!(out, "]]")?)
 }

@@ -39,6 +39,6 @@ mod write;
 
 #[cfg(feature = "files")]
 pub use inline::is_inline;
-pub use read::{Wishes, read};
+pub use read::{ReadConfig, read};
 pub use rule_choice::Forced;
 pub use write::{Plan, Purpose};

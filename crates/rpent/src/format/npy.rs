@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use num_bigint::BigInt;
 
 use super::draft::Draft;
-use super::rows::{Spelling, write_numbers};
+use super::rows::{RowStyle, write_numbers};
 use crate::error::{Error, Result, quoted};
 use crate::format_name::Format;
 use crate::geometry::Bounds;
@@ -180,5 +180,5 @@ pub fn write(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<
     out.write_all(&start)?;
     out.write_all(&(len as u16).to_le_bytes())?;
     writeln!(out, "{fields:0$}", len - 1)?;
-    write_numbers(&pattern.cells, region, &Spelling { dead: 0, alive: 1, between_cells: None, between_rows: b"" }, out)
+    write_numbers(&pattern.cells, region, &RowStyle { dead: 0, alive: 1, between_cells: None, between_rows: b"" }, out)
 }

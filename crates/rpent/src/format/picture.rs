@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::input::{Piece, Text};
 use super::line;
 use super::marks::{self, Alphabet, Meaning};
-use super::rows::{RowBuilder, Spelling, write_labels, write_rows};
+use super::rows::{RowBuilder, RowStyle, write_labels, write_rows};
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
 use crate::pattern::Pattern;
@@ -149,7 +149,7 @@ pub fn write(pattern: &Pattern, region: &Bounds, with_sizes: bool, out: &mut dyn
     if with_sizes {
         writeln!(out, "{} {}", region.height, region.width)?;
     }
-    let spelling = Spelling { dead: b'.', alive: b'O', between_cells: None, between_rows: b"\n" };
-    write_rows(&pattern.cells.live, region, &spelling, out)?;
+    let style = RowStyle { dead: b'.', alive: b'O', between_cells: None, between_rows: b"\n" };
+    write_rows(&pattern.cells.live, region, &style, out)?;
     Ok(writeln!(out)?)
 }

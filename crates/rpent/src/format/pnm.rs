@@ -7,7 +7,7 @@ use image::{ImageDecoder, ImageError};
 
 use super::draft::Draft;
 use super::input::Text;
-use super::rows::{RowBuilder, Spelling, write_rows};
+use super::rows::{RowBuilder, RowStyle, write_rows};
 use crate::error::{Error, Result};
 use crate::format_name::Format;
 use crate::geometry::Bounds;
@@ -52,7 +52,7 @@ pub fn read_text(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
 }
 
 pub fn read(input: &mut dyn Read, draft: &mut Draft) -> Result<Tree> {
-    let mut source = BufReader::new(Witness { input: input.take(limits::TEXT_BYTES), fault: None });
+    let mut source = BufReader::new(ErrorTrap { input: input.take(limits::TEXT_BYTES), fault: None });
     let decoded = decode(&mut source, draft);
     if let Some(fault) = source.get_mut().fault.take() {
         return Err(fault.into());
@@ -117,12 +117,12 @@ fn decode(source: &mut dyn Read, draft: &mut Draft) -> Result<Tree> {
 }
 
 /// Keeps the error of a stream, and ends it there. The decoder would take some errors for the end.
-struct Witness<R> {
+struct ErrorTrap<R> {
     input: R,
     fault: Option<io::Error>,
 }
 
-impl<R: Read> Read for Witness<R> {
+impl<R: Read> Read for ErrorTrap<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.fault.is_none() {
             match self.input.read(buffer) {
@@ -156,8 +156,8 @@ impl Read for Rejoined<'_, '_> {
 /// Writes the plain form, which can be read by eye.
 pub fn write_pbm(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "P1\n{} {}", region.width, region.height)?;
-    let spelling = Spelling { dead: b'0', alive: b'1', between_cells: Some(b' '), between_rows: b"\n" };
-    write_rows(&pattern.cells.live, region, &spelling, out)?;
+    let style = RowStyle { dead: b'0', alive: b'1', between_cells: Some(b' '), between_rows: b"\n" };
+    write_rows(&pattern.cells.live, region, &style, out)?;
     Ok(writeln!(out)?)
 }
 
@@ -167,7 +167,7 @@ pub fn write_pgm(pattern: &Pattern, region: &Bounds, out: &mut dyn Write) -> Res
     write_rows(
         &pattern.cells.live,
         region,
-        &Spelling { dead: 0, alive: u8::MAX, between_cells: None, between_rows: b"" },
+        &RowStyle { dead: 0, alive: u8::MAX, between_cells: None, between_rows: b"" },
         out,
     )
 }

@@ -34,7 +34,7 @@ const OTHER_FILES: [(&[u8], &str); 9] = [
 
 /// What the user has said about how to read.
 #[derive(Clone, Debug, Default)]
-pub struct Wishes {
+pub struct ReadConfig {
     pub rule: Option<Forced>,
     pub search: RuleSearch,
     pub allows_markers: bool,
@@ -43,17 +43,17 @@ pub struct Wishes {
 /// Reads any format. For an apgcode it also gives the prefix, which only running it can check.
 pub fn read(
     input: &mut dyn Read,
-    wishes: &Wishes,
+    config: &ReadConfig,
     memory_limit: usize,
     control: &mut Control,
 ) -> Result<(Pattern, Option<String>)> {
-    let (choice, rule) = RuleChoice::new(wishes.rule.as_ref(), &wishes.search)?;
+    let (choice, rule) = RuleChoice::new(config.rule.as_ref(), &config.search)?;
     let mut draft = Draft::new(choice, rule, memory_limit);
-    draft.markers = wishes.allows_markers.then(Vec::new);
+    draft.markers = config.allows_markers.then(Vec::new);
     let (start, input) = container::peek(input, container::ZIP_MAGIC.len() as u64)?;
     if start != container::ZIP_MAGIC {
-        let cells = read_file(input, &mut draft, control).map_err(|error| match draft.choice.absence.take() {
-            Some(absence) if error.kind() == ErrorKind::Invalid => absence,
+        let cells = read_file(input, &mut draft, control).map_err(|error| match draft.choice.not_found.take() {
+            Some(not_found) if error.kind() == ErrorKind::Invalid => not_found,
             _ => error,
         })?;
         return finish(draft, cells, None);

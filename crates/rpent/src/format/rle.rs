@@ -71,19 +71,19 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
         if in_comment || line.is_empty() {
             continue;
         }
-        let decoder = decoder.get_or_insert_with(|| Decoder::new(place(&header, draft), draft.grain(), FIRST_PREFIX));
+        let decoder = decoder.get_or_insert_with(|| Decoder::new(builder_for(&header, draft), draft.grain(), FIRST_PREFIX));
         let rest = decoder.feed(line, &piece, draft)?;
         if decoder.closed {
             // The next piece will take this one's place.
             let rest = rest.to_owned();
-            read_afterword(piece.line, &rest, text, draft)?;
+            read_trailer(piece.line, &rest, text, draft)?;
             break;
         }
         if line.as_bytes().last().is_some_and(u8::is_ascii_digit) {
             last_count = Some(piece.place_of(&line[line.len() - 1..]));
         }
     }
-    let decoder = decoder.unwrap_or_else(|| Decoder::new(place(&header, draft), draft.grain(), FIRST_PREFIX));
+    let decoder = decoder.unwrap_or_else(|| Decoder::new(builder_for(&header, draft), draft.grain(), FIRST_PREFIX));
     check_rows(&header, &decoder, draft);
     check_script(draft);
     decoder.finish().map_err(|error| match last_count {
@@ -94,7 +94,7 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
 
 /// Keeps the comments and scripts after the `!`, from the `rest` of its line on, until a rule file or another
 /// pattern starts.
-fn read_afterword(number: u64, rest: &str, text: &mut Text, draft: &mut Draft) -> Result<()> {
+fn read_trailer(number: u64, rest: &str, text: &mut Text, draft: &mut Draft) -> Result<()> {
     let mut script = Script::default();
     let mut goes_on = |number: u64, line: &str, draft: &mut Draft| {
         let is_pattern = line::starts_a_pattern(line);
@@ -219,7 +219,7 @@ fn read_fields<'a>(mut rest: &'a str, piece: &Piece, draft: &mut Draft) -> Resul
 }
 
 /// A builder at the corner where Golly puts the pattern.
-fn place(header: &RleHeader, draft: &mut Draft) -> Builder {
+fn builder_for(header: &RleHeader, draft: &mut Draft) -> Builder {
     let topology = &draft.setting.rule.topology;
     let (grid_width, grid_height) = topology.sides();
     let fits = |size: u64, side: u64| size > 0 && (side == 0 || size <= side);
@@ -240,7 +240,7 @@ fn place(header: &RleHeader, draft: &mut Draft) -> Builder {
 }
 
 /// Writes `#N`, `#O` and `#C` lines.
-pub fn write_labels(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub fn write_tagged_labels(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     for (tag, text) in [("#N ", pattern.name()), ("#O ", pattern.author())] {
         text.into_iter().try_for_each(|text| write_comment(tag, "#C ", text, out))?;
     }
@@ -254,7 +254,7 @@ pub fn write(pattern: &Pattern, bounds: &Bounds, out: &mut dyn Write) -> Result<
         write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
         if generation.is_zero() { writeln!(out) } else { writeln!(out, " Gen={generation}") }?;
     }
-    write_labels(pattern, out)?;
+    write_tagged_labels(pattern, out)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.rule())?;
     runs::encode(pattern, bounds, out)?;
     embedded::write(pattern.rule(), "", out)

@@ -156,7 +156,7 @@ impl RowBuilder {
 }
 
 /// How a row of cells is spelled.
-pub struct Spelling {
+pub struct RowStyle {
     pub dead: u8,
     pub alive: u8,
     pub between_cells: Option<u8>,
@@ -164,16 +164,16 @@ pub struct Spelling {
 }
 
 /// Writes the rows of `region`, which holds every live cell, with nothing after the last.
-pub fn write_rows(tree: &Tree, region: &Bounds, spelling: &Spelling, out: &mut dyn Write) -> Result<()> {
+pub fn write_rows(tree: &Tree, region: &Bounds, style: &RowStyle, out: &mut dyn Write) -> Result<()> {
     let rect = Bounds { x: 0.into(), y: 0.into(), ..region.clone() }.to_rect()?;
-    let step = 1 + usize::from(spelling.between_cells.is_some());
+    let step = 1 + usize::from(style.between_cells.is_some());
     let mut line: Vec<u8> = memory::zeroed((rect.width as usize * step).saturating_sub(step - 1))?;
-    line.fill(spelling.between_cells.unwrap_or(spelling.dead));
-    line.iter_mut().step_by(step).for_each(|cell| *cell = spelling.dead);
+    line.fill(style.between_cells.unwrap_or(style.dead));
+    line.iter_mut().step_by(step).for_each(|cell| *cell = style.dead);
     let mut written = 0;
     let mut write_until = |end: i64, line: &[u8]| -> Result<()> {
         for y in written..end {
-            out.write_all(if y == 0 { b"" } else { spelling.between_rows })?;
+            out.write_all(if y == 0 { b"" } else { style.between_rows })?;
             out.write_all(line)?;
         }
         written = written.max(end);
@@ -187,9 +187,9 @@ pub fn write_rows(tree: &Tree, region: &Bounds, spelling: &Spelling, out: &mut d
                 }
             };
             write_until(y, &line)?;
-            paint(&mut line, spelling.alive);
+            paint(&mut line, style.alive);
             write_until(y + 1, &line)?;
-            paint(&mut line, spelling.dead);
+            paint(&mut line, style.dead);
         }
         Ok(())
     })?;
@@ -197,15 +197,15 @@ pub fn write_rows(tree: &Tree, region: &Bounds, spelling: &Spelling, out: &mut d
 }
 
 /// The same, for a format that has a number for each state. Without a separator between cells, each is a byte.
-pub fn write_numbers(cells: &Trees, region: &Bounds, spelling: &Spelling, out: &mut dyn Write) -> Result<()> {
-    let Some(StateTree(tree)) = cells.states.as_deref() else { return write_rows(&cells.live, region, spelling, out) };
+pub fn write_numbers(cells: &Trees, region: &Bounds, style: &RowStyle, out: &mut dyn Write) -> Result<()> {
+    let Some(StateTree(tree)) = cells.states.as_deref() else { return write_rows(&cells.live, region, style, out) };
     let rect = Bounds { x: 0.into(), y: 0.into(), ..region.clone() }.to_rect()?;
     let mut states: Vec<u8> = memory::zeroed(rect.width as usize)?;
     let mut written = 0;
     let mut write_until = |end: i64, states: &[u8]| -> Result<()> {
         for y in written..end {
-            out.write_all(if y == 0 { b"" } else { spelling.between_rows })?;
-            write_states(states, spelling.between_cells, out)?;
+            out.write_all(if y == 0 { b"" } else { style.between_rows })?;
+            write_states(states, style.between_cells, out)?;
         }
         written = written.max(end);
         Ok(())

@@ -2,7 +2,7 @@
 //! after the cells.
 
 use super::input::container::Archive;
-use super::rule_search::{RuleSearch, Shelf, is_named};
+use super::rule_search::{RuleSearch, Location, is_named};
 use crate::error::{Error, ErrorKind, Place, Result, quoted};
 use crate::quadtree::Grain;
 use crate::rule::{Rule, RuleFile, Spelling};
@@ -26,7 +26,7 @@ pub struct RuleChoice {
     /// Meanwhile, the highest state so far, and where it first was.
     highest: Option<(u8, Place)>,
     /// Why the user's rule was not found outside the pattern. It explains any other failure.
-    pub absence: Option<Error>,
+    pub not_found: Option<Error>,
     /// The file's rule, or the user's, has states that only mark cells.
     has_markings: bool,
 }
@@ -42,8 +42,8 @@ impl RuleChoice {
                 choice.wanted = Some((text.clone(), None));
                 match search.find(text, Vec::new()) {
                     Err(error) if error.kind() == ErrorKind::Unsupported && Spelling::of(text).can_name_a_file() => {
-                        choice.absence = Some(error);
-                        choice.pend(&Spelling::of(text))?
+                        choice.not_found = Some(error);
+                        choice.stand_in(&Spelling::of(text))?
                     }
                     found => found?,
                 }
@@ -53,8 +53,8 @@ impl RuleChoice {
         Ok((choice, rule))
     }
 
-    /// A stand-in that has the grid, which is needed at once to place the cells.
-    fn pend(&mut self, spelling: &Spelling) -> Result<Rule> {
+    /// Until its file is found, a rule has only its grid, which is needed at once to place the cells.
+    fn stand_in(&mut self, spelling: &Spelling) -> Result<Rule> {
         self.is_pending = true;
         Rule::life().on_grid(spelling.topology()?)
     }
@@ -67,7 +67,7 @@ impl RuleChoice {
         if !self.is_forced {
             self.is_pending = false;
             let found =
-                self.search.by_notation(&spelling).and_then(|found| found.map_or_else(|| self.pend(&spelling), Ok));
+                self.search.by_notation(&spelling).and_then(|found| found.map_or_else(|| self.stand_in(&spelling), Ok));
             *rule = found.map_err(|error| error.at(place.clone()))?;
             self.wanted = Some((text.into(), Some(place)));
         }
@@ -109,8 +109,8 @@ impl RuleChoice {
         if let Some((text, place)) = self.wanted.take().filter(|_| !is_settled) {
             // The user's own rule replaces the pattern's, even one of the same name.
             let first = if self.is_forced { self.search.folders() } else { Vec::new() };
-            let shelves = first.into_iter().chain([Shelf::Embedded(files)]).chain(archive.map(Shelf::Zip)).collect();
-            let found = self.search.find(&text, shelves).and_then(|found| found.on_grid(rule.topology.clone()));
+            let locations = first.into_iter().chain([Location::Embedded(files)]).chain(archive.map(Location::Zip)).collect();
+            let found = self.search.find(&text, locations).and_then(|found| found.on_grid(rule.topology.clone()));
             *rule = found.map_err(|error| match place {
                 Some(place) if error.place().is_none() => error.at(place),
                 _ => error,

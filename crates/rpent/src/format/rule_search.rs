@@ -23,21 +23,21 @@ const MOST_LISTED: usize = 10_000;
 /// How the user wants rules found.
 #[derive(Clone, Debug, Default)]
 pub struct RuleSearch {
-    pub known: Vec<Known>,
+    pub known: Vec<KnownRule>,
     pub folders: Vec<PathBuf>,
     pub keeps_states: bool,
 }
 
 /// A rule that needs no file.
 #[derive(Clone, Debug)]
-pub struct Known {
+pub struct KnownRule {
     rule: Rule,
     /// The folders that are searched for its name first.
     after_folders: usize,
 }
 
 /// A place that may have rule files.
-pub enum Shelf<'a> {
+pub enum Location<'a> {
     /// Those that the pattern's own text has.
     Embedded(&'a [RuleFile]),
     Zip(&'a mut Archive),
@@ -46,7 +46,7 @@ pub enum Shelf<'a> {
 
 /// A rule file, and where it is unless it is in the pattern.
 #[derive(Default)]
-struct Found {
+struct FoundFile {
     file: RuleFile,
     path: Option<String>,
 }
@@ -67,13 +67,13 @@ fn read_rule_file(input: impl Read, heading: &str) -> Result<RuleFile> {
     RuleFile::of_bytes(&bytes, heading)
 }
 
-impl Shelf<'_> {
-    fn get(&mut self, name: &str, (extension, heading): (&str, &str)) -> Result<Option<Found>> {
+impl Location<'_> {
+    fn get(&mut self, name: &str, (extension, heading): (&str, &str)) -> Result<Option<FoundFile>> {
         let file_name = stem_of(name) + extension;
         let (path, file) = match self {
             Self::Embedded(files) => {
                 let file = files.iter().find(|file| heading.is_empty() && is_named(file, name));
-                return Ok(file.map(|file| Found { file: file.clone(), path: None }));
+                return Ok(file.map(|file| FoundFile { file: file.clone(), path: None }));
             }
             Self::Zip(archive) => {
                 let Some(path) = archive.path_of(&file_name) else { return Ok(None) };
@@ -90,7 +90,7 @@ impl Shelf<'_> {
             }
         };
         let file = file.map_err(|error| error.during(format!("cannot read the rule file '{path}'")))?;
-        Ok(Some(Found { file, path: Some(path) }))
+        Ok(Some(FoundFile { file, path: Some(path) }))
     }
 
     fn description(&self) -> String {
@@ -113,14 +113,14 @@ impl Shelf<'_> {
     }
 }
 
-/// The sections that the shelves have for a name, each from the first that has it. It stops once the rule is defined.
-fn gather(shelves: &mut [Shelf], name: &str, found: &mut Found) -> Result<()> {
-    for shelf in shelves {
+/// The sections that the locations have for a name, each from the first that has it. It stops once the rule is defined.
+fn gather(locations: &mut [Location], name: &str, found: &mut FoundFile) -> Result<()> {
+    for location in locations {
         for kind in RuleFile::KINDS {
             if found.file.defines_a_rule() {
                 return Ok(());
             }
-            if let Some(Found { file, path }) = shelf.get(name, kind)? {
+            if let Some(FoundFile { file, path }) = location.get(name, kind)? {
                 found.file.inherit(file);
                 found.path = path;
             }
@@ -130,10 +130,10 @@ fn gather(shelves: &mut [Shelf], name: &str, found: &mut Found) -> Result<()> {
 }
 
 /// `Foo-x` takes the colours and names that it lacks from `Foo-shared`.
-fn inherit_shared_look(shelves: &mut [Shelf], name: &str, file: &mut RuleFile) -> Result<()> {
+fn inherit_shared_look(locations: &mut [Location], name: &str, file: &mut RuleFile) -> Result<()> {
     let Some((family, _)) = name.rsplit_once('-').filter(|_| !file.has_colours_and_names()) else { return Ok(()) };
-    for shelf in shelves {
-        if let Some(shared) = shelf.get(&format!("{family}-shared"), RuleFile::KINDS[0])? {
+    for location in locations {
+        if let Some(shared) = location.get(&format!("{family}-shared"), RuleFile::KINDS[0])? {
             file.inherit_look(shared.file);
             break;
         }
@@ -158,7 +158,7 @@ impl RuleSearch {
     }
 
     pub fn know(&mut self, rule: &Rule) {
-        self.known.push(Known { rule: rule.clone(), after_folders: self.folders.len() });
+        self.known.push(KnownRule { rule: rule.clone(), after_folders: self.folders.len() });
         self.keeps_states |= rule.states() > 2;
     }
 
@@ -172,39 +172,39 @@ impl RuleSearch {
         if self.keeps_states { rule.keeping_states() } else { Ok(rule) }
     }
 
-    pub fn folders<'a>(&self) -> Vec<Shelf<'a>> {
+    pub fn folders<'a>(&self) -> Vec<Location<'a>> {
         let listed = std::env::var_os(FOLDERS_VARIABLE).filter(|_| cfg!(feature = "files"));
         // In a browser there is no list, and splitting even an empty one panics.
         let listed = listed.iter().flat_map(std::env::split_paths).filter(|folder| folder != Path::new(""));
-        self.folders.iter().cloned().chain(listed).map(Shelf::Folder).collect()
+        self.folders.iter().cloned().chain(listed).map(Location::Folder).collect()
     }
 
     /// The path of a file in the user's folders that has other transitions under the same name, if one does.
     pub fn other_version(&self, name: &str, file: &RuleFile) -> Option<String> {
-        let mut found = Found::default();
+        let mut found = FoundFile::default();
         gather(&mut self.folders(), name, &mut found).ok()?;
         found.path.filter(|_| found.file.defines_a_rule() && !found.file.has_transitions_of(file))
     }
 
-    /// The rule that `text` names. The pattern's own `shelves` are searched first.
-    pub fn find(&self, text: &str, mut shelves: Vec<Shelf>) -> Result<Rule> {
+    /// The rule that `text` names. The pattern's own `locations` are searched first.
+    pub fn find(&self, text: &str, mut locations: Vec<Location>) -> Result<Rule> {
         let spelling = Spelling::of(text);
         let name = spelling.name;
         if name.ends_with(RuleFile::KINDS[0].0) {
             let advice = "give the rule's name without '.rule', and its folder with --rules";
             return Err(Error::invalid(format!("{} is the name of a file; {advice}", quoted(name))));
         }
-        let mut found = Found::default();
+        let mut found = FoundFile::default();
         let built_in = self.by_notation(&spelling)?;
-        let first_folder = shelves.len();
-        shelves.extend(self.folders());
+        let first_folder = locations.len();
+        locations.extend(self.folders());
         if let Some(rule) = built_in.as_ref().filter(|rule| rule.colors().is_none()) {
-            return refuse_namesake(&spelling, rule, &mut shelves[first_folder..]).map(|()| rule.clone());
+            return refuse_namesake(&spelling, rule, &mut locations[first_folder..]).map(|()| rule.clone());
         }
         let file_name = built_in.as_ref().map_or(name, Rule::name);
         let known = self.known.iter().find(|known| known.rule.name() == file_name);
-        let before_known = known.map_or(shelves.len(), |known| first_folder + known.after_folders);
-        gather(&mut shelves[..before_known], file_name, &mut found)?;
+        let before_known = known.map_or(locations.len(), |known| first_folder + known.after_folders);
+        gather(&mut locations[..before_known], file_name, &mut found)?;
         if let Some(known) = known.filter(|_| !found.file.defines_a_rule()) {
             return spelling.as_known(&known.rule);
         }
@@ -213,13 +213,13 @@ impl RuleSearch {
             return Ok(rule?.restyled(&found.file));
         }
 
-        let first_of_golly = shelves.len();
-        shelves.extend(golly_folders().map(Shelf::Folder));
-        gather(&mut shelves[first_of_golly..], name, &mut found)?;
+        let first_of_golly = locations.len();
+        locations.extend(golly_folders().map(Location::Folder));
+        gather(&mut locations[first_of_golly..], name, &mut found)?;
         if !found.file.defines_a_rule() {
-            return Err(missing(&spelling, &shelves));
+            return Err(missing(&spelling, &locations));
         }
-        inherit_shared_look(&mut shelves, name, &mut found.file)?;
+        inherit_shared_look(&mut locations, name, &mut found.file)?;
         spelling.by_file(&found.file).map_err(|error| match &found.path {
             Some(path) => error.in_other_file(path),
             None => error.during(format!("the pattern's rule {}", quoted(name))),
@@ -228,8 +228,8 @@ impl RuleSearch {
 }
 
 /// A two-state rule's common name always means that rule, so a file that gives it another meaning is a mistake.
-fn refuse_namesake(spelling: &Spelling, built_in: &Rule, folders: &mut [Shelf]) -> Result<()> {
-    let mut found = Found::default();
+fn refuse_namesake(spelling: &Spelling, built_in: &Rule, folders: &mut [Location]) -> Result<()> {
+    let mut found = FoundFile::default();
     if spelling.is_common_name() {
         gather(folders, spelling.name, &mut found)?;
     }
@@ -245,15 +245,15 @@ fn refuse_namesake(spelling: &Spelling, built_in: &Rule, folders: &mut [Shelf]) 
     )))
 }
 
-fn missing(spelling: &Spelling, shelves: &[Shelf]) -> Error {
+fn missing(spelling: &Spelling, locations: &[Location]) -> Error {
     let file_name = quoted(&(stem_of(spelling.name) + ".rule"));
-    let places: Vec<String> = shelves.iter().map(Shelf::description).collect();
+    let places: Vec<String> = locations.iter().map(Location::description).collect();
     let searched = match places.is_empty() {
         true => format!(", and there is no folder in which to look for {file_name}"),
         false => format!(", and no {file_name} with a table or a tree is in {}", places.join(", ")),
     };
     let advice = format!("; name its folder with --rules or {FOLDERS_VARIABLE}");
-    let files: Vec<String> = shelves.iter().flat_map(Shelf::names).collect();
+    let files: Vec<String> = locations.iter().flat_map(Location::names).collect();
     let fault = spelling.by_notation().expect_err("it was looked for as a file");
     spelling.unknown(fault, &(searched + &advice), &files)
 }

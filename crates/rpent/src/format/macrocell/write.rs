@@ -9,7 +9,7 @@ use super::{BOARD_TAG, PICTURE_LEVEL};
 use crate::error::{Error, Result};
 use crate::format::embedded;
 use crate::format::line::RULE_FILE_TAG;
-use crate::format::rle::write_labels;
+use crate::format::rle::write_tagged_labels;
 use crate::geometry::Bounds;
 use crate::memory;
 use crate::pattern::Pattern;
@@ -24,7 +24,7 @@ pub fn write(pattern: &Pattern, with_former_board: bool, out: &mut dyn Write) ->
         let Bounds { x, y, width, height } = &frame.bounds;
         writeln!(out, "{BOARD_TAG} {x} {y} {width} {height}")?;
     }
-    write_labels(pattern, out)?;
+    write_tagged_labels(pattern, out)?;
     let rule = pattern.rule();
     embedded::write(rule, &format!("{RULE_FILE_TAG} "), out)?;
     let has_states = rule.states() > 2 || rule.is_spelled_in_states();

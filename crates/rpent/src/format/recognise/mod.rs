@@ -12,10 +12,10 @@ mod array;
 mod block;
 mod decoration;
 mod hashes;
-mod marked;
+mod numbers;
 mod sizes;
 
-pub use marked::Numbers;
+pub use numbers::Numbers;
 pub use sizes::Sizes;
 
 use super::input::{Piece, Span};
@@ -101,7 +101,7 @@ pub fn recognise(head: &[Piece], is_whole: bool) -> Result<Found> {
 pub fn recognise_with_numbers(head: &[Piece], is_whole: bool, numbers: Numbers) -> Result<Found> {
     match recognise(head, is_whole) {
         Ok(found) if !matches!(found.kind, Kind::Table | Kind::Picture(_)) => Ok(found),
-        usual => marked::find(head, is_whole, numbers).or_else(|| row_of_states(head, numbers)).map_or(usual, Ok),
+        usual => numbers::find(head, is_whole, numbers).or_else(|| row_of_states(head, numbers)).map_or(usual, Ok),
     }
 }
 

@@ -87,8 +87,8 @@ impl Decoder {
         }
         let prefix = self.prefix.take();
         if let 'A'..='X' = tag {
-            let laps = prefix.map_or(0, |prefix| prefix - self.first_prefix + 1);
-            let state = u64::from(CAPITALS) * u64::from(laps) + u64::from(tag as u8 - b'A') + 1;
+            let prefix_number = prefix.map_or(0, |prefix| prefix - self.first_prefix + 1);
+            let state = u64::from(CAPITALS) * u64::from(prefix_number) + u64::from(tag as u8 - b'A') + 1;
             return self.run(draft.state(self.renumber.map_or(state, |renumber| renumber(state)), place)?);
         }
         if prefix.is_some() {

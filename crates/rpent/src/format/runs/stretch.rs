@@ -13,7 +13,7 @@ pub const LONGEST_PLAIN: u64 = 63;
 /// The cells that it holds as states.
 const MOST_STATES: u64 = 1024;
 /// Any run writes this many states, of which the next run writes over those that are too many.
-const SPLASH: usize = LONGEST_PLAIN as usize + 1;
+const FILL_WIDTH: usize = LONGEST_PLAIN as usize + 1;
 
 /// What a byte does to the count and the cells, as numbers, so that reading it takes no branch.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ pub struct Stretch {
 
 enum Cells {
     Bits(u64),
-    States(Box<[u8; MOST_STATES as usize + SPLASH]>),
+    States(Box<[u8; MOST_STATES as usize + FILL_WIDTH]>),
 }
 
 impl Stretch {
@@ -85,7 +85,7 @@ impl Stretch {
     pub fn push(&mut self, state: u8, run: u64) {
         match &mut self.cells {
             Cells::Bits(word) => *word |= if state == 0 { 0 } else { bit_range(0..run as i64) << self.len },
-            Cells::States(states) => states[self.len as usize..][..SPLASH].fill(state),
+            Cells::States(states) => states[self.len as usize..][..FILL_WIDTH].fill(state),
         }
         self.len += run;
     }
@@ -121,7 +121,7 @@ impl Stretch {
                     if !is_plain | (len + run > MOST_STATES) {
                         break;
                     }
-                    states[len as usize..][..SPLASH].fill(effect.state);
+                    states[len as usize..][..FILL_WIDTH].fill(effect.state);
                     len += run;
                     count = next_count;
                     taken += 1;
