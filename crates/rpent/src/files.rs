@@ -12,6 +12,9 @@ use crate::io::{Reader, builtin_named};
 use crate::output_file::{folder_of, write_file};
 use crate::pattern::Pattern;
 
+/// The files of a folder that are weighed for a hint.
+const MOST_LISTED: usize = 10_000;
+
 impl Reader {
     /// Looks for rule files in this folder: after the pattern itself, its zip archive and any folders that were given
     /// before, and before the pattern's own folder.
@@ -63,7 +66,7 @@ impl Reader {
 
 /// A hint at the file or the built-in name that was meant.
 fn suggest(path: &Path) -> String {
-    let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(10_000);
+    let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(MOST_LISTED);
     let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
     let builtins = Pattern::builtins().map(|(name, _)| name);
     did_you_mean(

@@ -75,7 +75,7 @@ impl Format {
         !matches!(self, Self::Pgm | Self::Npy)
     }
 
-    /// Whether it can hold more than two.
+    /// Whether it can hold more than two states.
     pub(crate) fn has_states(self) -> bool {
         matches!(self, Self::Rle | Self::Macrocell | Self::Json | Self::Csv | Self::Npy)
     }

@@ -8,7 +8,11 @@ use crate::geometry::ones;
 use crate::quadtree::{Builder, Tree};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+/// The rows that one digit covers.
 const STRIP: i64 = 5;
+/// The empty columns that `y0` stands for, and `yz`.
+const SHORTEST_Y_GAP: i64 = 4;
+const LONGEST_Y_GAP: i64 = SHORTEST_Y_GAP + DIGITS.len() as i64 - 1;
 
 /// Reads the cells, and leaves in the draft the prefix that claims what they are.
 pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Tree> {
@@ -57,7 +61,9 @@ pub fn decode(code: &str) -> std::result::Result<Vec<(i64, i64)>, (usize, &'stat
         match c {
             'w' => x += 2,
             'x' => x += 3,
-            'y' => x += 4 + value(chars.next().ok_or((at, "'y' must be followed by the length of a gap"))?)?,
+            'y' => {
+                x += SHORTEST_Y_GAP + value(chars.next().ok_or((at, "'y' must be followed by the length of a gap"))?)?
+            }
             'z' => {
                 x = 0;
                 top += STRIP;
@@ -81,20 +87,21 @@ pub fn encode(cells: &[(i64, i64)]) -> String {
     let mut strip = 0;
     let mut x = 0;
     for column in placed.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        while strip < column[0].0 {
+        let (column_strip, column_x, _) = column[0];
+        while strip < column_strip {
             code.push('z');
             strip += 1;
             x = 0;
         }
-        while x < column[0].1 {
-            let gap = (column[0].1 - x).min(39);
+        while x < column_x {
+            let gap = (column_x - x).min(LONGEST_Y_GAP);
             match gap {
                 1..=3 => code.push(['0', 'w', 'x'][gap as usize - 1]),
-                _ => code.extend(['y', char::from(DIGITS[gap as usize - 4])]),
+                _ => code.extend(['y', char::from(DIGITS[(gap - SHORTEST_Y_GAP) as usize])]),
             }
             x += gap;
         }
-        code.push(char::from(DIGITS[column.iter().map(|cell| 1 << cell.2).sum::<usize>()]));
+        code.push(char::from(DIGITS[column.iter().map(|(_, _, row)| 1 << row).sum::<usize>()]));
         x += 1;
     }
     if code.is_empty() { "0".into() } else { code }

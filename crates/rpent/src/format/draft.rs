@@ -134,8 +134,8 @@ impl Draft {
         let files = std::mem::take(&mut self.embedded).into_files();
         let warning = self.choice.settle(&files, archive, &mut self.setting.rule)?;
         if let Some(warning) = warning {
-self.warn(warning);
-}
+            self.warn(warning);
+        }
         // A rule that is declared below the cells has not checked them.
         self.setting.rule.check_state(cells.highest_state().into())?;
         if self.comment_bytes > limits::COMMENT_BYTES {

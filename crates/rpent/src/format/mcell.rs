@@ -15,6 +15,8 @@ use crate::topology::Topology;
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 /// The one of MCell's own tables that Golly knows. A longer one numbers its states otherwise.
 const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+/// The first of the letters that stand in front of a capital for a higher state.
+const FIRST_PREFIX: u8 = b'a';
 
 /// What the lines so far have said of the rule.
 #[derive(Default)]
@@ -39,7 +41,7 @@ impl Game {
     }
 
     fn decoder(&self, draft: &Draft) -> Decoder {
-        let mut decoder = Decoder::new(Builder::new(draft.memory_limit), draft.grain(), b'a');
+        let mut decoder = Decoder::new(Builder::new(draft.memory_limit), draft.grain(), FIRST_PREFIX);
         decoder.renumber = self.is_extended_history.then_some(|state| match state {
             3 => 5,
             5 => 3,
@@ -92,11 +94,13 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
     let cells = decoder.unwrap_or_else(|| game.decoder(draft)).finish()?;
     let topology = &draft.setting.rule.topology;
     let (Some((width, height)), Some(bounds)) = (topology.size(), cells.live.bounds()) else { return Ok(cells) };
+    // Centres the cells on the grid.
+    let (left, top) = topology.corner();
     let shift =
         |corner: i64, side: u64, used| corner + (BigInt::from(side + 1) - BigInt::from(used)).div_floor(&2.into());
     cells.translated(
-        &shift(topology.corner().0, width, bounds.width),
-        &shift(topology.corner().1, height, bounds.height),
+        &shift(left, width, bounds.width),
+        &shift(top, height, bounds.height),
         draft.memory_limit,
         &mut Control::new(),
     )

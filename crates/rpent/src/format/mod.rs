@@ -4,18 +4,21 @@
 //! format reads it. `left_out` looks at the rest.
 
 // Each module imports only from the groups above it.
-mod line;
 mod marks;
 mod tokens;
 
-mod embedded;
+mod line;
+
 mod input;
 mod left_out;
+
+mod embedded;
 mod rule_search;
 
 mod rule_choice;
 
 mod draft;
+
 mod rows;
 mod runs;
 
@@ -23,13 +26,13 @@ pub mod apgcode;
 mod csv;
 mod json;
 mod lif;
-mod macrocell;
 mod mcell;
 mod npy;
 mod picture;
 mod pnm;
 mod rle;
 
+mod macrocell;
 mod recognise;
 
 #[cfg(feature = "files")]

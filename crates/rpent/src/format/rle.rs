@@ -11,7 +11,7 @@ use super::input::{Piece, Text};
 use super::line::{self, Script, value_of};
 use super::rows::write_comment;
 use super::runs::{self, Decoder, FIRST_PREFIX};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::geometry::Bounds;
 use crate::number::{integer, natural};
 use crate::pattern::{Frame, Pattern};
@@ -71,7 +71,8 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
         if in_comment || line.is_empty() {
             continue;
         }
-        let decoder = decoder.get_or_insert_with(|| Decoder::new(builder_for(&header, draft), draft.grain(), FIRST_PREFIX));
+        let decoder =
+            decoder.get_or_insert_with(|| Decoder::new(builder_for(&header, draft), draft.grain(), FIRST_PREFIX));
         let rest = decoder.feed(line, &piece, draft)?;
         if decoder.closed {
             // The next piece will take this one's place.
@@ -208,10 +209,10 @@ fn read_fields<'a>(mut rest: &'a str, piece: &Piece, draft: &mut Draft) -> Resul
             value.find(['$', '!']).and_then(|at| word_before(at + 1)).filter(|&at| !value[..at].trim().is_empty());
         let (value, after) = value.split_at(next_field.into_iter().chain(cells).min().unwrap_or(value.len()));
         let value = value.trim().trim_end_matches([',', ';']).trim_matches('"');
-        if name.trim().eq_ignore_ascii_case("rule") && !value.is_empty() {
+        if !name.trim().eq_ignore_ascii_case("rule") {
+            draft.warn(format!("the header's field {} is ignored", quoted(name.trim())));
+        } else if !value.is_empty() {
             draft.declare_rule(value, piece.place_of(value))?;
-        } else if !name.trim().eq_ignore_ascii_case("rule") {
-            draft.warn(format!("the header's field {} is ignored", crate::error::quoted(name.trim())));
         }
         rest = skip_separators(after);
     }

@@ -28,7 +28,7 @@ pub struct RowBuilder {
     /// The length of a board's first row.
     pub width: Option<u64>,
     /// The cells that are other whole numbers, where those are allowed.
-    pub markers: Option<Vec<Marker>>,
+    markers: Option<Vec<Marker>>,
     /// Under a rule with more than two states, that and the cells in the others.
     higher: Option<(Rule, Builder)>,
     limit: usize,

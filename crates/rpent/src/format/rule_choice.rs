@@ -2,7 +2,7 @@
 //! after the cells.
 
 use super::input::container::Archive;
-use super::rule_search::{RuleSearch, Location, is_named};
+use super::rule_search::{Location, RuleSearch, is_named};
 use crate::error::{Error, ErrorKind, Place, Result, quoted};
 use crate::quadtree::Grain;
 use crate::rule::{Rule, RuleFile, Spelling};
@@ -109,7 +109,8 @@ impl RuleChoice {
         if let Some((text, place)) = self.wanted.take().filter(|_| !is_settled) {
             // The user's own rule replaces the pattern's, even one of the same name.
             let first = if self.is_forced { self.search.folders() } else { Vec::new() };
-            let locations = first.into_iter().chain([Location::Embedded(files)]).chain(archive.map(Location::Zip)).collect();
+            let locations =
+                first.into_iter().chain([Location::Embedded(files)]).chain(archive.map(Location::Zip)).collect();
             let found = self.search.find(&text, locations).and_then(|found| found.on_grid(rule.topology.clone()));
             *rule = found.map_err(|error| match place {
                 Some(place) if error.place().is_none() => error.at(place),

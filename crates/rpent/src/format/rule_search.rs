@@ -23,14 +23,14 @@ const MOST_LISTED: usize = 10_000;
 /// How the user wants rules found.
 #[derive(Clone, Debug, Default)]
 pub struct RuleSearch {
-    pub known: Vec<KnownRule>,
+    known: Vec<KnownRule>,
     pub folders: Vec<PathBuf>,
     pub keeps_states: bool,
 }
 
 /// A rule that needs no file.
 #[derive(Clone, Debug)]
-pub struct KnownRule {
+struct KnownRule {
     rule: Rule,
     /// The folders that are searched for its name first.
     after_folders: usize,

@@ -94,7 +94,8 @@ impl Plan {
     /// What Golly would misread or refuse.
     fn trouble_in_golly(&self) -> Option<String> {
         let Self { pattern, format, region, .. } = self;
-        let (columns, rows) = (region.columns(), region.rows());
+        let columns = region.columns();
+        let rows = region.rows();
         let sides = [&region.width, &region.height].map(|side| BigInt::from(side.clone()));
         let mut numbers = [columns.start, rows.start, columns.end - 1, rows.end - 1].into_iter().chain(sides);
         match format {

@@ -91,13 +91,14 @@ impl LongRange {
 
     /// The grid that Golly makes of the one that was asked for.
     pub fn fit(&self, grid: Topology) -> Result<Topology> {
-        if grid.edges().is_none() {
+        let Some(edges) = grid.edges() else {
             return Err(Error::unsupported("Larger than Life runs only on the grids :P and :T, without a shift"));
-        }
+        };
         let (width, height) = grid.sides();
-        Ok(if grid.is_infinite() { grid } else { self.raised(grid.edges().unwrap_or_default(), width, height) })
+        Ok(if grid.is_infinite() { grid } else { self.raised(edges, width, height) })
     }
 
+    /// A grid whose sides are raised to the least that the rule allows.
     pub fn raised(&self, edges: Edges, width: u64, height: u64) -> Topology {
         Topology::grid(edges.into(), width.max(self.least_side), height.max(self.least_side))
     }

@@ -1,5 +1,7 @@
 //! The colours and the names of a rule's states. The defaults are Golly's.
 
+use crate::error::printable;
+
 pub type Rgb = [u8; 3];
 
 const BACKGROUND: u32 = 0x303030;
@@ -93,7 +95,7 @@ impl Look {
         if let Some((state, text)) = line.split_once([' ', '\t'])
             && let Some(name) = state.parse().ok().and_then(|state: usize| self.names.get_mut(state))
         {
-            *name = Some(crate::error::printable(text.trim()));
+            *name = Some(printable(text.trim()));
             self.is_given = true;
         }
         self

@@ -135,12 +135,13 @@ impl Topology {
     pub fn resolve(&self, x: i64, y: i64) -> Option<(i64, i64)> {
         let (left, top) = self.corner();
         let [width, height] = <[u64; 2]>::from(self.sides()).map(|side| side as i64);
-        let (u, v) = (x - left, y - top);
+        let u = x - left;
+        let v = y - top;
         // -1 before the grid, 1 after it, and 0 on it.
         let past = |at: i64, side: i64| if side == 0 { 0 } else { i64::from(at >= side) - i64::from(at < 0) };
         let past_x = past(u, width);
         let past_y = past(v, height);
-        if (past_x, past_y) == (0, 0) {
+        if past_x == 0 && past_y == 0 {
             return Some((x, y));
         }
         let (u, v) = match self.surface {

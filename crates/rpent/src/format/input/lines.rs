@@ -73,7 +73,7 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(input: impl Read + 'a) -> Result<Self> {
-        // The decoder goes by the byte-order mark. UTF-16 without one has always been read too.
+        // The decoder goes by the byte-order mark. UTF-16 without one shows by its zero bytes.
         let (start, input) = peek(input, 4)?;
         let unmarked = match start[..] {
             [1..=127, 0, 1..=255, 0] => Some(UTF_16LE),
@@ -183,7 +183,7 @@ fn clean(bytes: &[u8], text: &mut String) {
     let decoded = match str::from_utf8(bytes) {
         Ok(line) if line.is_ascii() => return text.push_str(line.trim_end_matches(CONTROL_Z)),
         Ok(line) => line.into(),
-        // Old collections have names in Latin-1, which have always been kept.
+        // Old collections have names in Latin-1.
         Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
     };
     let is_visible = |c: &char| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{ad}' | '\u{fe0e}' | '\u{fe0f}');

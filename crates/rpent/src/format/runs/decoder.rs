@@ -8,6 +8,9 @@ use crate::format::input::Piece;
 use crate::limits;
 use crate::quadtree::{Builder, Grain, Trees};
 
+/// The letters that may stand in front of a capital, which are enough for 256 states.
+const PREFIXES: u8 = 10;
+
 /// Reads runs into a builder, from its origin.
 pub struct Decoder {
     builder: Builder,
@@ -118,7 +121,7 @@ impl Decoder {
                 draft.warn(format!("'{tag}' is not an RLE tag, and was read as a live cell"));
                 self.run(1)?;
             }
-            _ if (self.first_prefix..self.first_prefix + 10).any(|letter| char::from(letter) == tag) => {
+            _ if (self.first_prefix..self.first_prefix + PREFIXES).any(|letter| char::from(letter) == tag) => {
                 self.prefix = Some(tag as u8)
             }
             _ => {

@@ -10,7 +10,8 @@ use crate::quadtree::{LEAF_SIDE, STATES_SIDE, StateTree, Tree};
 
 /// Writes the cells within `bounds` as runs, and the closing `!`.
 pub fn encode(pattern: &Pattern, bounds: &Bounds, out: &mut dyn Write) -> Result<()> {
-    let mut lines = LineWrapper { out, buffer: vec![0; LineWrapper::BATCH + 256], len: 0, line_start: 0 };
+    let mut lines =
+        LineWrapper { out, buffer: vec![0; LineWrapper::BATCH + LineWrapper::SLACK], len: 0, line_start: 0 };
     match pattern.rule().states() {
         2 => encode_bits(&pattern.cells.live, bounds, &mut lines)?,
         _ => encode_states(&*pattern.cells.as_states(usize::MAX)?, bounds, &mut lines)?,
@@ -95,7 +96,7 @@ fn encode_states(StateTree(tree): &StateTree, bounds: &Bounds, lines: &mut LineW
     })
 }
 
-/// Lays items out in lines of at most 70 characters, as Golly does.
+/// Lays items out in lines, as Golly does.
 struct LineWrapper<'a> {
     out: &'a mut dyn Write,
     buffer: Vec<u8>,
@@ -104,7 +105,13 @@ struct LineWrapper<'a> {
 }
 
 impl LineWrapper<'_> {
+    const LONGEST_LINE: usize = 70;
+    /// No count and its tag take more bytes than this.
+    const LONGEST_ITEM: usize = 24;
+    /// The buffer is written out at the first line ending past this.
     const BATCH: usize = 1 << 16;
+    /// Room past the batch for that last line, and the item that overflows it.
+    const SLACK: usize = 256;
 
     #[inline(always)]
     fn run(&mut self, count: i64, state: u8) -> Result<()> {
@@ -134,12 +141,12 @@ impl LineWrapper<'_> {
         }
         self.buffer[self.len..][..LEN].copy_from_slice(&tag);
         self.len += LEN;
-        if self.len - self.line_start > 70 { self.end_line(start) } else { Ok(()) }
+        if self.len - self.line_start > Self::LONGEST_LINE { self.end_line(start) } else { Ok(()) }
     }
 
     /// Puts a line ending at `at`, in front of whatever is there.
     fn end_line(&mut self, at: usize) -> Result<()> {
-        self.buffer.copy_within(at..at + 24, at + 1);
+        self.buffer.copy_within(at..at + Self::LONGEST_ITEM, at + 1);
         self.buffer[at] = b'\n';
         self.len += 1;
         self.line_start = at + 1;

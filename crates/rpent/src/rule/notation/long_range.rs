@@ -66,7 +66,7 @@ impl<'a> Fields<'a> {
             Some("1") => true,
             Some(_) => return Err(Error::invalid("M is 1 if the centre counts, and otherwise 0")),
         };
-        let Shape { name: shape, weights, values, is_triangular, least_side } =
+        let Shape { name: shape, weights, values, is_triangular } =
             Shape::parse(self.shape, range, states, counts_centre)?;
         let most = weights.extremes().end() * i64::from(values.iter().copied().fold(1, u8::max));
         let survival = self.sums(self.survival, most)?;
@@ -79,6 +79,7 @@ impl<'a> Fields<'a> {
         let name = format!("R{range},C{count}{middle},S{spelled_survival},B{spelled_birth}{shape}");
 
         let outcomes = Outcomes { values, birth, survival, is_inverted: false };
+        let least_side = 2 * weights.reach as u64;
         let rule = LongRange { states, weights, is_triangular, least_side, outcomes };
         if states > 2 && rule.lives_among_its_like(0) {
             return Err(Error::unsupported("empty space can come alive (B0) only in a rule with two states"));

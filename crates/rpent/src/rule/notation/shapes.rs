@@ -17,7 +17,6 @@ pub struct Shape {
     /// What each state counts for.
     pub values: Vec<u8>,
     pub is_triangular: bool,
-    pub least_side: u64,
 }
 
 impl Shape {
@@ -41,8 +40,7 @@ impl Shape {
             }
             _ => named(text, range, centre)?,
         };
-        let least_side = 2 * weights.reach as u64;
-        Ok(Self { name: text.into(), weights, values, is_triangular: text.contains('L'), least_side })
+        Ok(Self { name: text.into(), weights, values, is_triangular: text.contains('L') })
     }
 }
 
@@ -51,8 +49,8 @@ fn hex_digits(text: &str) -> Result<Vec<u8>> {
     text.chars().map(|c| digit(c).ok_or_else(|| Error::invalid(format!("'{c}' is not a hex digit")))).collect()
 }
 
-fn named(letter: &str, range: i64, centre: i16) -> Result<Weights> {
-    let r = range;
+/// The neighbourhood that a letter stands for, at range `r`.
+fn named(letter: &str, r: i64, centre: i16) -> Result<Weights> {
     let has: fn(i64, i64, i64) -> bool = match letter {
         "M" => |_, _, _| true,
         "N" => |x, y, r| x.abs() + y.abs() <= r,
