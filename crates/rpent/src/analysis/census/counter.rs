@@ -4,7 +4,7 @@
 
 use super::INTERVAL;
 use super::ships::Ships;
-use super::tally::{Sample, Seen, Tally};
+use super::tally::{Seen, SoupId, Tally};
 use crate::analysis::cycle::Placed;
 use crate::analysis::grower::Grower;
 use crate::analysis::growth::Growth;
@@ -103,7 +103,7 @@ impl Plot {
 }
 
 /// What a sample shows about a soup.
-enum Verdict {
+enum Status {
     Running,
     Settled(Settled),
     Grows(Growth),
@@ -175,12 +175,12 @@ impl Counter {
         self.runner.tiles.summarise(|tile| self.plots[(tile.square.x / PLOT_SIDE) as usize].tiles.push(tile));
         for plot in 0..self.plots.len() {
             let Some(index) = self.plots[plot].index else { continue };
-            let soup = Sample { seed: self.soup.seed, index };
+            let soup = SoupId { seed: self.soup.seed, index };
             match self.sample(plot, control)? {
-                Verdict::Running => continue,
-                Verdict::Settled(settled) => self.count_settled(plot, &settled, soup, control)?,
-                Verdict::Grows(growth) => self.count_growth(&growth, soup, control)?,
-                Verdict::Unsettled => self.tally.add_unsettled(1, &[soup]),
+                Status::Running => continue,
+                Status::Settled(settled) => self.count_settled(plot, &settled, soup, control)?,
+                Status::Grows(growth) => self.count_growth(&growth, soup, control)?,
+                Status::Unsettled => self.tally.add_unsettled(1, &[soup]),
             }
             self.plots[plot].index = None;
             self.runner.tiles.clear_isolated(self.plots[plot].rect);
@@ -205,7 +205,7 @@ impl Counter {
     }
 
     /// Takes a soup's population, and tries a proof if that is regular. Otherwise it sees to the soup's ships.
-    fn sample(&mut self, plot: usize, control: &mut Control) -> Result<Verdict> {
+    fn sample(&mut self, plot: usize, control: &mut Control) -> Result<Status> {
         let Self { lab, runner, .. } = self;
         let plot = &mut self.plots[plot];
         let age = runner.time - plot.started;
@@ -217,7 +217,7 @@ impl Counter {
             let longest = plot.trend.longest_period(generations / SAMPLING_SLACK);
             let cells = plot.cells(runner, control)?;
             if let Some(cycles) = lab.prove_settled(&cells, longest.max(generations), control)? {
-                return Ok(Verdict::Settled(Settled { cycles, time: age }));
+                return Ok(Status::Settled(Settled { cycles, time: age }));
             }
             runner.spend(PROOF_WORK * longest * population, control)?;
         }
@@ -226,11 +226,11 @@ impl Counter {
             let growth = lab.prove_growth(&plot.cells(runner, control)?, period, control)?;
             runner.spend(lab.runner.total_work() - work_before, control)?;
             if let Some(growth) = growth {
-                return Ok(Verdict::Grows(growth));
+                return Ok(Status::Grows(growth));
             }
         }
         if age + INTERVAL > MOST_GENERATIONS || plot.cell_generations > self.most_cell_generations {
-            return Ok(Verdict::Unsettled);
+            return Ok(Status::Unsettled);
         }
         let is_contender = age > 0 && age + SNAPSHOT_INTERVAL >= self.least_kept_lifespan;
         if is_contender && age.is_multiple_of(SNAPSHOT_INTERVAL) && population <= MOST_SNAPSHOT_CELLS {
@@ -240,11 +240,11 @@ impl Counter {
         if !plot.ships.return_if_in_danger(&plot.tiles, runner)? && age.is_multiple_of(SHIP_INTERVAL) {
             plot.ships.take_off(&plot.tiles, runner, lab, control)?;
         }
-        Ok(Verdict::Running)
+        Ok(Status::Running)
     }
 
     /// If it fails, the tally is as it was.
-    fn count_settled(&mut self, plot: usize, settled: &Settled, soup: Sample, control: &mut Control) -> Result<()> {
+    fn count_settled(&mut self, plot: usize, settled: &Settled, soup: SoupId, control: &mut Control) -> Result<()> {
         let mut lifespan = None;
         if settled.time >= self.least_kept_lifespan.max(self.tally.least_kept_lifespan()) {
             let Plot { snapshots, trend, .. } = &self.plots[plot];
@@ -260,13 +260,13 @@ impl Counter {
     }
 
     /// If it fails, the tally is as it was.
-    fn count_growth(&mut self, growth: &Growth, soup: Sample, control: &mut Control) -> Result<()> {
+    fn count_growth(&mut self, growth: &Growth, soup: SoupId, control: &mut Control) -> Result<()> {
         self.count_ash(&growth.ash, soup, control)?;
         growth.cores.iter().for_each(|core| self.tally.add_growers(Grower::of(core), &Seen::once(soup)));
         Ok(())
     }
 
-    fn count_ash(&mut self, ash: &[Placed], soup: Sample, control: &mut Control) -> Result<()> {
+    fn count_ash(&mut self, ash: &[Placed], soup: SoupId, control: &mut Control) -> Result<()> {
         let objects = ash.iter().map(|placed| self.lab.objects(&placed.cycle, control)).collect::<Result<Vec<_>>>()?;
         let seen = Seen::once(soup);
         objects.into_iter().flatten().for_each(|object| self.tally.add_objects(&object.apgcode, &seen));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::ranges::Ranges;
-use super::tally::Sample;
+use super::tally::SoupId;
 use crate::analysis::soup::Seed;
 use crate::error::{Error, Result};
 
@@ -30,7 +30,7 @@ impl Coverage {
         self.0.values().map(Ranges::count).fold(0, u64::saturating_add)
     }
 
-    pub fn contains(&self, soup: Sample) -> bool {
+    pub fn contains(&self, soup: SoupId) -> bool {
         self.0.get(&soup.seed).is_some_and(|ranges| ranges.contains(soup.index))
     }
 

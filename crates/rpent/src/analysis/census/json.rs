@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Census;
 use super::ranges::Ranges;
-use super::tally::{KEPT, Sample, Seen};
+use super::tally::{KEPT, Seen, SoupId};
 use crate::analysis::grower::Grower;
 use crate::analysis::soup::{Seed, Soup};
 use crate::analysis::speed::speed_in_a_period;
@@ -32,7 +32,7 @@ struct StoredCensus {
     symmetry: String,
     ranges: StoredRanges,
     samples: BTreeMap<String, String>,
-    longest: Vec<Lifespan>,
+    longest: Vec<StoredLifespan>,
     unsettled_soups: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     growing: Vec<StoredGrower>,
@@ -48,7 +48,7 @@ struct StoredCensus {
 type StoredRanges = Vec<[String; 2]>;
 
 #[derive(Serialize, Deserialize)]
-struct Lifespan {
+struct StoredLifespan {
     index: String,
     lifespan: String,
 }
@@ -134,7 +134,7 @@ impl Census {
         let Self { recipe, tally, .. } = self;
         let mut seeds = self.coverage.iter();
         let (seed, ranges) = seeds.next().expect("there is a seed");
-        let stored_soup = |soup: Sample| match soup.seed == seed {
+        let stored_soup = |soup: SoupId| match soup.seed == seed {
             true => soup.index.to_string(),
             false => format!("{}:{}", soup.seed, soup.index),
         };
@@ -151,7 +151,7 @@ impl Census {
             ranges: stored_ranges(ranges),
             samples: tally.objects.iter().map(|(code, seen)| (code.clone(), stored_soup(seen.first))).collect(),
             longest: lifespans
-                .map(|&(time, soup)| Lifespan { index: stored_soup(soup), lifespan: time.0.to_string() })
+                .map(|&(time, soup)| StoredLifespan { index: stored_soup(soup), lifespan: time.0.to_string() })
                 .collect(),
             unsettled_soups: tally.unsettled_soups.iter().copied().map(stored_soup).collect(),
             growing: growers
@@ -161,8 +161,8 @@ impl Census {
             size: (!recipe.is_usual()).then_some([recipe.width, recipe.height]),
             density: (!recipe.is_usual()).then(|| recipe.density.to_string()),
         };
-        let has_first_soups = seed.number().is_some() && recipe.is_usual() && !recipe.symmetry.reflects();
-        if has_first_soups && stored.growing.is_empty() && stored.other_seeds.is_empty() {
+        let has_version_1_soups = seed.number().is_some() && recipe.is_usual() && !recipe.symmetry.reflects();
+        if has_version_1_soups && stored.growing.is_empty() && stored.other_seeds.is_empty() {
             stored.version = FIRST_VERSION;
         }
         serde_json::json!(stored).to_string()
@@ -203,8 +203,8 @@ impl Census {
         };
         let counted_soup = |text: &str| {
             let soup = match text.rsplit_once(':') {
-                Some((seed, index)) => Sample { seed: seed.parse()?, index: number(index)? },
-                None => Sample { seed, index: number(text)? },
+                Some((seed, index)) => SoupId { seed: seed.parse()?, index: number(index)? },
+                None => SoupId { seed, index: number(text)? },
             };
             let fault = || malformed(format_args!("it names soup {text}, which is not in its ranges"));
             coverage.contains(soup).then_some(soup).ok_or_else(fault)
@@ -225,7 +225,7 @@ impl Census {
         {
             return Err(malformed("the soups that it lists do not agree with its number of unsettled ones"));
         }
-        for Lifespan { index, lifespan } in &stored.longest {
+        for StoredLifespan { index, lifespan } in &stored.longest {
             tally.add_lifespan(number(lifespan)?, counted_soup(index)?);
         }
         let unsettled = stored.unsettled_soups.iter().map(|soup| counted_soup(soup)).collect::<Result<Vec<_>>>()?;

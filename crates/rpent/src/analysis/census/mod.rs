@@ -28,7 +28,7 @@ use coverage::Coverage;
 pub use report::Report;
 #[cfg(feature = "render")]
 pub(crate) use report::Row;
-use tally::{Sample, Seen, Tally};
+use tally::{Seen, SoupId, Tally, commonest_first};
 
 /// The generations between two samples of a soup's population: a multiple of the tiles' stride and
 /// of the common periods.
@@ -217,7 +217,7 @@ impl Census {
         other.soups() == 0 || (self.settings() == other.settings() && has_soups())
     }
 
-    fn soup_of(&self, soup: Sample) -> Soup {
+    fn soup_of(&self, soup: SoupId) -> Soup {
         self.recipe.seed(soup.seed).index(soup.index)
     }
 
@@ -267,27 +267,23 @@ impl Census {
     /// The kinds of object, the commonest first. They include the ash of soups that grow, but not what a gun or a puffer
     /// goes on making.
     pub fn objects(&self) -> Vec<Sighting<'_>> {
-        let objects = self.tally.objects.iter();
-        let mut all: Vec<_> = objects
+        commonest_first(&self.tally.objects)
+            .into_iter()
             .map(|(apgcode, &Seen { count, first })| Sighting {
                 apgcode,
                 count,
                 sample: first.index,
                 soup: self.soup_of(first),
             })
-            .collect();
-        all.sort_by_key(|sighting| Reverse(sighting.count));
-        all
+            .collect()
     }
 
     /// The kinds of gun and puffer, the commonest first.
     pub fn growing(&self) -> Vec<GrowerSighting> {
-        let growers = self.tally.growers.iter();
-        let mut all: Vec<_> = growers
+        commonest_first(&self.tally.growers)
+            .into_iter()
             .map(|(&grower, &Seen { count, first })| GrowerSighting { grower, count, soup: self.soup_of(first) })
-            .collect();
-        all.sort_by_key(|sighting| Reverse(sighting.count));
-        all
+            .collect()
     }
 
     /// The index and lifespan of the ten longest-lived soups, the longest first. Where there are several seeds, the JSON

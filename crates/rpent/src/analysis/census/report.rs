@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::tally::{Sample, Seen};
+use super::tally::{Seen, SoupId, commonest_first};
 use super::{Census, Sighting};
 use crate::analysis::lab::Lab;
 use crate::analysis::names::common_name;
@@ -54,7 +54,10 @@ impl Labels {
     pub fn of(&mut self, code: &str) -> String {
         let name = common_name(code).filter(|_| self.is_life);
         let named = name.map_or(code.to_owned(), |name| format!("{name} ({code})"));
-        self.speed_of(code).into_iter().fold(named, |named, speed| format!("{named}, {speed}"))
+        match self.speed_of(code) {
+            Some(speed) => format!("{named}, {speed}"),
+            None => named,
+        }
     }
 }
 
@@ -107,7 +110,7 @@ impl Census {
     }
 
     /// What a soup is called in a table: its name on Catagolue, or else its index, with its seed if there are several.
-    pub(super) fn name_of(&self, Sample { seed, index }: Sample) -> String {
+    pub(super) fn name_of(&self, SoupId { seed, index }: SoupId) -> String {
         match seed.number() {
             None => format!("{seed}{index}"),
             Some(_) if self.coverage.iter().nth(1).is_some() => format!("{seed}:{index}"),
@@ -148,10 +151,9 @@ impl<'a> Report<'a> {
 
     fn growers(&self) -> Table<'a> {
         let census = self.census;
-        let mut growers: Vec<_> = census.tally.growers.iter().collect();
-        growers.sort_by_key(|(_, seen)| seen.count);
-        if !self.is_rare_first {
-            growers.reverse();
+        let mut growers = commonest_first(&census.tally.growers);
+        if self.is_rare_first {
+            growers.sort_by_key(|(_, seen)| seen.count);
         }
         let rows = growers.into_iter().map(|(grower, &Seen { count, first })| Row {
             figures: vec![count.to_string(), census.name_of(first)],
@@ -178,7 +180,7 @@ impl<'a> Report<'a> {
                 odds if odds > LONGEST_ODDS_AS_PERCENT => format!("1 in {odds:.0}"),
                 _ => format!("{:.3}%", 100.0 * count as f64 / total),
             };
-            let first = census.name_of(Sample { seed: soup.seed, index: sample });
+            let first = census.name_of(SoupId { seed: soup.seed, index: sample });
             Row {
                 figures: vec![count.to_string(), share, first],
                 words: labels.of(apgcode),
@@ -264,5 +266,25 @@ impl fmt::Display for Report<'_> {
         f.write_str(&self.headline())?;
         self.tables().iter().try_for_each(|table| write!(f, "\n{table}"))?;
         self.notes().iter().try_for_each(|note| write!(f, "\n\n{note}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::grower::Grower;
+
+    #[test]
+    fn equally_common_guns_are_in_the_order_that_the_census_gives() {
+        let mut census = Census::new(1, &Rule::life(), Symmetry::C1).unwrap();
+        let first = SoupId { seed: 1.into(), index: 0 };
+        for (period, count) in [(46, 1), (60, 2), (30, 1)] {
+            census.tally.add_growers(Grower { period, displacement: (0, 0), is_rake: false }, &Seen { count, first });
+        }
+        let listed = |report: Report| Vec::from_iter(report.growers().rows.into_iter().map(|row| row.words));
+        let growing: Vec<String> = census.growing().iter().map(|sighting| sighting.grower.to_string()).collect();
+        assert_eq!(growing, ["period-60 gun", "period-30 gun", "period-46 gun"]);
+        assert_eq!(listed(census.report()), growing);
+        assert_eq!(listed(census.report().rare_first(true)), ["period-30 gun", "period-46 gun", "period-60 gun"]);
     }
 }

@@ -11,7 +11,7 @@ pub const KEPT: usize = 10;
 
 /// One of the soups of a census.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Sample {
+pub struct SoupId {
     pub seed: Seed,
     pub index: u64,
 }
@@ -20,11 +20,11 @@ pub struct Sample {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seen {
     pub count: u64,
-    pub first: Sample,
+    pub first: SoupId,
 }
 
 impl Seen {
-    pub fn once(first: Sample) -> Self {
+    pub fn once(first: SoupId) -> Self {
         Self { count: 1, first }
     }
 
@@ -43,9 +43,9 @@ pub struct Tally {
     pub objects: BTreeMap<String, Seen>,
     pub growers: BTreeMap<Grower, Seen>,
     /// Lifespans and soups, the longest first.
-    pub longest: Vec<(Reverse<u64>, Sample)>,
+    pub longest: Vec<(Reverse<u64>, SoupId)>,
     pub unsettled: u64,
-    pub unsettled_soups: Vec<Sample>,
+    pub unsettled_soups: Vec<SoupId>,
     /// The same soups, as the released interface lends them out.
     pub unsettled_indexes: Vec<u64>,
 }
@@ -54,6 +54,13 @@ fn keep_least<T: Ord>(kept: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
     kept.extend(more);
     kept.sort_unstable();
     kept.truncate(KEPT);
+}
+
+/// Ties stay in the order of their keys.
+pub fn commonest_first<K>(counts: &BTreeMap<K, Seen>) -> Vec<(&K, &Seen)> {
+    let mut counts: Vec<_> = counts.iter().collect();
+    counts.sort_by_key(|(_, seen)| Reverse(seen.count));
+    counts
 }
 
 impl Tally {
@@ -73,12 +80,12 @@ impl Tally {
         self.longest.get(KEPT - 1).map_or(0, |&(Reverse(lifespan), _)| lifespan)
     }
 
-    pub fn add_lifespan(&mut self, lifespan: u64, soup: Sample) {
+    pub fn add_lifespan(&mut self, lifespan: u64, soup: SoupId) {
         keep_least(&mut self.longest, [(Reverse(lifespan), soup)]);
     }
 
     /// Adds `count` soups, of which these are the first.
-    pub fn add_unsettled(&mut self, count: u64, first: &[Sample]) {
+    pub fn add_unsettled(&mut self, count: u64, first: &[SoupId]) {
         self.unsettled = self.unsettled.saturating_add(count);
         keep_least(&mut self.unsettled_soups, first.iter().copied());
         self.unsettled_indexes = self.unsettled_soups.iter().map(|soup| soup.index).collect();
