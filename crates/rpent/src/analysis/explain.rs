@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fate::{Panels, drawn};
+use super::panels::{Panels, drawn};
 use crate::error::{Error, Result};
 use crate::geometry::{AROUND, Rect};
 use crate::pattern::Pattern;
@@ -74,17 +74,18 @@ impl Pattern {
         self.check_explainable()?;
         let rect = self.cells_to_explain()?;
         if rect.width.saturating_mul(rect.height) > MOST_CELLS || rect.height > MOST_CELLS {
-            let (width, height) = (rect.width, rect.height);
+            let Rect { width, height, .. } = rect;
             return Err(Error::too_large(format!(
                 "only up to {MOST_CELLS} cells can be explained, and this is {width}×{height}"
             )));
         }
         let is_life = self.rule().is_life();
         let transition = self.setting.transition()?;
-        let mut grids = Panels::new(["now", "neighbours", if is_life { "rule" } else { "change" }, "next"], rect.width);
+        let mut panels =
+            Panels::new(["now", "neighbours", if is_life { "rule" } else { "change" }, "next"], rect.width);
         let mut reasons = String::new();
         for y in rect.rows() {
-            grids.add_row(rect.columns().map(|x| {
+            panels.add_row(rect.columns().map(|x| {
                 let fate = self.fate_of((x, y), &transition);
                 let (mark, reason) = fate.reason(is_life);
                 if fate.is_alive || fate.lives {
@@ -93,7 +94,7 @@ impl Pattern {
                 [drawn(fate.is_alive), char::from(b'0' + fate.neighbours as u8), mark, drawn(fate.lives)]
             }));
         }
-        Ok(format!("{grids}\n{reasons}Every other cell is dead and stays dead.\n"))
+        Ok(format!("{panels}\n{reasons}Every other cell is dead and stays dead.\n"))
     }
 
     /// Every cell that is alive or could be born.

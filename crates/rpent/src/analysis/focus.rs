@@ -16,9 +16,10 @@ const MOST_CELLS: u32 = 100_000;
 /// The longest period of a ship that is left out, and the most cells.
 const SHIP_PERIOD: u64 = 16;
 const SHIP_CELLS: usize = 256;
-/// A ship that is leaving is still shown this many cells out, or one part in the second of the rest's longer side.
-const LEAST_RUNWAY: u64 = 16;
-const SIDE_TO_RUNWAY: u64 = 8;
+/// A ship that is leaving is still shown within a margin round the rest: at least this many cells, and at least one
+/// part in this of the rest's longer side.
+const LEAST_MARGIN: u64 = 16;
+const MARGIN_PART: u64 = 8;
 
 /// Finds that part in one generation of a pattern after another.
 pub struct Focus {
@@ -78,9 +79,9 @@ impl Focus {
             }
         }
         let Some(core) = core else { return Ok(None) };
-        let runway = core.grown(LEAST_RUNWAY.max(core.width.max(core.height) / SIDE_TO_RUNWAY));
+        let shown = core.grown(LEAST_MARGIN.max(core.width.max(core.height) / MARGIN_PART));
         let has_left = |&(ship, velocity): &(Rect, Velocity)| {
-            !runway.overlaps(ship) && clear_after(ship, core, &[velocity]) == Some(0)
+            !shown.overlaps(ship) && clear_after(ship, core, &[velocity]) == Some(0)
         };
         Ok(Some(ships.iter().filter(|ship| !has_left(ship)).fold(core, |all, &(ship, _)| all.union(ship))))
     }

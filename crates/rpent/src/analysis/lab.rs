@@ -19,6 +19,8 @@ use crate::pattern::Pattern;
 
 /// The most cells, over all phases, of something that counts as an object among others.
 const OBJECT_CELLS: usize = 1 << 22;
+/// A lab forgets all its shapes once they have more cells than this.
+const MOST_KNOWN_CELLS: usize = 1 << 22;
 /// The work of looking up one cell of a shape.
 const LOOK_UP_WORK: Work = 20;
 /// What a cell takes in the lists that a proof makes.
@@ -114,7 +116,7 @@ impl Lab {
     fn learn(&mut self, shape: Vec<Point>, longest: u64, control: &mut Control) -> Result<Option<Arc<Cycle>>> {
         let cycle = self.search(&shape, longest, control)?.map(Arc::new);
         self.known_cells += shape.len() + cycle.as_deref().map_or(0, Cycle::cells_in_all);
-        if self.known_cells > OBJECT_CELLS {
+        if self.known_cells > MOST_KNOWN_CELLS {
             self.known.clear();
             self.known_cells = 0;
         }

@@ -7,7 +7,9 @@
 mod fate;
 mod motion;
 mod names;
+mod panels;
 mod partition;
+mod saturate;
 mod shift;
 mod soup;
 mod speed;

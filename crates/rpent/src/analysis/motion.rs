@@ -13,11 +13,11 @@ pub struct Velocity {
 
 impl Velocity {
     pub fn relative_to(self, other: Self) -> Self {
-        let (p, q) = (self.period as i64, other.period as i64);
-        Self {
-            shift: (self.shift.0 * q - other.shift.0 * p, self.shift.1 * q - other.shift.1 * p),
-            period: (p * q) as u64,
-        }
+        let own_period = self.period as i64;
+        let other_period = other.period as i64;
+        let dx = self.shift.0 * other_period - other.shift.0 * own_period;
+        let dy = self.shift.1 * other_period - other.shift.1 * own_period;
+        Self { shift: (dx, dy), period: (own_period * other_period) as u64 }
     }
 
     pub fn is_zero(self) -> bool {

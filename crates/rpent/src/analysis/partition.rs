@@ -1,5 +1,8 @@
 //! Union-find.
 
+/// Most groups are the cells of one small object, which then need no second allocation.
+const USUAL_GROUP: usize = 8;
+
 /// Sets of numbers that can be united. A set is named by its least member.
 pub struct Partition(Vec<usize>);
 
@@ -18,7 +21,8 @@ impl Partition {
 
     /// Unites two sets, and says whether they were apart.
     pub fn unite(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
+        let a = self.find(a);
+        let b = self.find(b);
         self.0[a.max(b)] = a.min(b);
         a != b
     }
@@ -31,7 +35,7 @@ impl Partition {
             let first = self.find(i);
             if first == i {
                 group_of[i] = groups.len();
-                groups.push(Vec::with_capacity(8));
+                groups.push(Vec::with_capacity(USUAL_GROUP));
             }
             groups[group_of[first]].push(item);
         }

@@ -20,6 +20,8 @@ use crate::workers::Workers;
 const POLL_EVERY: Work = 1_000_000;
 /// Whoever steps the tiles also looks at each of them.
 const TILE_WORK: Work = 4;
+/// Cells in a square of this side are toggled as one patch, with a word for each row.
+const PATCH_SIDE: u64 = u64::BITS as u64;
 
 /// The tile engine on the infinite plane, with a clock.
 pub struct Runner {
@@ -82,10 +84,10 @@ impl Runner {
 
     pub fn toggle(&mut self, cells: &[Point]) -> Result<()> {
         let bounds = shape::bounds(cells);
-        if bounds.width > 64 || bounds.height > 64 {
+        if bounds.width > PATCH_SIDE || bounds.height > PATCH_SIDE {
             return cells.iter().try_for_each(|&(x, y)| self.tiles.toggle_cell(x, y));
         }
-        let mut rows = [0; 64];
+        let mut rows = [0; PATCH_SIDE as usize];
         cells.iter().for_each(|&(x, y)| rows[(y - bounds.y) as usize] |= 1 << (x - bounds.x));
         self.tiles.toggle(&[Patch { x: bounds.x, y: bounds.y, rows: &rows[..bounds.height as usize] }])
     }

@@ -39,7 +39,7 @@ pub struct Trend {
     next_look: usize,
     next_growth_look: usize,
     /// The repeats reported so far, none of which can have led to a proof.
-    pub reported: u64,
+    reported: u64,
 }
 
 impl Trend {

@@ -1,9 +1,9 @@
 //! Tells a running game when its universe has settled.
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
 use super::lab::{self, Lab};
+use super::saturate::saturated;
 use super::trend::Trend;
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
@@ -112,8 +112,4 @@ impl Watcher {
         copy.advance_by(&(now - then))?;
         Ok(copy.to_pattern()? == cells)
     }
-}
-
-fn saturated(number: &BigUint) -> u64 {
-    number.to_u64().unwrap_or(u64::MAX)
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use num_bigint::{BigInt, BigUint};
 use serde_json::{Value, json};
 
-use crate::analysis::fate::{Panels, drawn};
+use crate::analysis::panels::{Panels, drawn};
 use crate::analysis::shift::shift_between;
 use crate::control::Control;
 use crate::engine::cells_of;

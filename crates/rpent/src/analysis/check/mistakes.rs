@@ -144,14 +144,15 @@ fn methods() -> impl Iterator<Item = Method> {
     in_place.chain(others.map(|mistake| Method { mistake, sight: Sight::Past, is_by_columns: false }))
 }
 
-struct Student<'a> {
+/// Steps a sheet by one faulty method.
+struct FaultyStepper<'a> {
     method: Method,
     transition: Transition,
     counts: Option<Counts>,
     topology: &'a Topology,
 }
 
-impl Student<'_> {
+impl FaultyStepper<'_> {
     /// The cell that is read for a neighbour at this place.
     fn neighbour(&self, sheet: &Sheet, at: Point) -> Option<usize> {
         sheet.index(at).or_else(|| match self.method.mistake {
@@ -188,7 +189,7 @@ impl Student<'_> {
     }
 }
 
-/// The mistakes that would each turn `before` into `answer`, for a student whose array is `rect`.
+/// The mistakes that would each turn `before` into `answer`, in an array that covers `rect`.
 pub fn that_explain(
     before: &Pattern,
     answer: &Pattern,
@@ -210,9 +211,13 @@ pub fn that_explain(
             }
             mistake => !mistakes.contains(&mistake),
         };
-        let student =
-            Student { method, transition: before.rule().on_a_board()?, counts, topology: before.setting.topology() };
-        if is_possible && (0..generations).try_fold(start.clone(), |sheet, _| student.step(&sheet, control))? == end {
+        let stepper = FaultyStepper {
+            method,
+            transition: before.rule().on_a_board()?,
+            counts,
+            topology: before.setting.topology(),
+        };
+        if is_possible && (0..generations).try_fold(start.clone(), |sheet, _| stepper.step(&sheet, control))? == end {
             mistakes.push(method.mistake);
         }
     }

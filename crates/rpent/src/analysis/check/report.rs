@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::diff::{MOST_TOLD, cells_in_words, drawable, size_in_words, write_rest};
 use super::{Verdict, WrongCell};
-use crate::analysis::fate::{Panels, drawn};
+use crate::analysis::panels::{Panels, drawn};
 use crate::geometry::Rect;
 
 impl Verdict {

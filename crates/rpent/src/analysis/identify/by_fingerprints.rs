@@ -1,7 +1,9 @@
-//! On a board or a bounded grid, and under any rule whose patterns are not taken apart, the answer is the first state that comes round again.
+//! On a board or a bounded grid, and under any rule whose patterns are not taken apart, the answer is the first state
+//! that comes round again.
 
-use super::by_states::{Start, small};
+use super::by_states::Start;
 use super::{Identity, Inquiry};
+use crate::analysis::saturate::saturated;
 use crate::engine::dense::Dense;
 use crate::engine::{self, Work};
 use crate::error::{Error, Result};
@@ -28,7 +30,7 @@ impl Inquiry<'_, '_> {
         let mut work_of_looking = 0;
         loop {
             if let Some(start) = &start {
-                let population = small(universe.population());
+                let population = saturated(&universe.population());
                 self.trend.samples.push(population);
                 if let Some(velocity) = self.return_to(start, &universe, population)? {
                     return self.describe_by_states(velocity, 1).map(Some);
@@ -71,7 +73,7 @@ impl Inquiry<'_, '_> {
         if then.to_pattern()? != now.to_pattern()? {
             return Ok(None);
         }
-        let population = small(then.population());
+        let population = saturated(&then.population());
         let period = self.time - lifespan;
         let shortest_period = if self.pattern.setting.dynamics().alternates() { 2 } else { 1 };
         Ok(Some(match population == 0 && period == shortest_period {

@@ -6,10 +6,10 @@
 
 use foldhash::HashMap;
 
-use super::by_states::small;
 use super::{DEFAULT_LIMIT, Inquiry, estimate};
 use crate::analysis::motion::Velocity;
 use crate::analysis::runner::Runner;
+use crate::analysis::saturate::saturated;
 use crate::engine::Work;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::Rect;
@@ -155,11 +155,11 @@ impl Inquiry<'_, '_> {
         let found = self.step(round)?;
         hashing.work += round.baby.work() + round.giant.work() - work_before;
         let time = round.started + round.giant.age;
-        let babys_time = round.started + round.baby.age;
+        let baby_time = round.started + round.baby.age;
         let next_span = match found {
             Some(giant) if giant.lifespan == 0 => return Ok(Some(giant)),
             // The baby's first steps were not in the cycle, so the giant may have passed the least period.
-            Some(giant) if giant.lifespan > round.started && giant.lifespan + giant.velocity.period > babys_time => {
+            Some(giant) if giant.lifespan > round.started && giant.lifespan + giant.velocity.period > baby_time => {
                 round.span
             }
             Some(giant) if !giant.velocity.is_zero() && giant.velocity.period >= LEAST_GIANT_PERIOD => {
@@ -224,7 +224,7 @@ impl Inquiry<'_, '_> {
                 late = period_later;
             }
         }
-        Ok(Giant { velocity, lifespan: times.end, population: small(population) })
+        Ok(Giant { velocity, lifespan: times.end, population: saturated(&population) })
     }
 
     fn universe_of(&self, pattern: &Pattern, engine: Engine) -> Result<Universe> {

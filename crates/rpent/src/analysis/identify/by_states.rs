@@ -1,12 +1,12 @@
 //! Still lifes, oscillators and spaceships that are not listed cell by cell: those of the rules whose cells are bytes,
 //! and giants.
 
-use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{Identity, Inquiry, Object};
 use crate::analysis::motion::Velocity;
 use crate::analysis::objects::kind_and_size;
+use crate::analysis::saturate::saturated;
 use crate::analysis::shift::shift_between;
 use crate::error::Result;
 use crate::geometry::{Bounds, Point};
@@ -27,15 +27,10 @@ impl Start {
     pub fn of(pattern: &Pattern) -> Option<Self> {
         Some(Self {
             bounds: pattern.bounds()?,
-            population: small(pattern.population()),
+            population: saturated(&pattern.population()),
             dynamics: pattern.setting.dynamics(),
         })
     }
-}
-
-/// A count of cells that fitted a flat engine, or have grown from such for a time that can be searched.
-pub fn small(count: BigUint) -> u64 {
-    count.to_u64().unwrap_or(u64::MAX)
 }
 
 impl Inquiry<'_, '_> {
@@ -77,12 +72,12 @@ impl Inquiry<'_, '_> {
             }
             self.control.aside(|control| universe.advance_with(1u8, control))?;
             let after = universe.to_pattern()?.cells;
-            let population = small(after.live.population());
+            let population = saturated(&after.live.population());
             min_population = min_population.min(population);
             max_population = max_population.max(population);
             let changed = before.combined(&after, Operation::Unmatched, limit, self.control)?.live;
             let born = after.live.combined(&before.live, Operation::Difference, limit, self.control)?;
-            changes += small(changed.population() + born.population());
+            changes += saturated(&(changed.population() + born.population()));
             before = after;
         }
         let apgcode = format!("ov_{}", kind_and_size(velocity, min_population as usize));

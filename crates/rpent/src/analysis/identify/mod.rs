@@ -14,7 +14,7 @@ pub use identity::{GrowthEstimate, Identity, Object, Source};
 use super::trend::Trend;
 use crate::control::Control;
 use crate::engine::Work;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::limits;
 use crate::options::{Engine, Options};
 use crate::pattern::Pattern;
@@ -95,7 +95,7 @@ impl Pattern {
             return Ok(None);
         }
         match self.identify_within(BRIEF_LIMIT, options, control) {
-            Err(error) if error.kind() == crate::error::ErrorKind::TooLarge => Ok(None),
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
             found => found.map(Some),
         }
     }

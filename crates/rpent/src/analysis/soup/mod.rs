@@ -14,7 +14,7 @@ use crate::geometry::{Patch, Point, Rect, bit_range};
 use crate::memory;
 use crate::options::Options;
 use crate::pattern::{Frame, Pattern, Setting};
-use crate::quadtree::Builder;
+use crate::quadtree::{Builder, LEAF_SIDE};
 use crate::rule::Rule;
 use crate::topology::{Surface, Topology};
 use seed::Kind;
@@ -26,6 +26,8 @@ const SIDE: u64 = 16;
 const DENSITY: f64 = 0.5;
 /// Past this, a side would overflow when it is reflected. Memory runs out long before.
 const LONGEST_SIDE: u64 = 1 << 60;
+/// The generator's first outputs do not yet depend on all of its state.
+const SKIPPED_OUTPUTS: usize = 8;
 
 /// A random rectangle of cells. The same settings give the same cells on every machine and in every
 /// release.
@@ -154,7 +156,8 @@ impl Soup {
         self.check()?;
         let Rect { width, height, .. } = self.frame();
         let mut builder = Builder::new(Options::new().max_memory);
-        builder.check_room(width.div_ceil(32).saturating_mul(height.div_ceil(32))).map_err(|_| self.too_large())?;
+        let leaves = width.div_ceil(LEAF_SIDE as u64).saturating_mul(height.div_ceil(LEAF_SIDE as u64));
+        builder.check_room(leaves).map_err(|_| self.too_large())?;
         let mut area = Rect::new(0, 0, width, height);
         if !rule.topology.holds(area) {
             area = area.moved(-(width as i64 / 2), -(height as i64 / 2));
@@ -262,8 +265,7 @@ impl Soup {
         let [mut seed, mut index] = [seed, !self.index.unwrap_or(0)].map(SplitMix64::seed_from_u64);
         let state = [seed.next_u64(), index.next_u64(), seed.next_u64(), index.next_u64()];
         let mut random = Xoshiro256PlusPlus::from_seed(bytemuck::cast(state.map(u64::to_le)));
-        // The first outputs do not yet depend on all of the state.
-        (0..8).for_each(|_| _ = random.next_u64());
+        (0..SKIPPED_OUTPUTS).for_each(|_| _ = random.next_u64());
 
         // Each binary digit of the density, from the last, halves the distance to 0 or to 1.
         let chance = (self.density * 2f64.powi(32)).round() as u64;

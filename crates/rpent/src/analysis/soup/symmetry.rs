@@ -74,7 +74,7 @@ const NAMES: [(Symmetry, &str); 21] = [
 
 impl Symmetry {
     /// Whether it holds within the soup's own rectangle. Catagolue has no such soups.
-    pub(crate) fn folds(self) -> bool {
+    pub(super) fn folds(self) -> bool {
         matches!(self, C2 | C4 | D2 | D4 | D8)
     }
 
