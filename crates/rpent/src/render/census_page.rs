@@ -11,7 +11,7 @@ use crate::format::apgcode;
 use crate::pattern::Pattern;
 
 /// The side of a picture in pixels.
-const PICTURE_SIDE: u32 = 96;
+const THUMBNAIL_SIDE: u32 = 96;
 
 const STYLE: &str = "\
 body { font: 16px/1.4 system-ui, sans-serif; color: #16324f; background: #fff; max-width: 60em; margin: auto; padding: 1em }
@@ -52,7 +52,7 @@ impl Report<'_> {
     }
 
     fn draw(&self, row: &Row, out: &mut impl Write, control: &mut Control) -> Result<()> {
-        let picture = Picture::new().size(PICTURE_SIDE, PICTURE_SIDE).whole(true);
+        let picture = Picture::new().size(THUMBNAIL_SIDE, THUMBNAIL_SIDE).whole(true);
         let spelt_out = row.apgcode.and_then(|code| code.strip_prefix('x')?.split_once('_'));
         let rule = self.census.rule();
         match spelt_out.and_then(|(_, cells)| apgcode::decode(cells).ok()) {

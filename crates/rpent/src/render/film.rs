@@ -4,10 +4,11 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::camera::Camera;
 use crate::analysis::{Focus, Identity};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Point};
 use crate::limits;
 use crate::options::Options;
 use crate::pattern::Pattern;
@@ -16,6 +17,8 @@ use crate::universe::Universe;
 const USUAL_FRAMES: u64 = 120;
 /// A pattern that soon settles is shown for this many frames more.
 const FRAMES_AT_REST: u64 = 12;
+/// It is soon if it takes fewer generations than this.
+const SHORT_LIFESPAN: u64 = 2 * USUAL_FRAMES;
 /// A gun of a longer period gets the usual frames, and no loop.
 const LONGEST_GUN: u64 = 1000;
 /// The laps that a gun is run for its stream to cross the frame.
@@ -37,16 +40,16 @@ pub struct Film {
     options: Options,
     pub frames: u64,
     step: BigUint,
-    /// The camera moves this many cells in this many generations.
-    velocity: ((i64, i64), u64),
+    /// The camera moves by `camera_shift` cells in `camera_period` generations.
+    camera_shift: Point,
+    camera_period: u64,
     ending: Ending,
 }
 
 /// One moment of a film.
 pub struct Shot<'a> {
     pub universe: &'a Universe,
-    /// How far the camera has moved, as a fraction.
-    pub camera: ([BigInt; 2], u64),
+    pub camera: Camera,
     /// The generation that it shows, unless it only leads in to the first frame.
     pub generation: Option<BigUint>,
 }
@@ -70,12 +73,14 @@ impl Film {
     ) -> Result<Self> {
         let identity = if frames.is_none() { pattern.identify_briefly(options, control)? } else { None };
         let lap = |period: u64| period / step.gcd(&period.into()).to_u64().expect("it divides the period");
-        let mut velocity = ((0, 0), 1);
+        let mut camera_shift = (0, 0);
+        let mut camera_period = 1;
         let mut ending = Ending::Open;
         let frames = frames.unwrap_or_else(|| match identity {
             Some(Identity::StillLife(object) | Identity::Oscillator(object) | Identity::Spaceship(object)) => {
                 if follow || object.displacement == (0, 0) {
-                    velocity = (object.displacement, object.period);
+                    camera_shift = object.displacement;
+                    camera_period = object.period;
                     ending = Ending::Loops;
                 }
                 lap(object.period)
@@ -97,12 +102,12 @@ impl Film {
             }
             Some(other) => other
                 .lifespan()
-                .filter(|&lifespan| lifespan < 2 * USUAL_FRAMES)
+                .filter(|&lifespan| lifespan < SHORT_LIFESPAN)
                 .map_or(USUAL_FRAMES, |lifespan| lifespan + FRAMES_AT_REST),
             None => USUAL_FRAMES,
         });
         Self::check(frames, step)?;
-        Ok(Self { start: pattern.clone(), options, frames, step: step.clone(), velocity, ending })
+        Ok(Self { start: pattern.clone(), options, frames, step: step.clone(), camera_shift, camera_period, ending })
     }
 
     /// No frame shows a later generation than this.
@@ -140,7 +145,7 @@ impl Film {
     ) -> Result<()> {
         let lead_in = if self.ending == Ending::Loops { lead_in.next_multiple_of(self.frames) } else { 0 };
         let mut universe = Universe::with_options(&self.start, self.options)?;
-        let ((dx, dy), period) = self.velocity;
+        let (dx, dy) = self.camera_shift;
         for frame in 0..lead_in + self.frames {
             if frame > 0 {
                 let advanced = universe.advance_with(self.step.clone(), control);
@@ -148,7 +153,8 @@ impl Film {
             }
             let time = BigInt::from(&self.step * frame);
             let generation = frame.checked_sub(lead_in).map(|frame| self.start.generation() + &self.step * frame);
-            each(&Shot { universe: &universe, camera: ([&time * dx, time * dy], period), generation }, control)?;
+            let camera = Camera { dx: &time * dx, dy: time * dy, denominator: self.camera_period.into() };
+            each(&Shot { universe: &universe, camera, generation }, control)?;
         }
         Ok(())
     }
@@ -158,10 +164,10 @@ impl Film {
         // Nothing escapes from a loop.
         let mut focus = focus.filter(|_| self.ending != Ending::Loops);
         let mut all: Option<Bounds> = None;
-        self.run(0, control, |Shot { universe, camera: ([dx, dy], period), .. }, control| {
+        self.run(0, control, |Shot { universe, camera, .. }, control| {
             let seen = |bounds: Bounds, round: fn(&BigInt, &BigInt) -> BigInt| Bounds {
-                x: &bounds.x - round(dx, &(*period).into()),
-                y: &bounds.y - round(dy, &(*period).into()),
+                x: &bounds.x - round(&camera.dx, &camera.denominator),
+                y: &bounds.y - round(&camera.dy, &camera.denominator),
                 ..bounds
             };
             let now = match focus.as_mut().filter(|_| Focus::can_judge(&universe.population())) {

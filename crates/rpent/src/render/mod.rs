@@ -1,5 +1,6 @@
 //! Pictures of patterns: PNG, SVG and GIF.
 
+mod camera;
 mod census_page;
 mod counter;
 mod film;
@@ -21,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 use crate::options::Options;
 use crate::pattern::Pattern;
+use camera::Camera;
 use counter::Counter;
 use film::Film;
 use palette::{Palette, Rgb};
@@ -28,6 +30,19 @@ use trails::Trails;
 use view::{Sizing, Spots, View};
 
 const PNG_CHUNK: usize = 1 << 16;
+/// A grid with a longer side is framed by its live cells, as the plane is.
+const LONGEST_SHOWN_GRID: u64 = 8192;
+/// The margin round the live cells is one part in this of their longer side, and this many cells more.
+const MARGIN_PART: u8 = 50;
+const LEAST_MARGIN: u8 = 2;
+
+/// Unless a delay is given, a loop lasts this many hundredths of a second, so that a short one does not flicker.
+/// Each frame's share is kept between the next two.
+const LOOP_TIME: u64 = 80;
+const LEAST_USUAL_DELAY: u64 = 6;
+const MOST_USUAL_DELAY: u64 = 40;
+/// Browsers slow a GIF down if it asks for less.
+const LEAST_DELAY: u128 = 2;
 
 /// How to draw a pattern. With no settings, the pattern is framed and scaled to suit it.
 ///
@@ -165,12 +180,13 @@ impl Picture {
 
     /// The user's region, a grid that is not vast, or else `live` with a margin. A counter goes up to `last`.
     fn view(&self, pattern: &Pattern, last: &BigUint, live: impl FnOnce() -> Result<Option<Bounds>>) -> Result<View> {
-        let grid = pattern.grid().filter(|grid| pattern.is_board() || grid.width.max(grid.height) <= 8192);
+        let grid =
+            pattern.grid().filter(|grid| pattern.is_board() || grid.width.max(grid.height) <= LONGEST_SHOWN_GRID);
         let region = match self.region.clone().or(grid.map(Bounds::from)) {
             Some(region) => region,
             None => {
                 let live = live()?.unwrap_or_default();
-                live.grown(&(live.width.clone().max(live.height.clone()) / 50u8 + 2u8))
+                live.grown(&(live.width.clone().max(live.height.clone()) / MARGIN_PART + LEAST_MARGIN))
             }
         };
         let palette = Palette::new(pattern.rule(), self.live, self.dead);
@@ -192,7 +208,7 @@ impl Picture {
             Some(mut focus) => focus.bounds(pattern, control),
             None => Ok(pattern.bounds()),
         })?;
-        let spots = view.spots(pattern, &(Default::default(), 1), control)?;
+        let spots = view.spots(pattern, &Camera::unmoved(), control)?;
         Ok((view, spots))
     }
 
@@ -238,22 +254,28 @@ impl Picture {
         if !self.is_whole || self.region.is_some() {
             film.close_the_loop(&view.cells(), control)?;
         }
-        // A short loop is slowed down, so that it does not flicker.
-        let hundredths =
-            self.delay.map_or((80 / film.frames).clamp(6, 40).into(), |delay| (delay.as_millis() + 5) / 10);
-        let delay = hundredths.clamp(2, u16::MAX.into()) as u16;
+        let delay = self.delay_in_hundredths(film.frames);
         let mut animation = Animation::new(out, view.width, view.full_height(), &view.palette.colours, delay)?;
         let mut trails = self.has_trails.then(Trails::default);
         // The first frame of a loop has the trails that its last leaves.
         let lead_in = if self.has_trails { Trails::FRAMES.into() } else { 0 };
         film.run(lead_in, control, |shot, control| {
             let mut spots = view.spots(&shot.universe.to_pattern()?, &shot.camera, control)?;
-            trails.iter_mut().try_for_each(|trails| trails.draw(&mut spots))?;
-            shot.generation
-                .as_ref()
-                .map_or(Ok(()), |generation| animation.add(view.paint(spots, generation, control)?, control))
+            if let Some(trails) = &mut trails {
+                trails.draw(&mut spots)?;
+            }
+            let Some(generation) = &shot.generation else { return Ok(()) };
+            animation.add(view.paint(spots, generation, control)?, control)
         })?;
         animation.finish()
+    }
+
+    fn delay_in_hundredths(&self, frames: u64) -> u16 {
+        let hundredths = match self.delay {
+            Some(delay) => (delay.as_millis() + 5) / 10,
+            None => (LOOP_TIME / frames).clamp(LEAST_USUAL_DELAY, MOST_USUAL_DELAY).into(),
+        };
+        hundredths.clamp(LEAST_DELAY, u16::MAX.into()) as u16
     }
 }
 

@@ -58,7 +58,8 @@ pub fn write(pattern: &Pattern, view: &View, spots: &Spots, out: &mut dyn Write,
         let generation = pattern.generation().to_string();
         // A monospaced digit is about three fifths as wide as its font is high.
         let size = ((width - 2 * PADDING) * 5 / 3 / generation.len()).min(STRIP_HEIGHT - PADDING);
-        let [x, y] = [spots.cut.0 + PADDING, bottom + STRIP_HEIGHT - PADDING];
+        let x = spots.cut.0 + PADDING;
+        let y = bottom + STRIP_HEIGHT - PADDING;
         let style = format!(r#"font-family="monospace" font-size="{size}" fill="{}""#, hex(LIVE));
         writeln!(out, r#"<text x="{x}" y="{y}" {style}>{generation}</text>"#)?;
     }

@@ -6,6 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::camera::Camera;
 use super::counter::{Counter, STRIP_HEIGHT};
 use super::palette::{DEAD, FAINTEST, LINE, LIVE, OUTSIDE, Palette};
 use crate::control::Control;
@@ -23,6 +24,8 @@ const LARGEST_SIDE: u32 = 1280;
 /// The pixels in a cell's side: the most that it gets unasked, and the fewest that have room for grid lines.
 const LARGEST_SPOT: u64 = 24;
 const LEAST_LINED_SPOT: u64 = 6;
+/// The most pixels that may be asked for in a cell's side.
+const LARGEST_CELL: u32 = 1024;
 /// A long thin pattern still gets a picture that can be seen.
 const LEAST_ZOOMED_SIDE: u64 = 32;
 
@@ -37,8 +40,9 @@ pub struct Sizing {
 impl Sizing {
     pub fn check(self) -> Result<()> {
         let (width, height) = self.size.unwrap_or((1, 1));
-        if width.min(height) == 0 || self.cell.is_some_and(|cell| cell == 0 || cell > 1024) {
-            return Err(Error::invalid("a picture's sides must not be 0, and a cell has from 1 to 1024 pixels"));
+        if width.min(height) == 0 || self.cell.is_some_and(|cell| cell == 0 || cell > LARGEST_CELL) {
+            let message = format!("a picture's sides must not be 0, and a cell has from 1 to {LARGEST_CELL} pixels");
+            return Err(Error::invalid(message));
         }
         check_sides(width.into(), height.into())
     }
@@ -105,17 +109,15 @@ impl SpotRange {
 impl View {
     pub fn fit(region: &Bounds, sizing: Sizing, palette: Palette, counter: Option<Counter>) -> Result<Self> {
         sizing.check()?;
-        let strip = counter.map_or([0; 2], |counter| [counter.least_width(), STRIP_HEIGHT]).map(|side| side as u64);
+        let counter_width = counter.map_or(0, Counter::least_width) as u64;
+        let counter_height = counter.map_or(0, |_| STRIP_HEIGHT) as u64;
         let default_side = if sizing.cell.is_some() { u32::MAX } else { LARGEST_SIDE };
         let mut room = sizing.size.map_or([default_side; 2], <[u32; 2]>::from).map(u64::from);
-        if sizing.size.is_some() && (room[0] < strip[0] || room[1] <= strip[1]) {
-            return Err(Error::invalid(format!(
-                "the counter needs a picture of at least {}×{}",
-                strip[0],
-                strip[1] + 1
-            )));
+        if sizing.size.is_some() && (room[0] < counter_width || room[1] <= counter_height) {
+            let message = format!("the counter needs a picture of at least {counter_width}×{}", counter_height + 1);
+            return Err(Error::invalid(message));
         }
-        room[1] -= strip[1];
+        room[1] -= counter_height;
         // Rows are counted from 1, as the tree has them.
         let ranges = |zoom| {
             [SpotRange::of(&region.x, &region.width, zoom), SpotRange::of(&(&region.y - 1), &region.height, zoom)]
@@ -139,8 +141,8 @@ impl View {
         let least_side = if zoom > 0 { LEAST_ZOOMED_SIDE } else { 1 };
         let natural = |range: &SpotRange| used(range).saturating_add(lines.into()).max(least_side);
         let [width, height] =
-            if sizing.size.is_some() { room } else { [natural(&across).max(strip[0]), natural(&down)] };
-        check_sides(width, height.saturating_add(strip[1]))?;
+            if sizing.size.is_some() { room } else { [natural(&across).max(counter_width), natural(&down)] };
+        check_sides(width, height.saturating_add(counter_height))?;
         let centred = |range: &SpotRange, side: u64| &range.first * spot - (BigInt::from(side) - used(range)) / 2;
         let corner = (centred(&across, width), centred(&down, height));
         Ok(Self {
@@ -169,15 +171,15 @@ impl View {
         Bounds::between(span(&self.corner.0, self.width, 0), span(&self.corner.1, self.height, 1))
     }
 
-    /// The spots of a frame whose camera has moved by `moved.0 / moved.1` cells.
-    pub fn spots(&mut self, pattern: &Pattern, moved: &([BigInt; 2], u64), control: &mut Control) -> Result<Spots> {
+    /// The spots of one frame.
+    pub fn spots(&mut self, pattern: &Pattern, camera: &Camera, control: &mut Control) -> Result<Spots> {
         let split = |corner: &BigInt, cells: &BigInt| {
-            let pixels = (cells * self.spot).div_floor(&moved.1.into()) >> self.zoom;
+            let pixels = (cells * self.spot).div_floor(&camera.denominator) >> self.zoom;
             let (first, cut) = (corner + pixels).div_mod_floor(&self.spot.into());
             (first << self.zoom, cut.to_usize().expect("it is less than a spot"))
         };
-        let (x, cut_x) = split(&self.corner.0, &moved.0[0]);
-        let (y, cut_y) = split(&self.corner.1, &moved.0[1]);
+        let (x, cut_x) = split(&self.corner.0, &camera.dx);
+        let (y, cut_y) = split(&self.corner.1, &camera.dy);
         let columns = (self.width + cut_x).div_ceil(self.spot);
         let rows = (self.height + cut_y).div_ceil(self.spot);
         let first = [&x >> self.zoom, &y >> self.zoom];
@@ -208,7 +210,12 @@ impl View {
         }
 
         let topology = pattern.setting.topology();
-        if let (false, Some(x), Some(y), ..32) = (topology.is_infinite(), x.to_i32(), y.to_i32(), self.zoom) {
+        // Within these bounds, the place of every spot fits an i64.
+        if !topology.is_infinite()
+            && self.zoom < i32::BITS
+            && let Some(x) = x.to_i32()
+            && let Some(y) = y.to_i32()
+        {
             let at = |start: i32, spot: usize| i64::from(start) + ((spot as i64) << self.zoom);
             for (row, colours) in colours.chunks_mut(columns).enumerate() {
                 poll_at_row(row, columns, control)?;
