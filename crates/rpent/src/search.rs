@@ -63,7 +63,9 @@ struct Saver {
 impl Saver {
     fn save(&mut self, census: &Census) -> Result<()> {
         let started = Instant::now();
-        self.file.iter().try_for_each(|file| census.save(file))?;
+        if let Some(file) = &self.file {
+            census.save(file)?;
+        }
         self.next_save = Instant::now() + SAVE_INTERVAL.max(SAVING_PART * started.elapsed());
         Ok(())
     }
@@ -78,7 +80,10 @@ impl Saver {
 impl Search {
     /// Reads the plan's file, or makes it. If neither names a seed, a fresh one is made from the `random` number.
     pub fn start(plan: SearchPlan, random: u64) -> Result<Self> {
-        let in_file = |error: Error| plan.file.iter().fold(error, |error, file| error.during(file.to_string_lossy()));
+        let in_file = |error: Error| match &plan.file {
+            Some(file) => error.during(file.to_string_lossy()),
+            None => error,
+        };
         if plan.file.as_ref().is_some_and(is_stream) {
             return Err(in_file(Error::invalid("a census is saved again and again, so it needs an ordinary file")));
         }

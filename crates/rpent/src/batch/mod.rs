@@ -234,5 +234,6 @@ fn one_for_each<'a>(rules: impl Iterator<Item = &'a Rule>, boards: usize) -> Res
 fn board_setting(width: usize, height: usize, rule: &Rule, edges: Edges) -> Result<Setting> {
     let board = Some(Topology::board(edges.into(), width as u64, height as u64));
     let mut setting = Setting { board, ..Setting::default() };
-    setting.set_rule(rule).map(|()| setting)
+    setting.set_rule(rule)?;
+    Ok(setting)
 }

@@ -25,17 +25,17 @@ pub struct StateBatch {
     setting_of: Vec<usize>,
     options: Options,
     workers: Workers,
-    benches: Vec<Bench>,
+    universes: Vec<KeptUniverse>,
 }
 
 /// A thread's universe, which keeps what it has learnt for as long as the rule is the same.
 #[derive(Default)]
-struct Bench(Option<(usize, Universe)>);
+struct KeptUniverse(Option<(usize, Universe)>);
 
-impl Bench {
+impl KeptUniverse {
     fn universe(&mut self, number: usize, setting: &Setting, options: Options) -> Result<&mut Universe> {
         let universe = match self.0.take() {
-            Some((kept, universe)) if kept == number => universe,
+            Some((its_number, universe)) if its_number == number => universe,
             _ => Universe::with_options(&Pattern::new(Tree::empty(usize::MAX), setting.clone()), options)?,
         };
         Ok(&mut self.0.insert((number, universe)).1)
@@ -68,11 +68,11 @@ impl StateBatch {
         let options = Options::new();
         let board = Rect::new(0, 0, width as u64, height as u64);
         let workers = Workers::new(options.threads);
-        Ok(Self { cells: copy, board, settings, setting_of, options, workers, benches: Vec::new() })
+        Ok(Self { cells: copy, board, settings, setting_of, options, workers, universes: Vec::new() })
     }
 
     pub fn options(self, options: Options) -> Self {
-        Self { options, workers: Workers::new(options.threads), benches: Vec::new(), ..self }
+        Self { options, workers: Workers::new(options.threads), universes: Vec::new(), ..self }
     }
 
     fn area(&self) -> usize {
@@ -96,11 +96,11 @@ impl StateBatch {
         let (at_once, options) = self.shares();
         let area = self.area();
         let count = self.setting_of.len() as u64;
-        self.benches.resize_with(at_once, Bench::default);
+        self.universes.resize_with(at_once, KeptUniverse::default);
         let jobs = self.cells.chunks_mut(area).zip(&self.setting_of).enumerate();
-        self.workers.try_run(&mut self.benches, jobs, control, |bench, (done, (cells, &number)), control| {
+        self.workers.try_run(&mut self.universes, jobs, control, |kept, (done, (cells, &number)), control| {
             control.record(|progress| progress.set(done as u64, count, Engine::Tiles));
-            let universe = bench.universe(number, &self.settings[number], options)?;
+            let universe = kept.universe(number, &self.settings[number], options)?;
             control.aside(|control| {
                 universe.copy_states_from(self.board, cells, control)?;
                 universe.advance_with(generations.clone(), control)

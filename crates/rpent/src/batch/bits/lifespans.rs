@@ -21,7 +21,7 @@ use crate::workers::Workers;
 const WORK_PER_POLL: Work = 1_000_000;
 
 /// One thread's search, on the boards of one vector at a time.
-struct Search<'a> {
+struct LaneSearch<'a> {
     batch: &'a BitBatch,
     limit: u64,
     /// The generations that the memory limit has room to remember.
@@ -57,7 +57,7 @@ impl BitBatch {
         let lanes = self.kernel.stepper.lanes();
         let threads = self.options.threads.min(groups.len());
         let work = Dense::work_for(self.setting.topology(), &self.kernel) * lanes as Work;
-        let search = |_| Search {
+        let search = |_| LaneSearch {
             batch: self,
             limit,
             most_generations: (self.options.max_memory / threads / lanes) as u64 / recurrence::BYTES_PER_MARK,
@@ -65,7 +65,7 @@ impl BitBatch {
             bands: Bands::default(),
             words: Vec::new(),
         };
-        let mut searches: Vec<Search> = (0..threads).map(search).collect();
+        let mut searches: Vec<LaneSearch> = (0..threads).map(search).collect();
         let mut rest = lifespans;
         let jobs = groups.into_iter().map(|slots| (rest.split_off_mut(..slots.len()).expect("each has one"), slots));
         Workers::new(threads).try_run(&mut searches, jobs, control, |search, (lifespans, slots), control| {
@@ -75,7 +75,7 @@ impl BitBatch {
     }
 }
 
-impl Search<'_> {
+impl LaneSearch<'_> {
     fn run(&mut self, slots: Range<usize>, lifespans: &mut [Option<Lifespan>], control: &mut Control) -> Result<()> {
         let kernel = kernel_for(&self.batch.mixed, slots.clone(), &self.batch.kernel);
         self.start(slots.clone(), &kernel)?;

@@ -188,7 +188,9 @@ impl BitBatch {
             builder.add_word((i % row_len * 64) as i64, (i / row_len) as i64, word)?;
         }
         let mut setting = self.setting.clone();
-        self.mixed.iter().try_for_each(|mixed| setting.set_rule(mixed.rule_in(slot)))?;
+        if let Some(mixed) = &self.mixed {
+            setting.set_rule(mixed.rule_in(slot))?;
+        }
         Ok(Pattern::new(builder.finish()?, setting))
     }
 

@@ -66,7 +66,10 @@ impl BitBatch {
         }
         // Whatever steps the boards from here on leaves an old mirror behind.
         let mirror = self.gpu.mirror.take();
-        let (None, Ok(every @ ..=SHORT_RUN_ON_GPU)) = (obstacle, u64::try_from(every)) else { return Ok(false) };
+        if obstacle.is_some() {
+            return Ok(false);
+        }
+        let Ok(every @ ..=SHORT_RUN_ON_GPU) = u64::try_from(every) else { return Ok(false) };
         let run = Run { every, steps };
         if is_forced {
             return self.run_mirror(mirror, run, f64::INFINITY, populations, control);
@@ -107,7 +110,9 @@ impl BitBatch {
                 done += reached.generations;
                 work += reached.work;
             }
-            rows.next().map_or(Ok(()), |row| mirror.count(row))?;
+            if let Some(row) = rows.next() {
+                mirror.count(row)?;
+            }
         }
         mirror.download(&mut self.words)?;
         self.gpu = GpuSide { mirror: Some(mirror), ..GpuSide::default() };
