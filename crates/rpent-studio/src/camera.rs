@@ -24,6 +24,9 @@ const COARSE_MARGIN: f64 = 2.0;
 /// The share of the way to its goal that a following camera goes in a frame.
 const EASING: f64 = 0.12;
 
+/// The screen's size until a front end gives its own.
+const DEFAULT_WIDTH: u32 = 800;
+const DEFAULT_HEIGHT: u32 = 600;
 const LONGEST_SCREEN_SIDE: u32 = 8192;
 /// Pixels further than this from the screen are all as good as invisible.
 const FAR_OFF: f64 = 1e6;
@@ -68,7 +71,14 @@ pub struct Camera {
 
 impl Camera {
     pub fn new() -> Self {
-        Self { x: BigInt::ZERO, y: BigInt::ZERO, scale: CLOSEST_FIT, width: 800, height: 600, is_coarse: false }
+        Self {
+            x: BigInt::ZERO,
+            y: BigInt::ZERO,
+            scale: CLOSEST_FIT,
+            width: DEFAULT_WIDTH,
+            height: DEFAULT_HEIGHT,
+            is_coarse: false,
+        }
     }
 
     pub fn resize(&mut self, width: u32, height: u32, is_coarse: bool) {
@@ -128,12 +138,12 @@ impl Camera {
 
     pub fn box_of(&self, bounds: &Bounds) -> PixelBox {
         let corner = Cell::corner_of(bounds);
-        let end = Cell {
+        let far_corner = Cell {
             x: &corner.x + BigInt::from(bounds.width().clone()),
             y: &corner.y + BigInt::from(bounds.height().clone()),
         };
         let start = self.pixel_of(&corner);
-        let end = self.pixel_of(&end);
+        let end = self.pixel_of(&far_corner);
         PixelBox { left: start.x, top: start.y, right: end.x, bottom: end.y }
     }
 

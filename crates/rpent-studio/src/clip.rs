@@ -1,6 +1,6 @@
 //! A rectangle of cells that has been copied, or is about to be pasted.
 
-use rpent::{BigInt, Bounds, Control, Edit, Format, Options, Orientation, Pattern, Reader, Rule};
+use rpent::{BigInt, Bounds, Control, Edit, Options, Orientation, Pattern};
 use serde::Deserialize;
 
 use crate::fault::Result;
@@ -26,22 +26,10 @@ pub struct Clip {
 
 /// A pattern after some edits, with the warnings of the last.
 pub fn edited(mut pattern: Pattern, edits: &[Edit], options: Options, control: &mut Control) -> Result<Pattern> {
-    edits.iter().try_for_each(|edit| pattern.edit(edit, options, control))?;
+    for edit in edits {
+        pattern.edit(edit, options, control)?;
+    }
     Ok(pattern)
-}
-
-/// Whether it is a History or Super rule, whose even states are only markings on dead cells.
-pub fn has_markings(rule: &Rule) -> bool {
-    rule.states() > 2 && rule.to_string().parse::<Rule>().is_ok_and(|plain| plain.states() == 2)
-}
-
-/// The cells of such a rule that are really alive, on the plane, as they would be read from a file.
-pub fn without_markings(pattern: &Pattern, options: Options, control: &mut Control) -> Result<Pattern> {
-    let live = pattern.bounds().unwrap_or_default();
-    let mut file = Vec::new();
-    let bare = pattern.placed_at_with(live.x().clone(), live.y().clone(), options, control)?;
-    bare.write_with(Format::Macrocell, &mut file, control)?;
-    Ok(Reader::new().options(options).read_with(&file[..], control)?)
 }
 
 impl Clip {

@@ -1,10 +1,9 @@
 //! Files for the user to keep.
 
-use std::io::{self, Write};
-
 use rpent::{BigUint, Bounds, Control, Format, Options, Pattern, Picture};
 use serde::Deserialize;
 
+use crate::capped_buffer::CappedBuffer;
 use crate::fault::Result;
 
 /// A file is made in memory, which a browser has little of.
@@ -23,31 +22,6 @@ pub struct Export {
     has_trails: bool,
 }
 
-/// Bytes that refuse to grow past a limit.
-pub struct File {
-    pub bytes: Vec<u8>,
-    limit: usize,
-}
-
-impl File {
-    pub fn up_to(limit: usize) -> Self {
-        Self { bytes: Vec::new(), limit }
-    }
-}
-
-impl Write for File {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.bytes.len() + bytes.len() > self.limit {
-            return Err(io::Error::other(format!("it would take over {} MiB", self.limit >> 20)));
-        }
-        self.bytes.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// What a picture shows.
 pub struct Scene {
     pub region: Option<Bounds>,
@@ -59,11 +33,15 @@ pub struct Scene {
 impl Export {
     /// The file, and warnings about what it does not keep.
     pub fn write(&self, pattern: &Pattern, scene: Scene, control: &mut Control) -> Result<(Vec<u8>, Vec<String>)> {
-        let mut file = File::up_to(MOST_FILE_BYTES);
+        let mut file = CappedBuffer::up_to(MOST_FILE_BYTES);
         let mut warnings = Vec::new();
-        let picture = Picture::new().options(scene.options).step(scene.step).trails(self.has_trails);
-        let picture = scene.region.into_iter().fold(picture, Picture::region);
-        let picture = self.frames.into_iter().fold(picture, Picture::frames);
+        let mut picture = Picture::new().options(scene.options).step(scene.step).trails(self.has_trails);
+        if let Some(region) = scene.region {
+            picture = picture.region(region);
+        }
+        if let Some(frames) = self.frames {
+            picture = picture.frames(frames);
+        }
         match self.format.as_str() {
             "png" => picture.write_png_with(pattern, &mut file, control)?,
             "svg" => picture.write_svg_with(pattern, &mut file, control)?,

@@ -1,6 +1,6 @@
 //! Patterns to start from: a few made here to show what there is to see, and then the built-in ones.
 
-use rpent::{Bounds, Control, Orientation, Pattern, Rule, Soup, Symmetry, Universe};
+use rpent::{Bounds, Control, Edit, Options, Orientation, Pattern, Rule, Soup, Symmetry, Universe};
 use serde::Serialize;
 
 use crate::pace::Pace;
@@ -135,10 +135,10 @@ impl Exhibit {
 }
 
 fn pinwheel(mut blade: Pattern) -> rpent::Result<Pattern> {
-    let turn = rpent::Edit::OrientAboutOrigin(Orientation::Clockwise);
+    let turn = Edit::OrientAboutOrigin(Orientation::Clockwise);
     let mut all = blade.clone();
     for _ in 1..4 {
-        blade.edit(&turn, rpent::Options::new(), &mut Control::new())?;
+        blade.edit(&turn, Options::new(), &mut Control::new())?;
         all = all.union(&blade)?;
     }
     Ok(all)

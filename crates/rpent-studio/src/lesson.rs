@@ -53,23 +53,25 @@ impl Lesson {
             EdgeChoice::Wrap => given.clone().with_edges(Edges::Wrap)?,
             EdgeChoice::Infinite => given.clone().without_edges()?,
         };
-        let frame = pattern.grid().or(given.grid());
-        let frame = frame.map_or_else(|| pattern.bounds().unwrap_or_default().to_rect(), Ok)?;
-        Ok((pattern, frame))
+        let area = match pattern.grid().or(given.grid()) {
+            Some(grid) => grid,
+            None => pattern.bounds().unwrap_or_default().to_rect()?,
+        };
+        Ok((pattern, area))
     }
 
     /// Without edges, the board grows to hold every cell that could be born.
     pub fn rows(&self, options: Options) -> Result<Vec<Vec<LessonCell>>> {
-        let (pattern, mut frame) = self.read(options)?;
+        let (pattern, mut area) = self.read(options)?;
         if let Some(live) = pattern.bounds().filter(|_| self.edges == EdgeChoice::Infinite) {
-            frame = with_room_round(live.to_rect()?, frame);
+            area = with_room_round(live.to_rect()?, area);
         }
-        let Rect { width, height, .. } = frame;
-        if !is_small(frame) || width.min(height) == 0 {
+        let Rect { width, height, .. } = area;
+        if !is_small(area) || width.min(height) == 0 {
             let sizes = format!("from 1 to {LONGEST_SIDE} cells a side, and this needs {width}×{height}");
             return Err(Fault::new(format!("learn mode shows boards of {sizes}")));
         }
-        let cell = |x, y| Ok(LessonCell::new(pattern.explain_cell(frame.x + x, frame.y + y)?, frame));
+        let cell = |x, y| Ok(LessonCell::new(pattern.explain_cell(area.x + x, area.y + y)?, area));
         (0..height as i64).map(|y| (0..width as i64).map(|x| cell(x, y)).collect()).collect()
     }
 
@@ -83,11 +85,11 @@ impl Lesson {
     }
 }
 
-fn is_small(frame: Rect) -> bool {
-    frame.width.max(frame.height) <= LONGEST_SIDE
+fn is_small(area: Rect) -> bool {
+    area.width.max(area.height) <= LONGEST_SIDE
 }
 
-/// A frame with a margin round the live cells. It includes the old one unless that would make it too large.
+/// An area with a margin round the live cells. It includes the old one unless that would make it too large.
 fn with_room_round(live: Rect, old: Rect) -> Rect {
     let needed = Rect::new(live.x - 1, live.y - 1, live.width + 2, live.height + 2);
     let left = needed.x.min(old.x);
@@ -99,11 +101,10 @@ fn with_room_round(live: Rect, old: Rect) -> Rect {
 }
 
 impl LessonCell {
-    fn new(cell: Explanation, frame: Rect) -> Self {
-        let places = cell.neighbours.iter().map(|&(x, y)| [y - frame.y, x - frame.x]);
-        let is_shown = |[row, column]: &[i64; 2]| {
-            (0..frame.height as i64).contains(row) && (0..frame.width as i64).contains(column)
-        };
+    fn new(cell: Explanation, area: Rect) -> Self {
+        let places = cell.neighbours.iter().map(|&(x, y)| [y - area.y, x - area.x]);
+        let is_shown =
+            |[row, column]: &[i64; 2]| (0..area.height as i64).contains(row) && (0..area.width as i64).contains(column);
         Self {
             is_alive: cell.is_alive,
             will_live: cell.will_live,

@@ -4,16 +4,19 @@
 //! clock: a [`Host`] lends it the time. This crate is a part of those programs, and not an interface for others.
 
 // Each module imports only from the groups above it.
+mod capped_buffer;
 mod fault;
 mod host;
-mod message;
+mod labels;
+mod pace;
 mod region;
 
 mod camera;
 mod clip;
 mod gallery;
 mod lesson;
-mod pace;
+mod message;
+mod rules;
 mod timeline;
 
 mod command;

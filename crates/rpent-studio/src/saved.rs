@@ -5,12 +5,13 @@
 
 use std::str::FromStr;
 
-use rpent::{Bounds, Control, Edges, Format, Options, Pattern, Reader, Rule};
+use rpent::{BigInt, BigUint, Bounds, Control, Edges, Format, Options, Pattern, Reader, Rule};
 use serde::{Deserialize, Serialize};
 
 use crate::camera::Camera;
-use crate::export::File;
+use crate::capped_buffer::CappedBuffer;
 use crate::fault::{Fault, Result};
+use crate::labels::labelled;
 use crate::message::{self, MOST_MESSAGE_BYTES};
 use crate::pace::Pace;
 
@@ -76,13 +77,11 @@ struct Board {
 
 impl Saved {
     pub fn to_bytes(&self, control: &mut Control) -> Result<Vec<u8>> {
-        let Self { camera, pace, is_playing, is_following, .. } = self;
+        let camera = &self.camera;
         let (pattern, mut body) = Part::write(&self.pattern, MOST_PATTERN_BYTES, control)?;
-        let start = self.start.as_ref().and_then(|start| Part::write(start, MOST_START_BYTES, control).ok());
-        let start = start.map(|(part, bytes)| {
-            body.extend(bytes);
-            part
-        });
+        let written = self.start.as_ref().and_then(|start| Part::write(start, MOST_START_BYTES, control).ok());
+        let (start, start_file) = written.unzip();
+        body.extend(start_file.unwrap_or_default());
         let spelled = |area: &Bounds| {
             [area.x().to_string(), area.y().to_string(), area.width().to_string(), area.height().to_string()]
         };
@@ -94,16 +93,17 @@ impl Saved {
             scale: camera.scale,
             screen: [camera.width, camera.height],
             selection: self.selection.as_ref().map(spelled),
-            pace: *pace,
-            is_playing: *is_playing,
-            is_following: *is_following,
+            pace: self.pace,
+            is_playing: self.is_playing,
+            is_following: self.is_following,
         };
         Ok(message::join(&head, &body))
     }
 
     /// The view is put on `camera`'s screen, and shrinks if that is smaller than its own was.
     pub fn read(bytes: &[u8], mut camera: Camera, options: Options, control: &mut Control) -> Result<Self> {
-        if message::split::<Versioned>(bytes, WHAT)?.0.version > VERSION {
+        let (Versioned { version }, _) = message::split(bytes, WHAT)?;
+        if version > VERSION {
             return Err(Fault::new("this was saved by a newer rpent"));
         }
         let (head, mut body) = message::split::<Head>(bytes, WHAT)?;
@@ -132,14 +132,14 @@ fn number<T: FromStr>(digits: &str) -> Result<T> {
 }
 
 fn rectangle([x, y, width, height]: &[String; 4]) -> Result<Bounds> {
-    let corner = number::<rpent::BigInt>;
-    let side = number::<rpent::BigUint>;
+    let corner = number::<BigInt>;
+    let side = number::<BigUint>;
     Ok(Bounds::new(corner(x)?, corner(y)?, side(width)?, side(height)?))
 }
 
 impl Part {
     fn write(pattern: &Pattern, limit: usize, control: &mut Control) -> Result<(Self, Vec<u8>)> {
-        let mut file = File::up_to(limit);
+        let mut file = CappedBuffer::up_to(limit);
         // A board whose edges are twisted is kept as the grid that evolves like it.
         let board = pattern.edges().filter(|_| pattern.is_board()).map(|edges| Board::of(pattern, edges));
         pattern.write_with(if board.is_some() { Format::Npy } else { Format::Macrocell }, &mut file, control)?;
@@ -152,7 +152,7 @@ impl Part {
         let reader = Reader::new().options(options).keep_states();
         let Some(board) = self.board else { return Ok(reader.read_with(file, control)?) };
         let rule = board.rule_file.as_deref().map_or_else(|| board.rule.parse(), Rule::from_rule_file)?;
-        board.dress(reader.rule(&rule).read_with(file, control)?)
+        board.with_cells(reader.rule(&rule).read_with(file, control)?)
     }
 }
 
@@ -169,11 +169,9 @@ impl Board {
         }
     }
 
-    fn dress(&self, cells: Pattern) -> Result<Pattern> {
+    fn with_cells(&self, cells: Pattern) -> Result<Pattern> {
         let board = cells.with_edges(if self.wraps { Edges::Wrap } else { Edges::Dead })?;
-        let board = board.with_generation(number::<rpent::BigUint>(&self.generation)?)?;
-        let board = self.name.as_deref().into_iter().fold(board, Pattern::with_name);
-        let board = self.author.as_deref().into_iter().fold(board, Pattern::with_author);
-        Ok(board.with_comment(&self.comments.join("\n")))
+        let board = board.with_generation(number::<BigUint>(&self.generation)?)?;
+        Ok(labelled(board, self.name.as_deref(), self.author.as_deref(), &self.comments))
     }
 }

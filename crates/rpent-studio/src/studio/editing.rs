@@ -1,17 +1,19 @@
 //! What is done with a selection, and with a paste that floats until it is placed.
 
-use rpent::{BigInt, BigUint, Bounds, Control, Edit, Format, Options, Pattern, Soup};
+use rpent::{BigInt, BigUint, Bounds, Control, Edit, Format, Options, Pattern, Rule, Soup};
 
 use super::Studio;
-use crate::clip::{Clip, Turn, edited, has_markings, without_markings};
-use crate::export::File;
+use crate::capped_buffer::CappedBuffer;
+use crate::clip::{Clip, Turn, edited};
 use crate::fault::{Fault, Result};
 use crate::host::{self, Host};
 use crate::region::{self, Cell};
+use crate::rules::{has_markings, name_and_grid, without_markings};
 use crate::undo::Action;
 
-/// The side of the largest soup that is made without a selection, and the cells in the largest that is made with one.
+/// The side of the largest soup that is made without a selection.
 const LONGEST_UNSELECTED_FILL: u32 = 1024;
+/// The cells in the largest that is made with one.
 const MOST_FILLED_CELLS: u64 = 1 << 26;
 /// Past this, a macrocell file is tried in place of RLE.
 const MOST_COPIED_BYTES: usize = 16 << 20;
@@ -57,15 +59,19 @@ fn exchanged(
     options: Options,
     control: &mut Control,
 ) -> Result<Pattern> {
-    let mut placed = |clip: Option<&Clip>| clip.map(|clip| clip.placed(options, control)).transpose();
-    let edits: Vec<Edit> =
-        placed(old)?.map(Edit::Difference).into_iter().chain(placed(new)?.map(Edit::Union)).collect();
+    let mut edits = Vec::new();
+    if let Some(old) = old {
+        edits.push(Edit::Difference(old.placed(options, control)?));
+    }
+    if let Some(new) = new {
+        edits.push(Edit::Union(new.placed(options, control)?));
+    }
     edited(pattern, &edits, options, control)
 }
 
 fn as_text(cells: &Pattern, control: &mut Control) -> Result<String> {
     let mut write = |format| {
-        let mut file = File::up_to(MOST_COPIED_BYTES);
+        let mut file = CappedBuffer::up_to(MOST_COPIED_BYTES);
         cells.write_with(format, &mut file, control).map(|_| file.bytes)
     };
     Ok(String::from_utf8_lossy(&write(Format::Rle).or_else(|_| write(Format::Macrocell))?).into())
@@ -125,7 +131,8 @@ impl Studio {
 
     pub(super) fn fill(&mut self, density: f64, seed: u64, control: &mut Control) -> Result {
         let area = self.selection.clone().unwrap_or_else(|| self.area_to_fill());
-        let [width, height] = [area.width(), area.height()];
+        let width = area.width();
+        let height = area.height();
         let sides = u64::try_from(width).ok().zip(u64::try_from(height).ok());
         let Some(sides) = sides.filter(|_| width * height <= MOST_FILLED_CELLS.into()) else {
             return Err(Fault::new(format!(
@@ -134,7 +141,7 @@ impl Studio {
         };
         let soup = Soup::new(seed).size(sides.0, sides.1).density(density);
         self.rework("random fill", &area, control, |_, control| {
-            Ok(Some(Clip { cells: soup.pattern_with(&rpent::Rule::life(), control)?, area: area.clone() }))
+            Ok(Some(Clip { cells: soup.pattern_with(&Rule::life(), control)?, area: area.clone() }))
         })
     }
 
@@ -162,7 +169,9 @@ impl Studio {
             area.clone_from(&new.area);
             Ok(Some(new))
         })?;
-        self.selection = self.selection.take().and(Some(area));
+        if self.selection.is_some() {
+            self.selection = Some(area);
+        }
         Ok(())
     }
 
@@ -180,7 +189,8 @@ impl Studio {
     pub fn cut(&mut self, host: &dyn Host) -> Result<String> {
         self.selected()?;
         let text = self.copy(host)?;
-        self.delete(&mut host::control(host)).map(|()| text)
+        self.delete(&mut host::control(host))?;
+        Ok(text)
     }
 
     pub(super) fn lift(&mut self, control: &mut Control) -> Result {
@@ -199,7 +209,7 @@ impl Studio {
         if self.copied.as_ref().is_some_and(|copied| copied.text.split_whitespace().eq(text.split_whitespace())) {
             return self.paste_copy(control);
         }
-        let is_pristine = self.live_bounds().is_none() && *self.rule() == rpent::Rule::life() && !self.blank.is_board();
+        let is_pristine = self.live_bounds().is_none() && *self.rule() == Rule::life() && !self.blank.is_board();
         if is_pristine || self.is_welcome() {
             return self.open_file(bytes, None, false, host);
         }
@@ -222,7 +232,7 @@ impl Studio {
         let own = clip.cells.rule().to_string();
         let ours = self.rule().to_string();
         // Whatever names no rule is read as Life.
-        if !clip.cells.rule().is_life() && ours.split(':').next() != Some(&own) {
+        if !clip.cells.rule().is_life() && name_and_grid(&ours).0 != own {
             self.tell(format!("the paste is in {own}, but here it would run under {ours}"));
         }
         let mut floating = Floating { clip, source };
@@ -249,7 +259,7 @@ impl Studio {
         let options = self.options;
         let action = Action::Edit(if old.is_some() { "move" } else { "paste" });
         self.change(action, |pattern| exchanged(pattern, old.as_ref(), Some(&new), options, control))?;
-        self.selection = old.and(Some(new.area));
+        self.selection = old.is_some().then_some(new.area);
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ use rpent::{Pattern, Universe};
 
 use super::Studio;
 use crate::fault::{Fault, Result};
+use crate::labels::labelled;
 use crate::timeline::Timeline;
 use crate::undo::{Action, Moment};
 
@@ -33,9 +34,7 @@ impl Studio {
     /// Takes other cells, whose timeline starts at `start` or else with them. If it fails, nothing has changed.
     pub(super) fn install(&mut self, pattern: &Pattern, start: Option<Pattern>) -> Result {
         self.universe = Universe::with_options(pattern, self.options)?;
-        let blank = pattern.name().into_iter().fold(pattern.clone().cleared(), Pattern::with_name);
-        let blank = pattern.author().into_iter().fold(blank, Pattern::with_author);
-        self.blank = blank.with_comment(&pattern.comments().join("\n"));
+        self.blank = labelled(pattern.clone().cleared(), pattern.name(), pattern.author(), pattern.comments());
         self.floating = None;
         self.gesture = None;
         self.start_edition(start);
@@ -79,7 +78,9 @@ impl Studio {
 
     /// It is an undo with the past and the future exchanged.
     pub(super) fn redo(&mut self) -> Result {
-        self.future.last().ok_or_else(|| Fault::new("there is nothing to redo"))?;
+        if self.future.last().is_none() {
+            return Err(Fault::new("there is nothing to redo"));
+        }
         std::mem::swap(&mut self.past, &mut self.future);
         let result = self.undo();
         std::mem::swap(&mut self.past, &mut self.future);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rpent::{Bounds, Component, Control, Pattern};
+use rpent::{Bounds, Component, Control, Edges, Pattern};
 use serde::Serialize;
 
 use super::Studio;
@@ -11,6 +11,7 @@ use crate::fault::Result;
 use crate::frame::Outline;
 use crate::host::{self, Host};
 use crate::region;
+use crate::rules::name_and_grid;
 
 /// More than this in one view could not be told apart.
 const MOST_OUTLINES: usize = 4000;
@@ -71,14 +72,14 @@ impl Studio {
         let control = &mut host::control(host);
         let objects = self.subject(control)?.objects_with(self.options, control)?;
         self.notices.extend(objects.warnings);
-        let mut places = BTreeMap::<_, Vec<Bounds>>::new();
+        let mut by_kind = BTreeMap::<_, Vec<Bounds>>::new();
         for Component { apgcode, name, bounds, .. } in objects.list {
-            places.entry((apgcode, name)).or_default().push(bounds);
+            by_kind.entry((apgcode, name)).or_default().push(bounds);
         }
-        let mut places = Vec::from_iter(places);
-        places.sort_by_key(|((apgcode, _), places)| (apgcode.is_none(), std::cmp::Reverse(places.len())));
+        let mut sorted = Vec::from_iter(by_kind);
+        sorted.sort_by_key(|((apgcode, _), places)| (apgcode.is_none(), std::cmp::Reverse(places.len())));
         let rows =
-            places.into_iter().map(|((apgcode, name), places)| (Kind { count: places.len(), apgcode, name }, places));
+            sorted.into_iter().map(|((apgcode, name), places)| (Kind { count: places.len(), apgcode, name }, places));
         let (list, kinds) = rows.unzip();
         self.found = Some(Found { kinds, visits: 0 });
         self.is_stale = true;
@@ -107,10 +108,10 @@ impl Studio {
         let rule = blank.rule();
         let grid = match blank.grid().filter(|_| blank.is_board()) {
             Some(board) => {
-                let surface = if blank.edges() == Some(rpent::Edges::Dead) { 'P' } else { 'T' };
+                let surface = if blank.edges() == Some(Edges::Dead) { 'P' } else { 'T' };
                 format!("{surface}{},{}", board.width, board.height)
             }
-            None => rule.to_string().split_once(':').unwrap_or_default().1.into(),
+            None => name_and_grid(&rule.to_string()).1.unwrap_or_default().into(),
         };
         About {
             name: blank.name().map(String::from),

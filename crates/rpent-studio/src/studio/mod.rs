@@ -6,7 +6,7 @@ mod history;
 mod inspecting;
 mod looking;
 mod opening;
-mod ruling;
+mod rule_and_grid;
 mod running;
 
 use rpent::{BigUint, Bounds, Options, Pattern, Reader, Rule, Universe};

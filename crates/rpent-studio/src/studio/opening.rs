@@ -101,9 +101,11 @@ impl Studio {
         host: &dyn Host,
     ) -> Result {
         let reader = if keeps_states { self.reader.clone().keep_states() } else { self.reader.clone() };
-        let Some(pattern) = self.read(bytes, reader, &mut host::control(host))? else { return Ok(()) };
-        let name = name.filter(|_| pattern.name().is_none());
-        self.open(name.into_iter().fold(pattern, Pattern::with_name))
+        let Some(mut pattern) = self.read(bytes, reader, &mut host::control(host))? else { return Ok(()) };
+        if let Some(name) = name.filter(|_| pattern.name().is_none()) {
+            pattern = pattern.with_name(name);
+        }
+        self.open(pattern)
     }
 
     /// Reads a pattern or a built-in name. A rule file is no pattern, but is kept for those that need it.
@@ -113,14 +115,20 @@ impl Studio {
         if read.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported) {
             read = self.known_rules.iter().fold(reader.clone(), Reader::knowing).read_with(bytes, control);
         }
-        let Err(error) = read else { return Ok(read.ok()) };
+        let error = match read {
+            Ok(pattern) => return Ok(Some(pattern)),
+            Err(error) => error,
+        };
         let text = String::from_utf8_lossy(bytes);
         let text = text.trim_start_matches('\u{feff}').trim();
         if let Some(Ok(pattern)) = (text.len() <= LONGEST_NAME).then(|| reader.builtin(text)) {
             return Ok(Some(pattern));
         }
         let is_rule_file = error.place().is_some_and(|place| place.column == 1 && place.excerpt.starts_with("@RULE"));
-        let rule = if is_rule_file { Rule::from_rule_file(text)? } else { return Err(error.into()) };
+        if !is_rule_file {
+            return Err(error.into());
+        }
+        let rule = Rule::from_rule_file(text)?;
         self.tell(format!("{rule} is now known: choose it as the rule, or open a pattern that needs it"));
         self.known_rules.retain(|known| known.to_string() != rule.to_string());
         self.known_rules.push(rule);

@@ -168,7 +168,8 @@ impl Studio {
         let mut control = host::control_until(host, move |progress, taken| {
             let has_just_stepped = progress.done != done;
             done.clone_from(&progress.done);
-            taken >= if has_just_stepped { SLICE } else { patience }
+            let limit = if has_just_stepped { SLICE } else { patience };
+            taken >= limit
         });
         let advanced = self.universe.advance_with(remaining, &mut control);
         let taken = host.now().saturating_sub(started);

@@ -7,7 +7,10 @@ fn a_selection_turns_about_its_middle_and_nothing_else_moves() {
     let mut roll = dice(5);
     for _ in 0..40 {
         let mut page = Page::on(rpent::Soup::new(roll(99) as u64).size(20, 20).pattern().unwrap());
-        let [left, top, width, height] = [roll(10), roll(10), 1 + roll(9), 1 + roll(9)];
+        let left = roll(10);
+        let top = roll(10);
+        let width = 1 + roll(9);
+        let height = 1 + roll(9);
         page.select((left + width - 1, top), (left, top + height - 1));
         let turn = ["clockwise", "anticlockwise", "flipX", "flipY"][roll(4) as usize];
         let overhang = (width - height) / 2;

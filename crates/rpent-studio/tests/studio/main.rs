@@ -154,7 +154,8 @@ fn a_packed_frame_holds_the_states_in_view_at_any_scale() {
             let (bits, states) = packed.split_at(((columns * rows) as usize).div_ceil(8));
             let mut states = states.iter();
             for spot in 0..columns * rows {
-                let (x, y) = (spot % columns, spot / columns);
+                let x = spot % columns;
+                let y = spot / columns;
                 let is_live = bits[spot as usize / 8] >> (spot % 8) & 1 == 1;
                 assert_eq!(is_live, live.contains(&(x, y)));
                 let state = if is_live && rule != "Life" { *states.next().unwrap() } else { is_live.into() };

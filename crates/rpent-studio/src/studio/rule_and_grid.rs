@@ -3,15 +3,11 @@
 use rpent::{BigUint, Bounds, Control, Edit, Options, Pattern, Reader, Rule};
 
 use super::Studio;
-use crate::clip::{edited, has_markings, without_markings};
+use crate::clip::edited;
 use crate::fault::Result;
 use crate::region::Cell;
+use crate::rules::{has_markings, name_and_grid, without_markings};
 use crate::undo::Action;
-
-/// A rule's name, and what follows its colon.
-fn name_and_grid(rule: &str) -> (&str, Option<&str>) {
-    rule.split_once(':').map_or((rule, None), |(name, grid)| (name, Some(grid)))
-}
 
 impl Studio {
     fn find_rule(&self, text: &str) -> Result<Rule> {
