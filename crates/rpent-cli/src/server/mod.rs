@@ -19,6 +19,7 @@ use socket::Seat;
 
 /// A browser keeps work for each port, so the same one is tried each time. It is named for B3/S23.
 const USUAL_PORT: u16 = 3230;
+const ANY_FREE_PORT: u16 = 0;
 /// A browser needs about a dozen.
 const MOST_CONNECTIONS: usize = 64;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
@@ -40,10 +41,10 @@ impl Server {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match port {
             Some(port) => {
-                bind(port).map_err(|error| Failure::new(BAD_INPUT, format!("cannot use port {port}: {error}")))
+                bind(port).map_err(|error| Failure::new(BAD_INPUT, format!("cannot use port {port}: {error}")))?
             }
-            None => Ok(bind(USUAL_PORT).or_else(|_| bind(0))?),
-        }?;
+            None => bind(USUAL_PORT).or_else(|_| bind(ANY_FREE_PORT))?,
+        };
         let guard = Guard::new(listener.local_addr()?.port())?;
         Ok(Self { listener, guard })
     }

@@ -59,8 +59,11 @@ impl Seat {
         }
         // Nobody is waiting any more for what the last page asked.
         locked(&self.studio).interrupt();
+        // A semaphore: each request takes a ticket, and gives it back once it is answered.
         let (give_back, tickets) = mpsc::channel();
-        (0..MOST_WAITING).for_each(|_| _ = give_back.send(()));
+        for _ in 0..MOST_WAITING {
+            _ = give_back.send(());
+        }
         let code = loop {
             match reader.read() {
                 Ok(Message::Binary(request)) => {

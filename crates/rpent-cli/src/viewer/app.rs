@@ -7,7 +7,7 @@ use ratatui::layout::{Position, Size};
 use rpent::Rule;
 use rpent_studio::{Command, Frame, Pixel, Status, Studio};
 
-use super::link::{Link, Report, Sight};
+use super::link::{Link, Report, Snapshot};
 
 /// The studio's pixels are the dots of Braille characters.
 pub const DOTS_ACROSS: u16 = 2;
@@ -88,6 +88,7 @@ impl App {
         app.resize(screen);
         app.link.ask(|studio, host| {
             studio.start(None, host)?;
+            // What has just been opened has no edits to lose.
             Ok(Report::Saved { message: String::new(), edition: studio.edition() })
         });
         if playing {
@@ -143,7 +144,7 @@ impl App {
                 self.message = message;
                 self.quit_when_saved = false;
             }
-            Report::Shown(sight) => self.show(*sight),
+            Report::Shown(snapshot) => self.show(*snapshot),
             Report::Saved { message, edition } => {
                 self.message = message;
                 self.saved_edition = Some(edition);
@@ -160,7 +161,7 @@ impl App {
         true
     }
 
-    fn show(&mut self, Sight { status, rule, frame }: Sight) {
+    fn show(&mut self, Snapshot { status, rule, frame }: Snapshot) {
         if !status.notices.is_empty() {
             self.message = status.notices.join("; ");
         }

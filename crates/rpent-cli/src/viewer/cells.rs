@@ -12,6 +12,8 @@ const BLANK_BRAILLE: u32 = 0x2800;
 const BRAILLE_DOTS: [(u16, u16); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
 /// A dot in each of two cells that are one above the other.
 const HALVES: [(u16, u16); 2] = [(0, 0), (0, DOTS_DOWN / 2)];
+/// A character that is all in one cell is drawn as two halves that agree.
+const WHOLE: [(u16, u16); 2] = [(0, 0); 2];
 
 const SELECTED: Color = Color::Blue;
 const PASTED: Color = Color::Magenta;
@@ -23,17 +25,15 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
         buffer.set_style(area, Style::new().bg(colours[0].into()));
     }
     let is_wide = frame.spot >= f64::from(DOTS_DOWN);
+    let dots: &[(u16, u16)] = match frame.spot {
+        _ if is_wide => &WHOLE,
+        spot if spot >= f64::from(DOTS_ACROSS) => &HALVES,
+        _ => &BRAILLE_DOTS,
+    };
     for position in area.positions() {
         let corner = dot(position, 0, 0);
         let cell = &mut buffer[position];
-        let colours = |dots: &[(u16, u16)]| -> Vec<_> {
-            dots.iter().map(|&(across, down)| colour_at(app, dot(position, across, down))).collect()
-        };
-        let colours = match frame.spot {
-            _ if is_wide => colours(&[(0, 0); 2]),
-            spot if spot >= f64::from(DOTS_ACROSS) => colours(&HALVES),
-            _ => colours(&BRAILLE_DOTS),
-        };
+        let colours: Vec<_> = dots.iter().map(|&(across, down)| colour_at(app, dot(position, across, down))).collect();
         if [frame.selection, frame.paste].iter().flatten().any(|area| area.contains(corner)) {
             cell.set_bg(SELECTED);
         }

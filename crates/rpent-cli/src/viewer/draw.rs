@@ -31,6 +31,14 @@ i      identify                  s       save
 
 /// Larger powers of two are written as such.
 const LARGEST_SPELLED_EXPONENT: u32 = 13;
+/// Longer numbers are written with an exponent.
+const MOST_SPELLED_DIGITS: usize = 12;
+/// A longer rule would push the rest of the status off the screen.
+const MOST_RULE_CHARACTERS: usize = 22;
+/// The most columns, and the most lines, of text that a popup has room for.
+const LONGEST_POPUP_SIDE: usize = 200;
+const POPUP_BORDER: u16 = 1;
+const POPUP_PADDING: u16 = 1;
 
 /// The places of the cells, the status and the prompt.
 pub fn layout(screen: Rect) -> [Rect; 3] {
@@ -51,9 +59,11 @@ pub fn draw(app: &mut App, frame: &mut Frame) {
     }
 }
 
-/// A number in at most about twelve characters.
 fn short(digits: &str) -> String {
-    if digits.len() <= 12 { digits.into() } else { format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1) }
+    if digits.len() <= MOST_SPELLED_DIGITS {
+        return digits.into();
+    }
+    format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
 }
 
 fn power_of_two(exponent: u32) -> String {
@@ -71,7 +81,7 @@ fn status_line(app: &App) -> String {
         false if app.is_settled() => "paused",
         false => "working",
     };
-    let rule: String = status.rule.chars().take(22).collect();
+    let rule: String = status.rule.chars().take(MOST_RULE_CHARACTERS).collect();
     let zoom = format!("  1:{}", power_of_two(app.frame.zoom));
     let flags = [
         (app.frame.zoom > 0, zoom.as_str()),
@@ -120,14 +130,15 @@ fn hints(app: &App) -> String {
 }
 
 fn popup(frame: &mut Frame, within: Rect, title: &str, text: &str) {
-    let width = text.lines().map(|line| line.chars().count()).max().unwrap_or(0).min(200) as u16;
-    let area =
-        within.centered(Constraint::Length(width + 4), Constraint::Length(text.lines().count().min(200) as u16 + 2));
+    let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+    let width = columns.min(LONGEST_POPUP_SIDE) as u16 + 2 * (POPUP_BORDER + POPUP_PADDING);
+    let height = text.lines().count().min(LONGEST_POPUP_SIDE) as u16 + 2 * POPUP_BORDER;
+    let area = within.centered(Constraint::Length(width), Constraint::Length(height));
     frame.render_widget(Clear, area);
     frame.render_widget(
         Paragraph::new(text)
             .style(Style::reset())
-            .block(Block::bordered().title(title).padding(Padding::horizontal(1))),
+            .block(Block::bordered().title(title).padding(Padding::horizontal(POPUP_PADDING))),
         area,
     );
 }

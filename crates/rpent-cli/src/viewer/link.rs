@@ -13,7 +13,7 @@ use crate::studio_thread::StudioThread;
 pub enum Report {
     Done,
     Failed(String),
-    Shown(Box<Sight>),
+    Shown(Box<Snapshot>),
     Saved {
         message: String,
         edition: u64,
@@ -26,7 +26,7 @@ pub enum Report {
     },
 }
 
-pub struct Sight {
+pub struct Snapshot {
     pub status: Status,
     pub rule: Rule,
     /// `None` if the last one still stands.
@@ -75,7 +75,7 @@ impl Link {
     pub fn look(&mut self) {
         self.ask(|studio, _| {
             let frame = studio.frame()?;
-            Ok(Report::Shown(Box::new(Sight { frame, status: studio.status(), rule: studio.rule().clone() })))
+            Ok(Report::Shown(Box::new(Snapshot { frame, status: studio.status(), rule: studio.rule().clone() })))
         });
     }
 

@@ -42,7 +42,8 @@ pub fn run(studio: Studio, playing: bool, terminated: &CancelHandle) -> Outcome 
     // Dropping it would print, and so panic, if the terminal has closed. The restorer does its work.
     let mut terminal = ManuallyDrop::new(ratatui::try_init()?);
     execute!(io::stdout(), EnableMouseCapture, EnableBracketedPaste)?;
-    let mut app = App::new(studio, draw::layout(terminal.get_frame().area())[0].as_size(), playing)?;
+    let [field, ..] = draw::layout(terminal.get_frame().area());
+    let mut app = App::new(studio, field.as_size(), playing)?;
     let bursts = input::spawn()?;
     let mut stale = true;
     while !app.quit {
