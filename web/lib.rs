@@ -14,6 +14,7 @@ macro_rules! files {
 
 /// Every file that a browser asks for. The browser tests fail if one is missing.
 const FILES: &[(&str, &str)] = files![
+    "clipboard.js",
     "connection.js",
     "controls.css",
     "dom.js",

@@ -83,6 +83,14 @@ export function sharpContext(target, width = target.clientWidth, height = target
 export const contextOf = (target) => /** @type {CanvasRenderingContext2D} */ (target.getContext('2d'));
 
 /**
+ * Says whether the browser allowed it.
+ * @param {string} text
+ */
+export async function copyToClipboard(text) {
+  return navigator.clipboard?.writeText(text).then(() => true, () => false) ?? false;
+}
+
+/**
  * @param {BlobPart} contents
  * @param {string} name
  */

@@ -11,20 +11,20 @@ const HALF_LIFE_MS = 35;
 const LEAST_PAN = 1;
 const LEAST_ZOOM = 0.004;
 
-const left = { right: 0, down: 0, by: 0 };
+const remaining = { right: 0, down: 0, by: 0 };
 let focus = { x: 0, y: 0 };
 /** @type {number | null} */
 let lastTime = null;
 
 function glide() {
   const now = performance.now();
-  const isNearlyDone = Math.hypot(left.right, left.down) < LEAST_PAN && Math.abs(left.by) < LEAST_ZOOM;
+  const isNearlyDone = Math.hypot(remaining.right, remaining.down) < LEAST_PAN && Math.abs(remaining.by) < LEAST_ZOOM;
   const share = isNearlyDone || wantsLessMotion() ? 1 : 1 - 0.5 ** ((now - (lastTime ?? now)) / HALF_LIFE_MS);
-  if (left.right || left.down) pan(share * left.right, share * left.down);
-  if (left.by) zoom(share * left.by, focus);
-  left.right *= 1 - share;
-  left.down *= 1 - share;
-  left.by *= 1 - share;
+  if (remaining.right || remaining.down) pan(share * remaining.right, share * remaining.down);
+  if (remaining.by) zoom(share * remaining.by, focus);
+  remaining.right *= 1 - share;
+  remaining.down *= 1 - share;
+  remaining.by *= 1 - share;
   lastTime = share < 1 ? now : null;
   if (share < 1) requestAnimationFrame(glide);
 }
@@ -34,8 +34,8 @@ function glide() {
  * @param {number} down
  */
 export function glidePan(right, down) {
-  left.right += right;
-  left.down += down;
+  remaining.right += right;
+  remaining.down += down;
   if (lastTime === null) glide();
 }
 
@@ -44,7 +44,7 @@ export function glidePan(right, down) {
  * @param {Pixel} [at]
  */
 export function glideZoom(by, at = middle()) {
-  left.by += by;
+  remaining.by += by;
   focus = at;
   if (lastTime === null) glide();
 }

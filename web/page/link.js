@@ -4,7 +4,7 @@ import { Fault, MOST_MESSAGE_BYTES } from './wire.js';
 
 /** @import {Bytes} from './types.js' */
 
-const PREFIX = '#state=';
+export const LINK_PREFIX = '#state=';
 /** Some browsers take no longer address. */
 export const LONGEST_LINK = 1_000_000;
 
@@ -30,7 +30,7 @@ export async function linkTo(state) {
   const bytes = await passThrough(state, new CompressionStream('deflate'));
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
   const code = base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
-  return location.origin + location.pathname + PREFIX + code;
+  return location.origin + location.pathname + LINK_PREFIX + code;
 }
 
 /** A pattern may quote a link in a comment, so a link must be all that there is. @param {string} text */
@@ -38,7 +38,7 @@ export const isLink = (text) => /^\s*\S*#state=[\w\s-]*$/.test(text);
 
 /** @param {string} link */
 export async function stateIn(link) {
-  const code = link.slice(link.indexOf(PREFIX) + PREFIX.length);
+  const code = link.slice(link.indexOf(LINK_PREFIX) + LINK_PREFIX.length);
   try {
     const text = atob(code.replaceAll('-', '+').replaceAll('_', '/'));
     return await passThrough(Uint8Array.from(text, (byte) => byte.charCodeAt(0)), new DecompressionStream('deflate'));

@@ -1,5 +1,6 @@
 // Starts each part of the page, and then connects to the engine.
 
+import { startClipboard } from './clipboard.js';
 import { startKeeping } from './keeping.js';
 import { startKeys } from './keys.js';
 import { startChart } from './panels/chart.js';
@@ -29,6 +30,7 @@ startKeys();
 startTabs();
 startGallery();
 startOpen();
+startClipboard();
 startEarlier();
 startRule();
 startIdentify();

@@ -7,10 +7,16 @@ import { css, theme } from './theme.js';
 
 /** Smaller spots would be uneven without smoothing, unless they are a whole number of pixels. */
 const SMALLEST_CRISP_SPOT = 3;
-const SMALLEST_RULED_CELL = 7;
-const RULING_OPACITY = 0.07;
+const SMALLEST_CELL_WITH_LINES = 7;
+const GRID_LINE_OPACITY = 0.07;
 const SELECTION_OPACITY = 0.12;
 const OUTLINE_MARGIN = 2.5;
+const OUTLINE_WIDTH = 1;
+const CHOSEN_OUTLINE_WIDTH = 2.5;
+const SELECTION_LINE_WIDTH = 1.5;
+const SELECTION_DASHES = [6, 4];
+/** What the lines between cells are tinted with, where a rule has its own colours. @type {Rgb} */
+const WHITE = [255, 255, 255];
 /** A dashed line that went on far past the screen would be slow to draw. */
 const OFF_SCREEN = 50;
 
@@ -44,7 +50,7 @@ export class Picture {
     }
     this.frame = frame;
     this.field = states[0];
-    this.live = ruleColours ? [255, 255, 255] : theme.live;
+    this.live = ruleColours ? WHITE : theme.live;
   }
 
   /**
@@ -61,7 +67,7 @@ export class Picture {
     context.imageSmoothingEnabled = spot < SMALLEST_CRISP_SPOT && !Number.isInteger(spot * devicePixelRatio);
     context.drawImage(this.cells.image, x, y, columns * spot, rows * spot);
     if (frame.paste) context.drawImage(this.paste.image, x, y, columns * spot, rows * spot);
-    if (spot >= SMALLEST_RULED_CELL) this.#rule(context, frame, field);
+    if (spot >= SMALLEST_CELL_WITH_LINES) this.#paintGridLines(context, frame, field);
   }
 
   /**
@@ -70,7 +76,7 @@ export class Picture {
    * @param {Frame} frame
    * @param {PixelBox} field
    */
-  #rule(context, { x, y, spot }, { left, top, right, bottom }) {
+  #paintGridLines(context, { x, y, spot }, { left, top, right, bottom }) {
     const onPixel = (/** @type {number} */ at) => Math.round(at * devicePixelRatio) / devicePixelRatio;
     const first = (/** @type {number} */ origin, /** @type {number} */ edge) => (
       origin + Math.ceil((edge - origin) / spot) * spot
@@ -78,7 +84,7 @@ export class Picture {
     const lines = new Path2D();
     for (let at = first(x, left); at < right; at += spot) lines.rect(onPixel(at), top, 1, bottom - top);
     for (let at = first(y, top); at < bottom; at += spot) lines.rect(left, onPixel(at), right - left, 1);
-    for (const colour of [css(this.field), css(this.live, RULING_OPACITY)]) {
+    for (const colour of [css(this.field), css(this.live, GRID_LINE_OPACITY)]) {
       context.fillStyle = colour;
       context.fill(lines);
     }
@@ -95,11 +101,11 @@ export class Picture {
     for (const outline of areShown ? frame.outlines : []) {
       const isChosen = outline.kind === chosenKind;
       context.strokeStyle = css(isChosen ? theme.mark : theme.accent);
-      context.lineWidth = isChosen ? 2.5 : 1;
+      context.lineWidth = isChosen ? CHOSEN_OUTLINE_WIDTH : OUTLINE_WIDTH;
       strokeBox(context, clipped(outline, screen), OUTLINE_MARGIN);
     }
-    context.lineWidth = 1.5;
-    context.setLineDash([6, 4]);
+    context.lineWidth = SELECTION_LINE_WIDTH;
+    context.setLineDash(SELECTION_DASHES);
     if (frame.selection) paintArea(context, clipped(frame.selection, screen), theme.accent);
     if (frame.paste) paintArea(context, clipped(frame.paste, screen), theme.mark);
     context.setLineDash([]);

@@ -3,7 +3,7 @@
 import { button, download, element, write } from './dom.js';
 import { WHEN_LOST } from './engine.js';
 import { isKeepingUp, lastKept } from './keeping.js';
-import { linkTo, stateIn } from './link.js';
+import { LINK_PREFIX, linkTo, stateIn } from './link.js';
 import { showFault } from './notices.js';
 import { sendSize } from './stage.js';
 import { startNewDrafts } from './storage.js';
@@ -32,7 +32,7 @@ export const openLink = async (/** @type {string} */ link) => restore(await stat
 /** The link then leaves the address, so that a reload brings back later work and not the link's. */
 function openAddress() {
   const link = location.hash;
-  if (!link.startsWith('#state=')) return;
+  if (!link.startsWith(LINK_PREFIX)) return;
   history.replaceState(null, '', location.pathname);
   openLink(link).catch(showFault);
 }

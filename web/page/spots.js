@@ -8,6 +8,9 @@ import { contextOf, make } from './dom.js';
 /** The steps that a trail lasts. */
 const TRAIL_STEPS = 28;
 const FRESHEST_TRAIL_OPACITY = 0.6;
+/** A trail's hue and its opacity follow these powers of the share of its life that is left. */
+const TRAIL_HUE_POWER = 2;
+const TRAIL_OPACITY_POWER = 1.5;
 /** A view that has moved further than this shares no spot with the last. */
 const FURTHEST_SHIFT = 10_000n;
 
@@ -21,8 +24,8 @@ const pixelOf = (colour, opacity = 1) => new Uint32Array(new Uint8Array([...colo
 function trailPixels([old, fresh]) {
   return Uint32Array.from({ length: TRAIL_STEPS + 1 }, (_, steps) => {
     const share = steps / TRAIL_STEPS;
-    const colour = old.map((level, channel) => level + share ** 2 * (fresh[channel] - level));
-    return pixelOf(colour, FRESHEST_TRAIL_OPACITY * share ** 1.5);
+    const colour = old.map((level, channel) => level + share ** TRAIL_HUE_POWER * (fresh[channel] - level));
+    return pixelOf(colour, FRESHEST_TRAIL_OPACITY * share ** TRAIL_OPACITY_POWER);
   });
 }
 

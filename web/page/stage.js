@@ -16,6 +16,7 @@ const FURTHEST_FOLLOWED_ZOOM = 5;
 /** The studio zooms in no further. */
 const LARGEST_SPOT = 256;
 const SMALLEST_CURSOR = 8;
+const CURSOR_LINE_WIDTH = 2;
 /** A frame that is more steps than this after the last has nothing to do with its trails. */
 const MOST_STEPS_IN_A_TRAIL = 4n;
 
@@ -101,7 +102,7 @@ function paintCursor(context) {
   const left = x + Math.floor((middle().x - x) / spot) * spot;
   const top = y + Math.floor((middle().y - y) / spot) * spot;
   context.strokeStyle = css(theme.mark);
-  context.lineWidth = 2;
+  context.lineWidth = CURSOR_LINE_WIDTH;
   strokeBox(context, { left, top, right: left + spot, bottom: top + spot }, Math.max(0, SMALLEST_CURSOR - spot) / 2);
 }
 

@@ -7,6 +7,7 @@
  */
 
 const DATABASE = 'rpent';
+const DATABASE_VERSION = 1;
 const STORE = 'states';
 const MOST_STATES = 24;
 /** These outlast a reload. */
@@ -36,7 +37,7 @@ function done(request) {
 let database;
 
 function openDatabase() {
-  const request = indexedDB.open(DATABASE, 1);
+  const request = indexedDB.open(DATABASE, DATABASE_VERSION);
   request.onupgradeneeded = () => {
     request.result.createObjectStore(STORE, { keyPath: 'key' }).createIndex('time', 'time');
   };

@@ -37,12 +37,12 @@ function showPen() {
   if (colour) element('swatch').style.background = css(colour);
 }
 
-/** @param {About} latest */
-function listStates(latest) {
-  const isSame = String(about?.states) === String(latest.states);
-  about = latest;
+/** @param {About} next */
+function listStates(next) {
+  const isSame = String(about?.states) === String(next.states);
+  about = next;
   if (!isSame) {
-    const options = latest.states.map((name, state) => make('option', name ? `${state}: ${name}` : `state ${state}`));
+    const options = next.states.map((name, state) => make('option', name ? `${state}: ${name}` : `state ${state}`));
     options.forEach((option, state) => { option.value = String(state); });
     select('pen').replaceChildren(...options.slice(1));
   }

@@ -7,13 +7,25 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { RPENT } from './fronts.js';
 
+/** @import {Browser, BrowserContext, BrowserContextOptions, Page} from 'playwright-core' */
+/** @typedef {string | Buffer} Input */
+
 export const DESKTOP = { viewport: { width: 1280, height: 760 } };
 export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
+const TIME_LIMIT_MS = 60_000;
 
+/**
+ * @param {string[]} args
+ * @param {Input} [input]
+ */
 export function rpent(args, input = '') {
   return execFileSync(RPENT, args, { input, stdio: 'pipe', maxBuffer: 2 ** 28 });
 }
 
+/**
+ * @param {Input} input
+ * @param {string} extension
+ */
 export function rendered(input, extension) {
   const folder = mkdtempSync(path.join(tmpdir(), 'rpent-'));
   const file = path.join(folder, `picture.${extension}`);
@@ -23,26 +35,45 @@ export function rendered(input, extension) {
   return bytes;
 }
 
-/** RLE with its place, generation and rule, but no other comments. */
+/** RLE with its place, generation and rule, but no other comments. @param {Input} text */
 export const plainRle = (text) => String(text).replace(/^#(?!CXRLE).*\n/gm, '');
+/**
+ * @param {Input} input
+ * @param {...string} args
+ */
 export const ran = (input, ...args) => plainRle(rpent(['run', '--format', 'rle', ...args], input));
+/** @param {Input} text */
 export const cellsOf = (text) => String(rpent(['run', '-g', '0', '--format', 'life106'], text))
   .trim().split('\n').slice(1).sort();
 
 export class Driver {
+  /** @type {(string | undefined)[]} */
   troubles = [];
 
+  /** @param {Page} page */
+  constructor(page) {
+    this.page = page;
+  }
+
+  /**
+   * @param {Browser} browser
+   * @param {string} address
+   * @param {BrowserContextOptions} [options]
+   */
   static async open(browser, address, options = {}) {
     const context = await browser.newContext({ ...DESKTOP, reducedMotion: 'reduce', ...options });
     await context.grantPermissions(['clipboard-read', 'clipboard-write']);
     return Driver.inNewTab(context, address);
   }
 
+  /**
+   * @param {BrowserContext} context
+   * @param {string} address
+   */
   static async inNewTab(context, address) {
-    const driver = new Driver();
     const page = await context.newPage();
-    driver.page = page;
-    page.setDefaultTimeout(60_000);
+    const driver = new Driver(page);
+    page.setDefaultTimeout(TIME_LIMIT_MS);
     page.on('pageerror', (error) => driver.troubles.push(error.stack));
     page.on('dialog', (dialog) => dialog.accept());
     page.on('response', (response) => response.status() >= 400 && driver.troubles.push(response.url()));
@@ -69,10 +100,12 @@ export class Driver {
     await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
 
+  /** @param {string} name */
   async click(name, within = 'body') {
     await this.page.locator(within).getByRole('button', { name, exact: true }).click();
   }
 
+  /** @param {...string} keys */
   async press(...keys) {
     for (const key of keys) {
       await this.page.keyboard.press(key);
@@ -80,6 +113,7 @@ export class Driver {
     }
   }
 
+  /** @param {string} id */
   async panel(id) {
     if (await this.page.locator(`#${id}`).isHidden()) await this.page.click(`[aria-controls=${id}]`);
   }
@@ -90,6 +124,10 @@ export class Driver {
     await this.settle();
   }
 
+  /**
+   * @param {string} selector
+   * @param {string} hasText
+   */
   async shows(selector, hasText) {
     await this.page.locator(selector).filter({ hasText }).first().waitFor();
   }
@@ -98,11 +136,13 @@ export class Driver {
     return this.page.getAttribute('#generation', 'title');
   }
 
+  /** @param {number | bigint} generation */
   async reaches(generation) {
     await this.page.locator(`#generation[title="${generation}"]`).waitFor();
     await this.settle();
   }
 
+  /** @param {string} text */
   async open(text) {
     await this.panel('open');
     await this.page.fill('#source', text);
@@ -110,17 +150,20 @@ export class Driver {
     await this.closePanel();
   }
 
+  /** @param {string} generation */
   async goTo(generation) {
     await this.page.fill('#goal', generation);
     await this.click('Go');
   }
 
+  /** @param {string} text */
   async paste(text) {
     await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
     await this.page.focus('#cells');
     await this.press('Control+v');
   }
 
+  /** @param {Record<string, Input>} files By name. */
   async drop(files) {
     const dataTransfer = await this.page.evaluateHandle((all) => {
       const data = new DataTransfer();
@@ -130,6 +173,7 @@ export class Driver {
     await this.page.dispatchEvent('#cells', 'drop', { dataTransfer });
   }
 
+  /** @param {() => Promise<unknown>} act */
   async download(act) {
     const [download] = await Promise.all([this.page.waitForEvent('download'), act()]);
     return readFileSync(await download.path());
@@ -151,7 +195,11 @@ export class Driver {
     return cellsOf(await this.saved());
   }
 
-  /** The middle of a cell on the screen, which is found from where the page says that the pointer is. */
+  /**
+   * The middle of a cell on the screen, which is found from where the page says that the pointer is.
+   * @param {number} x
+   * @param {number} y
+   */
   async pixelOf(x, y) {
     const box = await this.page.locator('#cells').boundingBox();
     const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
@@ -163,6 +211,10 @@ export class Driver {
     return { x: middle.x + (x - column + 0.25) * side, y: middle.y + (y - row + 0.25) * side };
   }
 
+  /**
+   * @param {[number, number]} from
+   * @param {[number, number]} to
+   */
   async drag(from, to) {
     const start = await this.pixelOf(...from);
     const end = await this.pixelOf(...to);
@@ -173,7 +225,7 @@ export class Driver {
     await this.settle();
   }
 
-  /** The canvas's colours at some pixels of the screen. */
+  /** The canvas's colours at some pixels of the screen. @param {{x: number, y: number}[]} pixels */
   colours(pixels) {
     return this.page.evaluate((all) => {
       const canvas = document.getElementById('cells');
@@ -182,7 +234,11 @@ export class Driver {
     }, pixels);
   }
 
-  /** How many of the canvas's pixels pass a test of their red, green and blue. */
+  /**
+   * How many of the canvas's pixels pass a test of their red, green and blue.
+   * @param {(red: number, green: number, blue: number) => boolean} test
+   * @returns {Promise<number>}
+   */
   countPixels(test) {
     return this.page.evaluate(`(() => {
       const canvas = document.getElementById('cells');

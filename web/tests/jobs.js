@@ -6,13 +6,24 @@ import { gzipSync } from 'node:zlib';
 import { Driver, PHONE, cellsOf, ran, rendered, rpent } from './driver.js';
 import { launch } from './fronts.js';
 
+/** @import {BrowserContextOptions, Page} from 'playwright-core' */
+/**
+ * @typedef {{address: string, stop: () => unknown}} Front
+ * @typedef {(user: Driver, page: Page, front: Front) => Promise<void>} Job
+ * @typedef {(name: string, job: Job, options?: BrowserContextOptions & {serving?: string[]}) => unknown} DefineJob
+ */
+
 const GLIDER = 'x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!';
 const EXPLOSIVE = 'x = 5, y = 4, rule = B2/S\nbo2bo$2o$3bo$o2b2o!';
 const FUSE_RULE = '@RULE Fuse\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:reflect\n1212\n1202\n';
 const builtin = (name) => String(rpent(['run', name, '-g', '0']));
 const isInk = (red, green, blue) => red + green + blue < 300;
 
-/** Gives a function that defines a test with a page of its own. */
+/**
+ * Gives a function that defines a test with a page of its own.
+ * @param {(serving?: string[]) => Promise<Front>} startFront
+ * @returns {DefineJob}
+ */
 export function testsOn(startFront) {
   let browser;
   before(async () => { browser = await launch(); });
@@ -29,6 +40,7 @@ export function testsOn(startFront) {
   });
 }
 
+/** @param {DefineJob} job */
 export function testJobs(job) {
   job('it opens on something that plays, and pauses on what the command computes', async (user, page) => {
     await page.waitForFunction(() => Number(document.getElementById('generation').title) > 12);

@@ -14,6 +14,8 @@ const MOST_SAMPLES = 4000;
 const MARGIN = { left: 62, top: 10, right: 10, bottom: 22 };
 const LABEL_GAP = 6;
 const LABEL_DIGITS = 6;
+const LABEL_FONT_PX = 11;
+const LINE_WIDTH = 1.5;
 const AREA_OPACITY = 0.14;
 const DOT_RADIUS = 3.5;
 
@@ -64,7 +66,7 @@ function paint() {
   context.fillStyle = css(theme.line);
   for (const level of [MARGIN.top, bottom]) context.fillRect(MARGIN.left, level, right - MARGIN.left, 1);
   context.fillStyle = css(theme.muted);
-  context.font = `11px ${getComputedStyle(plot).fontFamily}`;
+  context.font = `${LABEL_FONT_PX}px ${getComputedStyle(plot).fontFamily}`;
   context.textBaseline = 'middle';
   context.textAlign = 'right';
   context.fillText(label(most), MARGIN.left - LABEL_GAP, MARGIN.top);
@@ -76,7 +78,7 @@ function paint() {
   const line = new Path2D();
   samples.forEach((sample) => line.lineTo(x(sample), y(sample)));
   context.strokeStyle = css(theme.accent);
-  context.lineWidth = 1.5;
+  context.lineWidth = LINE_WIDTH;
   context.lineJoin = 'round';
   context.stroke(line);
   line.lineTo(x(samples[samples.length - 1]), bottom);

@@ -78,15 +78,15 @@ function buttonAt(row, column) {
   return made;
 }
 
-/** @param {Cell[][]} latest */
-function show(latest) {
+/** @param {Cell[][]} newRows */
+function show(newRows) {
   const hadFocus = board.contains(document.activeElement);
-  if (latest.length !== rows.length || latest[0].length !== rows[0].length) {
-    buttons = latest.map((cells, row) => cells.map((_, column) => buttonAt(row, column)));
+  if (newRows.length !== rows.length || newRows[0].length !== rows[0].length) {
+    buttons = newRows.map((cells, row) => cells.map((_, column) => buttonAt(row, column)));
     board.replaceChildren(...buttons.map((line) => make('tr', ...line.map((each) => make('td', each)))));
-    board.style.setProperty('--columns', String(latest[0].length));
+    board.style.setProperty('--columns', String(newRows[0].length));
   }
-  rows = latest;
+  rows = newRows;
   board.dataset.edges = edges();
   rows.forEach((cells, row) => cells.forEach((cell, column) => {
     const each = buttons[row][column];

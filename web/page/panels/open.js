@@ -1,10 +1,10 @@
-// Patterns that come in, by the panel, a drop or the clipboard; and copies that go out to that.
+// Patterns that come in, by the panel, a drop or the clipboard.
 
 import { button, element, input, isForAField, onSubmit, textArea, write } from '../dom.js';
 import { isLink } from '../link.js';
-import { reportingIn, showFault, tell } from '../notices.js';
+import { reportingIn } from '../notices.js';
 import { openLink } from '../session.js';
-import { ask, latest, obey, watch } from '../studio.js';
+import { ask, obey, watch } from '../studio.js';
 import { takeTool } from '../tools.js';
 import { Fault, MOST_MESSAGE_BYTES, toBytes, tooLarge } from '../wire.js';
 import { whileWorking } from '../working.js';
@@ -33,7 +33,7 @@ function openBytes(body, name) {
 const openText = (/** @type {string} */ text) => (isLink(text) ? openLink(text) : openBytes(toBytes(text), null));
 
 /** @param {string} text */
-function pasteText(text) {
+export function pasteText(text) {
   return isLink(text) ? openLink(text) : whileWorking('Reading…', ask({ ask: 'paste' }, { body: toBytes(text) }));
 }
 
@@ -50,7 +50,7 @@ function pointAt({ line, column }) {
  * @param {string} text
  * @param {(text: string) => Promise<unknown>} take
  */
-function takeText(text, take) {
+export function takeText(text, take) {
   return reportingIn('open-fault', () => take(text).catch((fault) => {
     if (fault instanceof Fault && !fault.isInterruption) {
       openPanel('open');
@@ -91,41 +91,10 @@ async function openFiles(files) {
  * @param {DataTransfer | null} data
  * @param {(text: string) => Promise<unknown>} take
  */
-function receive(data, take) {
+export function receive(data, take) {
   const text = data?.getData('text/plain');
   if (text) takeText(text, take);
   else openFiles([...data?.files ?? []]);
-}
-
-/** @param {'copy' | 'cut'} request */
-async function copy(request) {
-  try {
-    const { value } = await whileWorking('Copying…', ask({ ask: request }));
-    const isShared = await navigator.clipboard?.writeText(value).then(() => true, () => false);
-    tell(isShared ? 'Copied.' : 'Copied, for this page only: the browser kept its clipboard shut.');
-  } catch (fault) {
-    showFault(fault);
-  }
-}
-
-async function pasteByButton() {
-  const text = await navigator.clipboard?.readText().catch(() => '');
-  if (text) takeText(text, pasteText);
-  else if (latest?.status.hasCopy) obey({ do: 'pasteCopy' });
-  else openPanel('open');
-}
-
-function listenToClipboard() {
-  for (const request of /** @type {const} */ (['copy', 'cut'])) {
-    button(request).onclick = () => copy(request);
-    document.addEventListener(request, (event) => {
-      if (!isForAField(event) && getSelection()?.isCollapsed) copy(request);
-    });
-  }
-  document.addEventListener('paste', (event) => {
-    if (!isForAField(event)) receive(event.clipboardData, pasteText);
-  });
-  button('paste').onclick = pasteByButton;
 }
 
 function listenForDrops() {
@@ -163,7 +132,6 @@ export function startOpen() {
     takeTool('draw');
     closePanel();
   };
-  listenToClipboard();
   listenForDrops();
   watch(({ about }) => showAbout(about));
 }

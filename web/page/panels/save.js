@@ -1,6 +1,6 @@
 // Files, pictures and links.
 
-import { button, download, element, input, onSubmit, select, write } from '../dom.js';
+import { button, copyToClipboard, download, element, input, onSubmit, select, write } from '../dom.js';
 import { ABOUT_LINKS } from '../engine.js';
 import { LONGEST_LINK, linkTo } from '../link.js';
 import { reportingIn } from '../notices.js';
@@ -12,13 +12,13 @@ import { whileWorking } from '../working.js';
 const LONGEST_FILE_STEM = 60;
 
 /**
- * @param {object} wishes
+ * @param {object} options
  * @param {string} extension
  */
-function save(wishes, extension) {
+function save(options, extension) {
   const stem = latest?.about.name?.replace(/[^\p{L}\p{N}]+/gu, '-').slice(0, LONGEST_FILE_STEM) || 'pattern';
   return reportingIn('save-fault', async () => {
-    const { body } = await whileWorking('Making the file…', ask({ ask: 'export', ...wishes }));
+    const { body } = await whileWorking('Making the file…', ask({ ask: 'export', ...options }));
     download(body, `${stem}.${extension}`);
   });
 }
@@ -38,7 +38,7 @@ async function copyLink() {
   input('link').value = link;
   input('link').hidden = false;
   input('link').select();
-  const isCopied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+  const isCopied = await copyToClipboard(link);
   write(element('link-note'), `${isCopied ? 'Copied.' : 'Copy it from the box.'} ${ABOUT_LINKS}`);
 }
 
