@@ -1,12 +1,14 @@
-use rpent::{Census, Control, Identity, Options, Pattern, Rule, Soup, Symmetry, Universe, Watcher, common_name};
+//! What `identify` and the `Watcher` make of a pattern.
 
-use crate::support::{after, cells, parse};
+use rpent::{Control, Identity, Options, Pattern, Rule, Universe, Watcher, common_name};
+
+use crate::support::{after, parse};
 
 fn identify(source: &str) -> Identity {
     Pattern::load(source).unwrap().identify().unwrap()
 }
 
-fn summary(source: &str) -> String {
+fn headline(source: &str) -> String {
     identify(source).describe(&Rule::life()).lines().next().unwrap().to_owned()
 }
 
@@ -25,7 +27,7 @@ fn the_r_pentomino_leaves_25_objects() {
 #[test]
 fn every_built_in_pattern_is_what_it_is_said_to_be() {
     for (name, description) in Pattern::builtins() {
-        let found = summary(name).replace("oscillator of period ", "period-");
+        let found = headline(name).replace("oscillator of period ", "period-");
         let claims = description.split([' ', ',']).filter(|word| {
             word.contains(|c: char| c.is_ascii_digit()) || ["still", "gun", "puffer", "dies"].contains(word)
         });
@@ -107,7 +109,8 @@ fn finite_boards_repeat_or_die() {
 fn a_watcher_is_never_early() {
     for source in ["diehard", "acorn", "pentadecathlon", "x = 3, y = 3, rule = B3/S23:T30,20\nb2o$2o$bo!"] {
         for step in [1, 7] {
-            let (mut universe, mut watcher) = (Universe::from_pattern(&Pattern::load(source).unwrap()), Watcher::new());
+            let mut universe = Universe::from_pattern(&Pattern::load(source).unwrap());
+            let mut watcher = Watcher::new();
             let lifespan = identify(source).lifespan().unwrap();
             while !watcher.has_settled(&universe).unwrap() {
                 universe.advance(step).unwrap();
@@ -118,89 +121,18 @@ fn a_watcher_is_never_early() {
     }
 }
 
-/// Users keep seeds. The expected cells come from the published generators, written out in Python.
+/// Looking at every pair would take minutes.
 #[test]
-fn a_seed_gives_the_same_soup_for_ever() {
-    let rows = Soup::new(1).index(2).size(16, 2).board().unwrap().to_text(rpent::Format::Json).unwrap();
-    assert_eq!(rows.trim(), "[[1,0,1,0,1,1,1,0,1,1,1,0,1,0,1,0],[1,0,1,0,1,0,0,1,1,1,0,1,1,1,0,1]]");
-}
+fn long_rows_of_objects_are_identified() {
+    let blocks = "2o3b".repeat(200_000);
+    let Identity::Settles { lifespan: 1, census, .. } = parse(&format!("o9${blocks}${blocks}!")).identify().unwrap()
+    else {
+        panic!()
+    };
+    assert_eq!(census["xs4_33"], 200_000);
 
-#[test]
-fn soups_have_their_density_and_symmetry() {
-    for (density, expected) in [(0.0, 0..1), (0.3, 29_500..30_500), (1.0, 100_000..100_001)] {
-        assert!(expected.contains(&cells(&Soup::new(1).size(1000, 100).density(density).pattern().unwrap()).len()));
-    }
-    type Move = fn((i64, i64)) -> (i64, i64);
-    let moves: [Move; 4] = [|(x, y)| (70 - x, 70 - y), |(x, y)| (70 - y, x), |(x, y)| (70 - x, y), |(x, y)| (y, x)];
-    for (name, holds) in
-        [("C1", "0000"), ("C2", "1000"), ("C4", "1100"), ("D2", "0010"), ("D4", "1010"), ("D8", "1111")]
-    {
-        let live = cells(&Soup::new(1).size(71, 71).symmetry(name.parse().unwrap()).pattern().unwrap());
-        assert_eq!(
-            moves.map(|moved| if live.iter().all(|&cell| live.contains(&moved(cell))) { "1" } else { "0" }).concat(),
-            holds
-        );
-    }
-}
-
-/// The shares are those of lifelib's census.
-#[test]
-fn twenty_thousand_soups_give_the_known_shares() {
-    let mut census = Census::new(1, &Rule::life(), Symmetry::C1).unwrap();
-    census.count(0..20_000).unwrap();
-    let total: u64 = census.objects().iter().map(|object| object.count).sum();
-    let known = [("xs4_33", 30.8), ("xp2_7", 28.8), ("xs6_696", 16.4), ("xq4_153", 8.8), ("xs7_2596", 4.9)];
-    assert_eq!(census.soups(), 20_000);
-    assert!(census.objects().len() > known.len() && census.longest_lived().len() == 10);
-    for (object, (code, share)) in census.objects().iter().zip(known) {
-        assert!(
-            object.apgcode == code && (100.0 * object.count as f64 / total as f64 - share).abs() < 0.5,
-            "{object:?} of {total}"
-        );
-    }
-    for (index, lifespan) in census.longest_lived().into_iter().take(2) {
-        assert_eq!(Soup::new(1).index(index).pattern().unwrap().identify().unwrap().lifespan(), Some(lifespan));
-    }
-}
-
-/// `identify` runs one soup at a time, and takes no ship off the plane.
-#[test]
-fn a_census_is_the_sum_of_its_soups() {
-    for rule in ["B3/S23", "B38/S238", "B3-k/S23"] {
-        let rule: Rule = rule.parse().unwrap();
-        let mut expected = std::collections::BTreeMap::new();
-        for index in 0..100 {
-            let soup = Soup::new(4).index(index).pattern_with(&rule, &mut Control::new()).unwrap();
-            if let Identity::Settles { census, .. } = soup.identify().unwrap() {
-                census.into_iter().for_each(|(code, count)| *expected.entry(code).or_default() += count);
-            }
-        }
-        let mut census = Census::new(4, &rule, Symmetry::C1).unwrap();
-        census.count(0..100).unwrap();
-        let found = census.objects().into_iter().map(|object| (object.apgcode.to_owned(), object.count));
-        assert!(expected.len() > 5);
-        assert_eq!(expected, found.collect(), "{rule}");
-    }
-}
-
-#[test]
-fn a_census_is_the_same_on_any_number_of_threads() {
-    for (rule, symmetry, soups) in
-        [("Life", Symmetry::D4, 1500), ("HighLife", Symmetry::C1, 300), ("Seeds", Symmetry::C1, 3)]
-    {
-        let [one, three] = [1, 3].map(|threads| {
-            let mut census = Census::new(2, &rule.parse().unwrap(), symmetry).unwrap();
-            census.count_with(0..soups, Options::new().threads(threads), &mut Control::new()).unwrap();
-            census
-        });
-        assert_eq!(one, three);
-        assert_eq!(one.unsettled() == soups, rule == "Seeds");
-        assert!(one.clone().merge(&three).is_err());
-    }
-}
-
-#[test]
-fn a_stored_census_of_version_1_opens() {
-    let stored = r#"{"soups":2,"unsettled":1,"census":{"xs4_33":3},"version":1,"seed":"18446744073709551615","rule":"B3/S23","symmetry":"C1","ranges":[["5","7"]],"samples":{"xs4_33":"5"},"longest":[{"index":"5","lifespan":"90"}],"unsettled_soups":["6"]}"#;
-    assert_eq!(Census::from_json(stored).unwrap().to_json(), stored);
+    let row = |cells: &str| cells.repeat(50_000);
+    let fleet = format!("o9${}${}9${}${}${}!", row("2o6b"), row("2o6b"), row("bo6b"), row("2bo5b"), row("3o5b"));
+    let Identity::Settles { lifespan: 1, census, .. } = parse(&fleet).identify().unwrap() else { panic!() };
+    assert_eq!((census["xs4_33"], census["xq4_153"]), (50_000, 50_000));
 }

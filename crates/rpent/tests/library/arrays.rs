@@ -1,3 +1,5 @@
+//! Stepping a caller's own arrays, alone and in batches.
+
 use rpent::{Batch, Edges, Options, Rule, grid};
 
 use crate::support::dice;

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use rpent::{Engine, Format, Options, Pattern, Universe};
 
-use crate::support::{Cells, after, cells, dice, parse};
+use crate::support::{Cells, Roll, after, cells, dice, parse};
 
 /// The cells that bgolly has after reading `file` and stepping it.
 fn bgolly(file: &str, generations: i64) -> Cells {
@@ -25,13 +25,13 @@ fn bgolly(file: &str, generations: i64) -> Cells {
     output.lines().filter_map(cell).collect()
 }
 
-fn random_rule(family: usize, roll: &mut impl FnMut(std::ops::Range<i64>) -> i64) -> String {
-    let mut pick = |from: &str| from.chars().filter(|_| roll(0..5) < 2).collect::<String>();
+fn random_rule(family: usize, roll: Roll) -> String {
+    let mut some_of = |from: &str| from.chars().filter(|_| roll(0..5) < 2).collect::<String>();
     let mut hensel = || {
         let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];
         (1..)
             .zip(letters)
-            .map(|(count, letters)| (count, pick(letters)))
+            .map(|(count, letters)| (count, some_of(letters)))
             .filter(|(_, some)| !some.is_empty())
             .map(|(count, some)| format!("{count}{some}"))
             .collect::<String>()
@@ -40,10 +40,10 @@ fn random_rule(family: usize, roll: &mut impl FnMut(std::ops::Range<i64>) -> i64
         0 => "B3/S23".into(),
         1 => format!("B{}/S{}", hensel(), hensel()),
         2 => format!("B0{}/S{}", hensel(), hensel()),
-        3 => format!("B{}/S{}", pick("12345678"), pick("012345678")),
-        4 => format!("B0{}/S{}", pick("12345678"), pick("012345678")),
-        5 => format!("B{}/S{}V", pick("01234"), pick("01234")),
-        6 => format!("B{}/S{}H", pick("0123456"), pick("0123456")),
+        3 => format!("B{}/S{}", some_of("12345678"), some_of("012345678")),
+        4 => format!("B0{}/S{}", some_of("12345678"), some_of("012345678")),
+        5 => format!("B{}/S{}V", some_of("01234"), some_of("01234")),
+        6 => format!("B{}/S{}H", some_of("0123456"), some_of("0123456")),
         7 => format!("W{}", 2 * roll(0..128)),
         _ => {
             let digits = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

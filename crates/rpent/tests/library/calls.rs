@@ -5,7 +5,7 @@ use rpent::{
     Watcher,
 };
 
-use crate::support::{GLIDER, cells, parse};
+use crate::support::{GLIDER, cells, on_engine, parse, repeating_nodes};
 
 fn glider_under(rule: &str) -> Pattern {
     Pattern::from_cells(GLIDER).unwrap().with_rule(&rule.parse().unwrap()).unwrap()
@@ -99,7 +99,7 @@ fn an_edit_ends_a_known_cycle() {
     {
         for by_rectangle in [false, true] {
             let start = Pattern::from_cells(block).unwrap().with_rule(&rule.parse().unwrap()).unwrap();
-            let mut universe = Universe::with_options(&start, Options::new().engine(engine)).unwrap();
+            let mut universe = on_engine(engine, &start);
             universe.advance(FAR).unwrap();
             // A lone cell dies, unless the run is skipped as whole laps.
             match by_rectangle {
@@ -146,7 +146,7 @@ fn progress_of_a_batch_is_that_of_all_its_boards() {
 
 /// A blinker in every 8×8 square of 2^20 × 2^20, which is too many for the tiles.
 fn blinkers_on_a_vast_grid() -> Universe {
-    let nodes: String = (4..=20).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let nodes = repeating_nodes(20);
     Universe::from_pattern(&parse(&format!("[M2]\n#R B3/S23:T2000000000\n$$.***$\n{nodes}")))
 }
 

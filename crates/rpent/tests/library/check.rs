@@ -1,6 +1,6 @@
 //! Each classic mistake, written as a student would write it, is named.
 
-use rpent::{Control, Edges, Mistake, Options, Pattern, Reader, Verdict};
+use rpent::{Control, Edges, ErrorKind, Mistake, Options, Pattern, Reader, Verdict};
 
 use crate::support::{dice, parse};
 
@@ -118,7 +118,8 @@ fn each_classic_mistake_is_named_on_random_boards() {
             let board: Board = (0..roll(1..14)).map(|_| (0..width).map(|_| roll(0..5) / 3).collect()).collect();
             let generations = roll(1..most_generations as i64 + 1) as u64;
             let run = |step: Step| (0..generations).fold(board.clone(), |board, _| step(&board));
-            let [expected, answer] = [run(right), run(student)];
+            let expected = run(right);
+            let answer = run(student);
             let before = parse(&format!("{board:?}"));
             assert!(checked(&before, &format!("{expected:?}"), generations).is_right());
 
@@ -234,4 +235,16 @@ fn a_cell_is_explained_by_the_neighbours_that_its_edges_give_it() {
     assert_eq!(wrapped.neighbours, [(3, 3), (0, 3), (1, 3), (3, 0), (1, 0), (3, 1), (0, 1), (1, 1)]);
     assert_eq!((wrapped.live_neighbours, wrapped.will_live, wrapped.conway_rule), (3, true, Some(4)));
     assert!(board.explain_cell(4, 0).is_err() && parse("o!").explain_cell(i64::MAX, 0).is_err());
+}
+
+#[test]
+fn explanations_count_the_rules_own_neighbours() {
+    let explain = |text: &str, name: &str| parse(text).with_rule(&name.parse().unwrap()).unwrap().explain();
+    let von_neumann = explain("[[1,1],[1,0]]", "B2/SV").unwrap();
+    assert!(von_neumann.contains("row 1, column 1: dead with 2 live neighbours, is born"), "{von_neumann}");
+    assert!(explain("[[1,1],[1,0]]", "B2/SH").unwrap().contains("row 0, column 1: live with 1 live neighbour,"));
+    assert_eq!(explain("o!", "B0/S").unwrap_err().kind(), ErrorKind::Unsupported);
+    assert!(explain("[[1,0,0]]", "B0/S").unwrap().contains("row 0, column 2: dead with 0 live neighbours, is born"));
+    let seam = explain("#CXRLE Pos=0,9\n3o!", "B3/S23:T0,20").unwrap();
+    assert!(seam.contains("x 1, y -10: dead with 3 live neighbours, is born"), "{seam}");
 }

@@ -1,12 +1,19 @@
+//! Reading and writing each format, and the spellings of rules.
+
+use std::io::Read;
+
 use rpent::{Format, Pattern, Reader, Rule, Soup};
 
-use crate::support::{Cells, GLIDER, after, cells, dice, gzip, parse};
+use crate::support::{Cells, GLIDER, after, cells, dice, gzip, parse, refused};
 
 #[test]
 fn every_format_keeps_what_it_can() {
     let mut roll = dice(1);
     for round in 0..60 {
-        let (x, y, width, height) = (roll(-200..200), roll(-200..200), roll(1..140), roll(1..70));
+        let x = roll(-200..200);
+        let y = roll(-200..200);
+        let width = roll(1..140);
+        let height = roll(1..70);
         let live: Cells =
             (0..roll(1..width * height * 3 + 2)).map(|_| (x + roll(0..width), y + roll(0..height))).collect();
         let rule: Rule = ["B3/S23", "B2-a/S12", "B017/S01", "B36/S23:K900*+1,700"][round % 4].parse().unwrap();
@@ -194,4 +201,45 @@ fn rules_in_every_spelling() {
     for (text, expected) in canonical {
         assert_eq!(text.parse::<Rule>().unwrap().to_string(), expected);
     }
+}
+
+#[test]
+fn a_history_rule_that_the_user_gives_reads_its_states() {
+    let read = Reader::new().rule(&"LifeHistory".parse().unwrap()).read(&b"x = 3, y = 1\nABC!"[..]).unwrap();
+    assert_eq!(cells(&read), [(0, 0), (2, 0)].into());
+}
+
+#[test]
+fn what_other_programs_would_misread_brings_a_warning() {
+    let warning = |text: &str, format: Format| parse(text).write(format, std::io::sink()).unwrap().join("\n");
+    assert!(warning("o3000000000bo!", Format::Rle).contains("Golly"));
+    assert!(warning("#CXRLE Pos=2147483647,0\n2o!", Format::Rle).contains("Golly"));
+    assert!(warning("o20000bo!", Format::Plaintext).contains("Golly"));
+    assert!(warning("x = 1, y = 1, rule = B0/S\no!", Format::Macrocell).contains("Golly"));
+    assert_eq!(warning("x = 1, y = 1, rule = B0/S8\no!", Format::Macrocell), "");
+
+    assert_eq!(parse("#N 1 2\n#C 3-4\no!").to_text(Format::Life106).unwrap(), "#Life 1.06\n0 0\n");
+    assert!(warning("#C 3-4\no!", Format::Life106).contains("comments"));
+}
+
+#[test]
+fn long_comments_are_wrapped() {
+    let pattern = parse("bo$2bo$3o!").with_name(&"é".repeat(9000)).with_comment(&"3o$ ".repeat(9000));
+    let characters =
+        |pattern: &Pattern| format!("{}{}", pattern.name().unwrap(), pattern.comments().concat()).replace(' ', "");
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life105] {
+        let text = pattern.to_text(format).unwrap();
+        assert!(text.lines().all(|line| line.len() < 10_000));
+        let back = parse(&text);
+        assert!(cells(&back) == GLIDER.into() && characters(&back) == characters(&pattern), "{format}");
+        assert!(back.to_text(format).unwrap() == text, "{format}");
+    }
+}
+
+#[test]
+fn gzip_may_be_padded_and_in_parts() {
+    let parts = [gzip(b"bo$2bo$"), gzip(b"3o!"), vec![0; 10_240]].concat();
+    assert_eq!(cells(&Reader::new().read(&parts[..]).unwrap()), GLIDER.into());
+    refused([&parts[..], b"and then some more"].concat(), "gzip");
+    assert!(Reader::new().read((&parts[..]).chain(std::io::repeat(0))).is_err());
 }

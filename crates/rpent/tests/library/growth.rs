@@ -12,15 +12,18 @@ const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8
 
 /// Runs it far on. All but a fixed number of cells must be back, shifted, after each period.
 fn check_by_running(pattern: &Pattern, source: &Source) {
+    const LAPS: u64 = 24;
     let (dx, dy) = source.displacement;
-    let [soon, late] = [24, 48].map(|laps| {
+    let [(population_soon, lost_soon), (population_late, lost_late)] = [LAPS, 2 * LAPS].map(|laps| {
         let now = after(pattern, &(laps * source.period).to_string());
         let next = cells(&after(&now, &source.period.to_string()));
         let now = cells(&now);
-        (now.len() as f64, now.iter().filter(|&&(x, y)| !next.contains(&(x + dx, y + dy))).count())
+        let lost = now.iter().filter(|&&(x, y)| !next.contains(&(x + dx, y + dy))).count();
+        (now.len() as f64, lost)
     });
-    assert_eq!(soon.1, late.1);
-    assert!(((late.0 - soon.0) / 24.0 / source.growth - 1.0).abs() < 0.05);
+    assert_eq!(lost_soon, lost_late);
+    let growth = (population_late - population_soon) / LAPS as f64;
+    assert!((growth / source.growth - 1.0).abs() < 0.05);
 }
 
 fn together_with(pattern: &Pattern, others: &[(&str, i64, i64)]) -> Pattern {

@@ -4,18 +4,12 @@ use std::io::Read;
 
 use rpent::{BigUint, ErrorKind, Format, Options, Reader, Rect, Universe};
 
-use crate::support::{GLIDER, after, cells, gzip, parse, refused, summary, warned};
+use crate::support::{GLIDER, after, cells, gzip, parse, refused, repeating_nodes, summary, warned};
 
-/// A macrocell file of this level, with one picture repeated everywhere or held in one corner.
-fn tower(picture: &str, level: u32, everywhere: bool) -> String {
-    let node = |level: u32| {
-        if everywhere {
-            format!("{level} {0} {0} {0} {0}\n", level - 3)
-        } else {
-            format!("{level} {} 0 0 0\n", level - 3)
-        }
-    };
-    format!("[M2]\n{picture}\n{}", (4..=level).map(node).collect::<String>())
+/// A macrocell file of this level, with one picture held in one corner.
+fn in_a_corner(picture: &str, top_level: u32) -> String {
+    let nodes: String = (4..=top_level).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
+    format!("[M2]\n{picture}\n{nodes}")
 }
 
 mod size {
@@ -32,14 +26,14 @@ mod size {
         assert!(Universe::from_pattern(&far).set(i64::MAX, 0, true).is_err());
         assert!(Universe::from_pattern(&far).cells(Rect::new(i64::MAX, 0, u64::MAX, 1)).is_err());
 
-        let deep = parse(&tower(".*$..*$***$", 1000, false));
+        let deep = parse(&in_a_corner(".*$..*$***$", 1000));
         assert_eq!(after(&deep, "4").bounds().unwrap().x() - deep.bounds().unwrap().x(), 1.into());
         assert_eq!(parse(&deep.to_text(Format::Macrocell).unwrap()), deep);
     }
 
     #[test]
     fn populations_of_any_size() {
-        let full = parse(&tower(&"********$".repeat(8), 40, true));
+        let full = parse(&format!("[M2]\n{}\n{}", "********$".repeat(8), repeating_nodes(40)));
         assert_eq!(full.population(), BigUint::from(1u8) << 80);
         // The corners survive, and a row is born along each side but for its ends.
         assert_eq!(after(&full, "1").population(), (4 + 4 * ((1u64 << 40) - 2)).into());
@@ -128,7 +122,7 @@ mod macrocell {
         ] {
             refused(format!("[M2]\n*$\n{line}\n"), cause);
         }
-        refused(tower("*$", 100_000, false), "at most 1196");
+        refused(in_a_corner("*$", 100_000), "at most 1196");
     }
 
     #[test]
@@ -306,4 +300,9 @@ fn comments_cannot_leak_into_the_data() {
         let text = pattern.to_text(format).unwrap();
         assert!(parse(&text) == pattern && !text.contains('\u{1b}'), "{text}");
     }
+}
+
+#[test]
+fn the_limit_on_leading_comments_is_named() {
+    refused(format!("{}3o!", "#C and so on\n".repeat(400_000)), "within the first 4 MiB");
 }

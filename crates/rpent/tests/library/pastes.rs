@@ -90,7 +90,8 @@ fn a_board_as_any_language_writes_it() {
 
 #[test]
 fn the_input_is_taken_and_the_output_is_named() {
-    let (input, output) = ("[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]", "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]");
+    let input = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]";
+    let output = "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]";
     for text in [
         format!("Example 1:\nInput: board = {input}\nOutput: {output}"),
         format!("Input: {input} Output: {output}"),

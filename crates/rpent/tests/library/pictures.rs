@@ -1,8 +1,10 @@
+//! PNG, SVG, GIF and viewports show the cells.
+
 use std::io::Cursor;
 
-use rpent::{Bounds, Control, Pattern, Picture, Soup};
+use rpent::{Bounds, Control, Edges, Engine, Pattern, Picture, Soup, Viewport};
 
-use crate::support::{Cells, after, cells, parse};
+use crate::support::{Cells, after, cells, dice, on_engine, parse};
 
 const BLACK: [u8; 3] = [0; 3];
 
@@ -97,7 +99,8 @@ fn a_spaceship_is_followed() {
 fn density_is_the_share_of_live_cells() {
     let soup = after(&Soup::new(1).size(200, 150).pattern().unwrap(), "30");
     for zoom in [0, 1, 4, 5, 7, 12] {
-        let (side, corner) = (1i64 << zoom, -(64i64.max(1 << zoom)));
+        let side = 1i64 << zoom;
+        let corner = -(64i64.max(1 << zoom));
         let width = (400 / side + 2) as usize;
         let mut expected = vec![0.0; width * width];
         for (x, y) in cells(&soup) {
@@ -185,4 +188,33 @@ fn a_frame_that_changes_nothing_takes_a_few_bytes() {
     let block = Pattern::builtin("block").unwrap();
     let [one, many] = [1, 101].map(|frames| gif_of(Picture::new().frames(frames), &block).len());
     assert!(many - one <= 100 * 30);
+}
+
+#[test]
+fn a_viewport_shows_the_same_cells_from_every_engine() {
+    let mut roll = dice(7);
+    let soup = after(&Soup::new(2).size(230, 170).density(0.2).pattern().unwrap(), "50");
+    let plane = soup.union(&soup.translate(-3000, 9000).unwrap()).unwrap();
+    let grid = soup.with_edges(Edges::Dead).unwrap();
+    for (pattern, engine) in [(&plane, Engine::HashLife), (&plane, Engine::Tiles), (&grid, Engine::Dense)] {
+        let mut universe = on_engine(engine, pattern);
+        universe.advance(4).unwrap();
+        let live = cells(&universe.to_pattern().unwrap());
+        for zoom in [0, 0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 7, 9, 14, 62, 70].into_iter().cycle().take(64) {
+            let width = roll(1..200);
+            let height = roll(1..100);
+            let cell = [1, 1, 3][roll(0..3) as usize];
+            let [x, y] = [width, height].map(|side| roll(-(side / cell + 1) << zoom.min(12)..100));
+            let viewport = Viewport::new(width as usize, height as usize).at(x, y).zoom_out(zoom).cell(cell as usize);
+            let mut pixels = vec![9u16; (width * height) as usize];
+            universe.draw(&viewport, [0, 1], &mut pixels).unwrap();
+
+            let spot = |at: i64, corner: i64| (at >> zoom.min(63)) - (corner >> zoom.min(63));
+            let lit: Cells = live.iter().map(|cell| (spot(cell.0, x), spot(cell.1 - 1, y - 1))).collect();
+            let expected = (0..width * height).map(|i| u16::from(lit.contains(&(i % width / cell, i / width / cell))));
+            assert!(pixels.into_iter().eq(expected), "{engine:?} {viewport:?}");
+        }
+        assert!(universe.draw(&Viewport::new(2, 2), [0, 1], &mut [0; 3]).is_err());
+        assert!(universe.draw(&Viewport::new(2, 2).cell(0), [0, 1], &mut [0; 4]).is_err());
+    }
 }

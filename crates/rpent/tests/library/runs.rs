@@ -1,8 +1,10 @@
+//! Runs with known results, and which engine has them.
+
 use std::path::Path;
 
-use rpent::{CancelHandle, Control, Edges, Engine, ErrorKind, Format, Options, Pattern, Soup, Universe};
+use rpent::{Control, Edges, Engine, ErrorKind, Format, Options, Pattern, Rule, Soup, Universe};
 
-use crate::support::{GLIDER, after, cells, parse, summary};
+use crate::support::{GLIDER, after, cells, on_engine, parse, repeating_nodes, summary};
 
 fn builtin(name: &str) -> Pattern {
     Pattern::builtin(name).unwrap()
@@ -14,7 +16,7 @@ fn published_figures() {
         for (name, generations, population) in
             [("r-pentomino", 1103, 116u32), ("acorn", 5206, 633), ("rabbits", 17331, 1744)]
         {
-            let mut universe = Universe::with_options(&builtin(name), Options::new().engine(engine)).unwrap();
+            let mut universe = on_engine(engine, &builtin(name));
             universe.advance(generations).unwrap();
             assert_eq!(universe.population(), population.into());
         }
@@ -61,7 +63,7 @@ fn the_automatic_engine_follows_the_pattern() {
     assert_eq!(board.engine(), Engine::Dense);
 
     // A blinker in every 8×8 square of 2^20 × 2^20.
-    let nodes: String = (4..=20).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let nodes = repeating_nodes(20);
     let mut engines = Vec::new();
     let mut repetitive = Universe::from_pattern(&parse(&format!("[M2]\n$$.***$\n{nodes}")));
     repetitive.advance_with(999u32, &mut Control::new().on_progress(|progress| engines.push(progress.engine))).unwrap();
@@ -76,25 +78,6 @@ fn a_forced_engine_says_what_it_cannot_run() {
             Universe::with_options(&pattern, Options::new().engine(engine)).unwrap_err().kind(),
             ErrorKind::Unsupported
         );
-    }
-}
-
-#[test]
-fn a_cancelled_run_resumes_to_the_same_cells() {
-    let start = Soup::new(2).size(300, 300).pattern().unwrap();
-    let expected = after(&start, "20000");
-    for engine in [Engine::Auto, Engine::Tiles, Engine::HashLife] {
-        let mut universe = Universe::with_options(&start, Options::new().engine(engine)).unwrap();
-        let cancel = CancelHandle::new();
-        let stop = |progress: &rpent::Progress| {
-            if progress.done > 100u8.into() {
-                cancel.cancel();
-            }
-        };
-        let stopped = universe.advance_with(20_000u32, &mut Control::new().cancel_on(&cancel).on_progress(stop));
-        assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
-        let saved = parse(&universe.to_pattern().unwrap().to_text(Format::Macrocell).unwrap());
-        assert_eq!(after(&saved, &(20_000u32 - saved.generation()).to_string()), expected);
     }
 }
 
@@ -119,4 +102,53 @@ fn boards_and_patterns_turn_into_each_other() {
 
     let strobing = board.with_rule(&"B0/S".parse().unwrap()).unwrap();
     assert!(strobing.to_text(Format::Rle).is_err() && strobing.without_edges().is_err());
+}
+
+/// A glider that heads each way.
+const GLIDERS: [&str; 4] = ["bo$2bo$3o!", "bo$o$3o!", "3o$2bo$bo!", "3o$o$bo!"];
+
+#[test]
+fn the_tiles_stop_where_machine_integers_do_and_the_automatic_engine_goes_on() {
+    let edge = (1i64 << 61) - 12;
+    for (glider, x, y) in [(0, edge, 0), (0, 0, edge), (3, -edge, 0), (3, 0, -edge)] {
+        let start = parse(&format!("#CXRLE Pos={x},{y}\n{}", GLIDERS[glider]));
+        let mut tiles = on_engine(Engine::Tiles, &start);
+        assert_eq!(tiles.advance(1000).unwrap_err().kind(), ErrorKind::TooLarge);
+        assert_eq!(tiles.to_pattern().unwrap(), after(&start, &tiles.generation().to_string()));
+
+        // Cells that are set one by one go to the tiles, however far out they are.
+        let mut automatic = Universe::new(&Rule::life());
+        cells(&start).into_iter().for_each(|(x, y)| automatic.set(x, y, true).unwrap());
+        automatic.advance(1000).unwrap();
+        let moved = if glider == 0 { 250 } else { -250 };
+        assert_eq!(summary(&automatic.to_pattern().unwrap()), format!("1000 5 {} {} 3 3", x + moved, y + moved));
+    }
+}
+
+#[test]
+fn tiles_are_freed_behind_a_ship_in_any_direction_and_at_any_step() {
+    for ship in GLIDERS.into_iter().chain(["bo2bo$o$o3bo$4o!"]) {
+        for (offset, step) in [(0, 1), (1, 1), (2, 1), (0, 3), (5, 8)] {
+            let start = parse(&format!("#CXRLE Pos={offset},0\n{ship}"));
+            let options = Options::new().engine(Engine::Tiles).max_memory(1 << 17);
+            let mut universe = Universe::with_options(&start, options).unwrap();
+            (0..60_000 / step).for_each(|_| universe.advance(step).unwrap());
+            assert_eq!(universe.to_pattern().unwrap(), after(&start, "60000"));
+        }
+    }
+}
+
+#[test]
+fn a_cycle_round_a_vast_grid_is_found() {
+    // A glider is back after 4 generations for each cell of the side, and each side divides 10^18 / 4.
+    for side in ["20000", "1000000", "2000000000"] {
+        let start = parse("#CXRLE Pos=0,0\nbo$2bo$3o!").with_rule(&format!("B3/S23:T{side}").parse().unwrap()).unwrap();
+        assert_eq!(summary(&after(&start, "1000000000000000400")), "1000000000000000400 5 100 100 3 3");
+    }
+}
+
+#[test]
+fn a_board_that_has_not_grown_is_not_said_to_have_moved() {
+    let block = after(&parse("[[1,1],[1,1]]").without_edges().unwrap(), "1");
+    assert!(block.write(Format::Json, Vec::new()).unwrap().is_empty());
 }

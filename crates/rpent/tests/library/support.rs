@@ -1,17 +1,37 @@
+//! What the tests share.
+
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use rpent::{Pattern, Reader, Universe};
+use rpent::{Census, Engine, Options, Pattern, Reader, Soup, Universe};
 
 pub type Cells = BTreeSet<(i64, i64)>;
 
 pub const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 /// Gives numbers in a range, the same ones for the same seed.
-pub fn dice(seed: u64) -> impl FnMut(std::ops::Range<i64>) -> i64 {
+pub fn dice(seed: u64) -> impl FnMut(Range<i64>) -> i64 {
     let mut random = SplitMix64::seed_from_u64(seed);
     move |range| range.start + (random.next_u64() % range.end.abs_diff(range.start)) as i64
+}
+
+/// Borrowed [`dice`].
+pub type Roll<'a> = &'a mut dyn FnMut(Range<i64>) -> i64;
+
+pub fn pick<T: Copy>(roll: Roll, items: &[T]) -> T {
+    items[roll(0..items.len() as i64) as usize]
+}
+
+#[track_caller]
+pub fn on_engine(engine: Engine, pattern: &Pattern) -> Universe {
+    Universe::with_options(pattern, Options::new().engine(engine)).unwrap()
+}
+
+/// The nodes of a macrocell file of this level, in which the one leaf before them is repeated everywhere.
+pub fn repeating_nodes(top_level: u32) -> String {
+    (4..=top_level).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect()
 }
 
 pub fn parse(text: &str) -> Pattern {
@@ -69,4 +89,14 @@ pub fn warned(text: &str, warning: &str) -> Pattern {
     let pattern = parse(text);
     assert!(pattern.warnings().iter().any(|given| given.contains(warning)), "{:?}", pattern.warnings());
     pattern
+}
+
+pub fn named_soup(seed: &str) -> Soup {
+    Soup::from_seed(seed.parse().unwrap())
+}
+
+pub fn census_of(soup: Soup, rule: &str, soups: Range<u64>) -> Census {
+    let mut census = Census::of(soup, &rule.parse().unwrap()).unwrap();
+    census.count(soups).unwrap();
+    census
 }

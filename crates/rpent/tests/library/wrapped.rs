@@ -1,11 +1,9 @@
 //! Puts random comments, banners, titles and markup round each format. The cells must be the same,
 //! or else there must be a message.
 
-use std::ops::Range;
-
 use rpent::{Format, Pattern, Soup};
 
-use crate::support::{cells, dice, parse};
+use crate::support::{Roll, cells, dice, parse, pick};
 
 const ROUNDS: usize = 30_000;
 
@@ -40,15 +38,10 @@ const DECORATIONS: [&str; 15] = [
     "[[ ZOOM 4 ]]",
 ];
 
-type Dice<'a> = &'a mut dyn FnMut(Range<i64>) -> i64;
-
-fn pick<'a>(roll: Dice, choices: &[&'a str]) -> &'a str {
-    choices[roll(0..choices.len() as i64) as usize]
-}
-
 /// A random pattern in a random form. Each row has both kinds of cell, and its corner is (0, 0).
-fn body(roll: Dice) -> String {
-    let (width, height) = (roll(3..9) as u64, roll(2..6) as u64);
+fn body(roll: Roll) -> String {
+    let width = roll(3..9) as u64;
+    let height = roll(2..6) as u64;
     let board = Soup::new(roll(0..1 << 40) as u64).size(width, height).board().unwrap();
     let text = |pattern: &Pattern, format: Format| pattern.to_text(format).unwrap();
     let digits = text(&board, Format::Csv).replace(',', "");
@@ -81,15 +74,15 @@ fn body(roll: Dice) -> String {
     }
 }
 
-fn lines(roll: Dice, sorts: &[&[&str]]) -> String {
-    let line = |roll: Dice| {
-        let sort = sorts[roll(0..sorts.len() as i64) as usize];
+fn lines(roll: Roll, sorts: &[&[&str]]) -> String {
+    let line = |roll: Roll| {
+        let sort = pick(roll, sorts);
         format!("{}\n", pick(roll, sort))
     };
     (0..roll(0..4)).map(|_| line(roll)).collect()
 }
 
-fn in_markup(roll: Dice, text: &str) -> String {
+fn in_markup(roll: Roll, text: &str) -> String {
     match roll(0..9) {
         0 => format!("{}\n```{}\n{text}```\n{}", pick(roll, &PROSE), pick(roll, &["", "rle"]), pick(roll, &PROSE)),
         1 => format!("[code]{}[/code]", text.trim_end()),
@@ -146,7 +139,8 @@ fn banners_and_rules_change_nothing_without_a_message() {
 fn a_second_pattern_is_never_dropped_without_a_message() {
     let roll = &mut dice(3);
     for _ in 0..ROUNDS {
-        let (first, second) = (body(roll), body(roll));
+        let first = body(roll);
+        let second = body(roll);
         let text = format!("{}\n{}\n{}", in_markup(roll, &first), pick(roll, &PROSE), in_markup(roll, &second));
         let is_silent = text.parse::<Pattern>().is_ok_and(|pattern| {
             !pattern.warnings().iter().any(|warning| warning.contains("second") || warning.contains("goes on"))

@@ -6,8 +6,8 @@ use rpent::{Format, Pattern};
 
 use super::families::{self, Case, Family};
 use super::plain::{States, World};
-use super::{pattern, pick, soup, states_of, tables};
-use crate::support::{after, dice};
+use super::{pattern, soup, states_of, tables};
+use crate::support::{after, dice, pick};
 
 const GOLLYS_RULES: &str = "/usr/share/golly/Rules/";
 const GRIDS: [&str; 9] = ["", "", "P30,9", "T25,24", "T9+2,7", "T0,5", "K24*,7", "C15,6", "S12"];

@@ -4,8 +4,8 @@ use rpent::{Batch, BigUint, CancelHandle, Control, Edges, Engine, ErrorKind, Opt
 
 use super::families::{self, Case, Family, LOCAL, LONG_RANGE};
 use super::plain::{Law, States, World};
-use super::{Roll, pattern, pick, soup, states_in, states_of};
-use crate::support::{dice, parse};
+use super::{pattern, soup, states_in, states_of};
+use crate::support::{Roll, after, dice, on_engine, parse, pick};
 
 const VECTOR_BITS: [u32; 4] = [512, 256, 128, 64];
 const GRIDS: [&str; 14] = [
@@ -13,7 +13,7 @@ const GRIDS: [&str; 14] = [
     "C1,2",
 ];
 
-fn on(engine: Engine, start: &Pattern, roll: Roll) -> Universe {
+fn at_any_vector_width(engine: Engine, start: &Pattern, roll: Roll) -> Universe {
     let options = Options::new().engine(engine).max_vector_bits(pick(roll, &VECTOR_BITS));
     Universe::with_options(start, options).unwrap()
 }
@@ -24,7 +24,7 @@ fn hold_to_plain(case: &Case, grid: &str, cells: &States, counts: &[u64], roll: 
     let start = pattern(&case.rule_on(grid), &world.cells);
     let engines = [Engine::Auto, Engine::Tiles, Engine::HashLife];
     let mut universes: Vec<_> =
-        engines[..2 + usize::from(grid.is_empty())].iter().map(|&it| on(it, &start, roll)).collect();
+        engines[..2 + usize::from(grid.is_empty())].iter().map(|&it| at_any_vector_width(it, &start, roll)).collect();
     for &count in counts {
         world.advance(count);
         for universe in &mut universes {
@@ -84,16 +84,16 @@ fn long_range_rules_on_grids() {
 
 #[test]
 fn the_longest_ranges() {
-    for (rule, reach, most) in [("R130,C0,S1-3,B3,NM", 130, 3), ("R500,C3,S1-3,B3,NM", 500, 3)] {
+    for (rule, reach) in [("R130,C0,S1-3,B3,NM", 130), ("R500,C3,S1-3,B3,NM", 500)] {
         // Only where all three squares overlap is anything born.
         let cells = [(0, 0), (2 * reach - 2, 3), (5, 2 * reach - 1)].map(|cell| (cell, 1));
         for engine in [Engine::Tiles, Engine::HashLife] {
             let start = pattern(&rule.parse().unwrap(), &cells.into());
-            let mut universe = Universe::with_options(&start, Options::new().engine(engine)).unwrap();
+            let mut universe = on_engine(engine, &start);
             universe.advance(1).unwrap();
             let alive: Vec<_> =
                 states_in(&universe).into_iter().filter(|&(_, state)| state == 1).map(|it| it.0).collect();
-            let expected: Vec<_> = (reach + 1 - most..=reach).flat_map(|x| [(x, reach - 1), (x, reach)]).collect();
+            let expected: Vec<_> = (reach - 2..=reach).flat_map(|x| [(x, reach - 1), (x, reach)]).collect();
             assert_eq!(alive, expected, "{rule} on {engine}");
         }
     }
@@ -130,7 +130,7 @@ fn what_sleeps_in_steps_of_one_length_wakes_for_another() {
     let blinker = parse("x = 3, y = 1, rule = R1,C0,M0,S2..3,B3..3,NM\n3o!");
     let board = Pattern::from_states([[0; 4]; 4], &"R2,C0,S,B0".parse().unwrap()).unwrap();
     for (start, population, width) in [(blinker, 3u8, 1u8), (board, 16, 4)] {
-        let mut universe = Universe::with_options(&start, Options::new().engine(Engine::Tiles)).unwrap();
+        let mut universe = on_engine(Engine::Tiles, &start);
         for generations in [64, 1, 64, 2] {
             universe.advance(generations).unwrap();
         }
@@ -205,16 +205,16 @@ fn boards_and_batches() {
 
         let mut batch = Batch::with_rules(&before, SIDE as usize, SIDE as usize, &rules, edges).unwrap();
         batch.advance(5).unwrap();
-        let mut after = vec![0; before.len()];
-        batch.copy_to(&mut after).unwrap();
-        assert!(after == worlds.iter().flat_map(|world| bytes(&world.cells)).collect::<Vec<_>>());
+        let mut result = vec![0; before.len()];
+        batch.copy_to(&mut result).unwrap();
+        assert!(result == worlds.iter().flat_map(|world| bytes(&world.cells)).collect::<Vec<_>>());
         assert!(batch.populations().eq(worlds.iter().map(|world| world.cells.len() as u64)));
 
         for ((rule, world), cells) in rules.iter().zip(&worlds).zip(before.chunks((SIDE * SIDE) as usize)) {
             let board = Pattern::from_states(cells.chunks(SIDE as usize), rule).unwrap().with_edges(edges).unwrap();
-            let after = states_of(&crate::support::after(&board, "5"));
+            let stepped = states_of(&after(&board, "5"));
             assert!(
-                after.into_iter().map(|((x, y), state)| ((x - 12, y - 12), state)).eq(world.cells.clone()),
+                stepped.into_iter().map(|((x, y), state)| ((x - 12, y - 12), state)).eq(world.cells.clone()),
                 "{rule}"
             );
         }

@@ -3,7 +3,8 @@
 use rpent::{Reader, Rule};
 
 use super::plain::{Cell, Law, Sight, lives};
-use super::{Roll, pick, tables};
+use super::tables;
+use crate::support::{Roll, pick};
 
 pub const RING: [Cell; 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 pub const HEXAGON: [Cell; 6] = [(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];

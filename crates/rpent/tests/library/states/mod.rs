@@ -12,13 +12,8 @@ use std::ops::Range;
 
 use rpent::{Pattern, Rect, Rule, Universe};
 
+use crate::support::Roll;
 use plain::States;
-
-type Roll<'a> = &'a mut dyn FnMut(Range<i64>) -> i64;
-
-fn pick<T: Copy>(roll: Roll, items: &[T]) -> T {
-    items[roll(0..items.len() as i64) as usize]
-}
 
 /// State 1 is the commonest, since most rules look for it.
 fn soup(roll: Roll, states: u16, columns: Range<i64>, rows: Range<i64>) -> States {

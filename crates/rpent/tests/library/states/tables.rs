@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::families::{CROSS, Case, HEXAGON, RING};
 use super::plain::{Cell, Law, Sight};
-use super::{Roll, pick};
+use crate::support::{Roll, pick};
 
 const NEIGHBOURHOODS: [(&str, &[Cell], &[&str]); 4] = [
     ("vonNeumann", &CROSS, &["rotate4", "rotate4reflect", "reflect_horizontal"]),

@@ -9,7 +9,7 @@ use rpent::{
 
 use super::plain::States;
 use super::{pattern, soup, states_in, states_of};
-use crate::support::{after, cells, dice, parse};
+use crate::support::{after, cells, dice, on_engine, parse};
 
 const SHIP: &str = "x = 2, y = 2, rule = /2/3\n2A$2B!";
 
@@ -32,12 +32,15 @@ fn a_viewport_shows_a_state_that_each_spot_has_from_every_engine() {
     let mut roll = dice(3);
     let start = pattern(&"345/2/6".parse().unwrap(), &soup(&mut roll, 6, -70..40, -30..55));
     for (engine, generations) in [(Engine::Auto, 0), (Engine::Tiles, 3), (Engine::HashLife, 3)] {
-        let mut universe = Universe::with_options(&start, Options::new().engine(engine)).unwrap();
+        let mut universe = on_engine(engine, &start);
         universe.advance(generations).unwrap();
         let states = states_in(&universe);
         for zoom in [0, 0, 0, 1, 2, 3, 5, 9, 62, 70].into_iter().cycle().take(30) {
-            let [width, height, cell] = [roll(1..90), roll(1..70), [1, 3][roll(0..2) as usize]];
-            let [x, y] = [roll(-90..20), roll(-50..30)];
+            let width = roll(1..90);
+            let height = roll(1..70);
+            let cell = [1, 3][roll(0..2) as usize];
+            let x = roll(-90..20);
+            let y = roll(-50..30);
             let viewport = Viewport::new(width as usize, height as usize).at(x, y).zoom_out(zoom).cell(cell as usize);
             let mut pixels = vec![9; (width * height) as usize];
             universe.draw_states(&viewport, &mut pixels).unwrap();
@@ -70,7 +73,8 @@ fn the_algebra_keeps_states() {
         let only = |cells: &States, keep: &dyn Fn(&(i64, i64)) -> bool| -> States {
             cells.clone().into_iter().filter(|(cell, _)| keep(cell)).collect()
         };
-        let [dx, dy] = [roll(-99..99), roll(-99..99)];
+        let dx = roll(-99..99);
+        let dy = roll(-99..99);
         assert_eq!(states_of(&a.translate(dx, dy).unwrap()), mapped(&|x, y| (x + dx, y + dy)));
         assert_eq!(states_of(&a.orient(Orientation::FlipX).unwrap()), mapped(&|x, y| (-20 - x, y)));
         assert_eq!(
@@ -102,7 +106,9 @@ fn pictures_have_the_rules_colours() {
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut pixels = [0; 18];
     decoder.read_info().unwrap().next_frame(&mut pixels).unwrap();
-    let [empty, red, yellow] = [[48; 3], [255, 0, 0], [255, 255, 0]];
+    let empty = [48; 3];
+    let red = [255, 0, 0];
+    let yellow = [255, 255, 0];
     assert_eq!(pixels.as_chunks().0, [red, red, empty, yellow, yellow, empty]);
 
     let mut svg = Vec::new();
