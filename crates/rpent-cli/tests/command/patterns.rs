@@ -26,7 +26,7 @@ fn edits_are_made_in_the_order_given() {
     shell.fails("rpent edit glider --add block@1", 2, "expected X,Y");
     shell.fails("rpent edit --add -", 2, "standard input");
     shell.fails("rpent edit glider --add '[[0,7]]'", 1, "OTHER, line 1");
-    shell.fails("rpent edit '[[0,0]]' --add blinker", 0, "dropped: 1");
+    shell.warns("rpent edit '[[0,0]]' --add blinker", "dropped: 1");
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn find_and_objects_give_places() {
     });
     assert_eq!(found, json!({"matches": [block], "count": "1"}));
     assert_eq!(json_of(&shell.output("rpent find boat pair.mc --json"))["matches"], json!([]));
-    shell.fails("rpent find glider gosper-gun -g 3e20 --limit 2", 0, "only 2 of the 10000000000000000000 matches");
+    shell.warns("rpent find glider gosper-gun -g 3e20 --limit 2", "only 2 of the 10000000000000000000 matches");
 
     let objects = json_of(&shell.output("rpent edit pair.mc --crop 0,0,9,9 | rpent objects --json"));
     let glider = json!({
@@ -73,7 +73,7 @@ fn info_shows_comments_and_plot_draws_a_png() {
     assert_eq!(json_of(&shell.output("rpent info a.rle --json"))["comments"][0], "one");
 
     shell.output("rpent plot acorn -g 500 -o chart.png");
-    let file = std::io::BufReader::new(std::fs::File::open(shell.0.path().join("chart.png")).unwrap());
+    let file = std::io::BufReader::new(std::fs::File::open(shell.path("chart.png")).unwrap());
     let mut reader = png::Decoder::new(file).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut pixels).unwrap();

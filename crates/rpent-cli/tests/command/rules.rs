@@ -1,6 +1,6 @@
 //! Rules with more states, and their files.
 
-use crate::shell::Shell;
+use crate::shell::{Shell, resuming};
 
 /// State 1 spreads and stays, so a run soon needs more memory.
 const RULE_FILE: &str = "mkdir rules; printf '@RULE Spread\\n@TABLE\\nn_states:3\\nneighborhood:vonNeumann\\nsymmetries:permute\\n\
@@ -31,7 +31,7 @@ fn a_stopped_run_goes_on_without_its_rule_file() {
         3,
         "stopped at",
     );
-    shell.output(&format!("rm -r rules; {}", shown.lines().last().unwrap()));
+    shell.output(&format!("rm -r rules; {}", resuming(&shown)));
     assert!(shell.output("cat end.rle") == expected);
 }
 
@@ -40,7 +40,7 @@ fn a_stopped_run_goes_on_with_its_markings() {
     let shell = Shell::new();
     let start = "printf 'x = 5, y = 4, rule = B2/SHistory\\n.A2.A$2AD$3.A$A2.2A!' > wild.rle; rpent run wild.rle --keep-states -g 700";
     let shown = shell.fails(&format!("{start} --max-memory 300K -o end.rle"), 3, "stopped at");
-    shell.output(shown.lines().last().unwrap());
+    shell.output(resuming(&shown));
     assert!(shell.output("cat end.rle") == shell.output(start));
 }
 
@@ -58,5 +58,5 @@ fn another_pattern_is_read_as_the_inputs_rule_needs() {
     assert_eq!(shell.output("rpent edit '[[2,1,3]]' --rule WireWorld --add '[[0,0,2]]'"), "[[2,1,2]]\n");
     let marked = "rpent edit '[[0,0]]' --keep-states --add 'x = 2, y = 1, rule = LifeHistory\nAB!'";
     assert_eq!(shell.output(marked), "[[1,0]]\n");
-    shell.fails("rpent run glider --rule LifeHistory", 0, "--keep-states");
+    shell.warns("rpent run glider --rule LifeHistory", "--keep-states");
 }

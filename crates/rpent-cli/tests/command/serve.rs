@@ -122,7 +122,7 @@ fn the_page_can_name_no_file() {
         assert_eq!(server.status(&format!("/TOKEN/{path}"), "Host: HOST"), "404", "{path}");
     }
     let socket = &mut server.socket();
-    let file = server.shell.0.path().join("private.rle");
+    let file = server.shell.path("private.rle");
     for request in [
         "{\"ask\":\"open\",\"keepsStates\":false}\nprivate.rle",
         &format!("{{\"ask\":\"paste\"}}\n{}", file.display()),

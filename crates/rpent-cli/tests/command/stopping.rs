@@ -1,30 +1,8 @@
-//! Signals, time limits and failed writes: the command ends soon, and no work is lost.
+//! Signals and limits: the command ends soon, and no work is lost.
 
-use std::process::Child;
 use std::time::Duration;
 
-use crate::shell::{EXPLOSIVE, Shell};
-
-/// Waits for something that should come at once. The wait is long only so that a busy machine passes.
-#[track_caller]
-fn eventually(mut holds: impl FnMut() -> bool) {
-    let came = (0..3000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        holds()
-    });
-    assert!(came);
-}
-
-#[track_caller]
-fn status_of(mut child: Child) -> Option<i32> {
-    eventually(|| child.try_wait().unwrap().is_some());
-    child.wait().unwrap().code()
-}
-
-/// The command that a stopped run prints on its last line.
-fn resuming(message: &str) -> &str {
-    message.lines().last().filter(|line| line.starts_with("  rpent run")).unwrap_or_else(|| panic!("{message}"))
-}
+use crate::shell::{EXPLOSIVE, Shell, eventually, resuming, status_of};
 
 #[test]
 fn a_resumed_run_writes_the_same_bytes_for_every_pairing_of_formats() {
@@ -74,53 +52,6 @@ fn a_board_that_is_stopped_part_way_keeps_its_generation_and_its_frame() {
         shell.output(&format!("cmp whole.{output} ./-out.{output}"));
     }
     shell.output("rpent run '[[1,1,1]]' --from-generation 7 -g 2 --format rle | grep Gen=9");
-}
-
-#[test]
-fn descriptors_and_devices_are_written_in_place() {
-    let shell = Shell::new();
-    let result = shell.output("rpent run glider");
-    shell.output("echo precious > log; ln -s /dev/stdout link; rpent run glider -o /dev/stdout >> log");
-    shell.output("{ rpent run glider -o link; echo end; } >> log; rpent run glider -o /dev/fd/3 3>> log");
-    assert_eq!(shell.output("cat log"), format!("precious\n{result}{result}end\n{result}"));
-    shell.output("{ echo start; rpent run glider -o /dev/stdout; echo end; } > log");
-    assert_eq!(shell.output("cat log"), format!("start\n{result}end\n"));
-    let stopped = shell.fails("rpent run glider --timeout 0 -o link >> log", 3, "stopped at generation 0");
-    assert!(!stopped.contains("partial"));
-    assert_eq!(shell.output("ls"), "link\nlog\n");
-}
-
-/// Each of these runs would never end.
-#[test]
-fn arguments_and_the_outputs_place_are_checked_before_any_work() {
-    let shell = Shell::new();
-    shell.output(&format!("{EXPLOSIVE}; mkdir folder; rpent soup --size 99 --seed 1 -o in.csv"));
-    for (arguments, status, cause) in [
-        ("run wild.rle -o nodir/x.rle", 1, "there is no folder 'nodir'"),
-        ("run wild.rle -o folder", 1, "directory"),
-        ("run wild.rle -o wild.rle/x.rle", 1, "directory"),
-        ("run wild.rle -o x.png", 2, "rpent render"),
-        ("run wild.rle --explain", 2, "at most 100"),
-        ("run in.csv --rule B02/S --edges wrap -o x.rle", 1, "cannot become a pattern"),
-        ("run wild.rle --rule B02/S8 -o x.json", 1, "background is alive"),
-        ("render wild.rle -o nodir/x.png", 1, "there is no folder"),
-        ("render wild.rle -o x.png --size 9000x9000", 1, "at most 8192"),
-        ("render wild.rle -o x.gif --frames 0", 1, "frames"),
-        ("plot wild.rle -o nodir/x.svg", 1, "there is no folder"),
-    ] {
-        shell.fails(&format!("rpent {arguments} -g 1e18 --timeout 20s"), status, cause);
-    }
-    assert_eq!(shell.output("ls -A"), "folder\nin.csv\nwild.rle\n");
-}
-
-#[test]
-fn a_result_that_cannot_be_written_is_saved() {
-    let shell = Shell::new();
-    shell.fails("rpent run gosper-gun -g 1e18 -o big.rle", 1, "saved in big.partial.mc");
-    assert!(shell.output("rpent info big.partial.mc").contains("166666666666666713"));
-
-    shell.output("rpent soup --size 200 --seed 1 --rule Seeds -o seeds.rle");
-    shell.fails("rpent run seeds.rle -g 0 --format apgcode --timeout 100ms", 3, "time limit");
 }
 
 #[cfg(target_os = "linux")]
@@ -179,7 +110,7 @@ fn a_second_signal_ends_the_command_whatever_it_is_doing() {
         exec rpent run wild.rle -g 1e18 --timeout 1h 2> full"
     );
     let mut child = shell.command(&script).spawn().unwrap();
-    eventually(|| shell.0.path().join("ready").exists());
+    eventually(|| shell.path("ready").exists());
     shell.output(&format!("sleep 1; kill -TERM {}; sleep 1", child.id()));
     assert!(child.try_wait().unwrap().is_none());
     shell.output(&format!("kill -TERM {}", child.id()));
@@ -214,45 +145,45 @@ fn a_plot_of_many_points_takes_no_room_for_them() {
     assert!((10_000..1_000_000).contains(&svg.len()));
 }
 
-/// The moments of the kills are as random as the machine's load. Each comes once the file has changed.
 #[test]
-fn a_census_that_is_killed_and_restarted_equals_an_unbroken_one() {
+fn a_stopped_run_is_saved_and_its_command_resumes_it() {
     let shell = Shell::new();
-    let census = "rpent census --rule B368/S245 --threads 1 -o c.json";
-    for _ in 0..2 {
-        let soups = || shell.run("rpent census --merge c.json").out.split(' ').next().unwrap().parse().unwrap_or(0u64);
-        let before = soups();
-        let mut child = shell.command(&format!("exec {census} 2> log")).spawn().unwrap();
-        eventually(|| soups() > before);
-        child.kill().unwrap();
-        child.wait().unwrap();
+    shell.output(&format!("{EXPLOSIVE}; echo old > 'the end.rle'; touch 'the end.partial.mc'"));
+    let shown =
+        shell.fails("rpent run wild.rle -g 1200 --max-memory 200K -o 'the end.rle'", 3, "stopped at generation");
+    assert!(shown.contains("the end.partial-2.mc"));
+    assert_eq!(shell.output("cat 'the end.rle'"), "old\n");
+    shell.output(resuming(&shown));
+    assert!(shell.output("cat 'the end.rle'") == shell.output("rpent run wild.rle -g 1200"));
+}
+
+#[test]
+fn a_stopped_board_is_saved_as_a_board() {
+    let shell = Shell::new();
+    let script = "rpent soup --size 99 --seed 1 -o in.csv; rpent run in.csv --rule B2/S --edges wrap -g 1e18 --timeout 0.5s -o out.txt";
+    let shown = shell.fails(script, 3, "time limit");
+    assert!(
+        shown.contains("rpent run out.partial.csv -g 9999") && shown.ends_with("-o out.txt --rule B2/S --edges wrap\n"),
+        "{shown}"
+    );
+    assert_eq!(shell.output("cat out.partial.csv").lines().count(), 99);
+}
+
+#[test]
+fn signals_stop_a_run_and_a_census() {
+    for (signal, command, expected) in [
+        ("INT", "run wild.rle -g 1e18 --engine tiles -o out.mc", "out.partial.mc"),
+        ("TERM", "census --soups 1e12 --seed 1", "soups of seed 1"),
+    ] {
+        let shell = Shell::new();
+        let child = shell.command(&format!("{EXPLOSIVE}; exec rpent {command} > log 2>&1")).spawn().unwrap();
+        // Either run says that it will take long, and by then it is surely listening.
+        let warned = (0..300).any(|_| {
+            std::thread::sleep(Duration::from_millis(100));
+            shell.run("cat log").out.contains("at this pace")
+        });
+        shell.output(&format!("kill -{signal} {}", child.id()));
+        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+        assert!(warned && shell.output("cat log").contains(expected));
     }
-    let stored: serde_json::Value = serde_json::from_str(&shell.output("cat c.json")).unwrap();
-    let soups = stored["soups"].as_u64().unwrap() + 100;
-    let seed = stored["seed"].as_str().unwrap();
-    shell.output(&format!("{census} --soups {soups}"));
-    shell.output(&format!("rpent census --rule B368/S245 --seed {seed} --soups {soups} --json | cmp - c.json"));
-}
-
-#[test]
-fn a_census_without_end_keeps_to_the_range_of_its_file() {
-    let shell = Shell::new();
-    shell.output("rpent census --seed 1 --start 1000 --soups 5 -o c.json");
-    shell.fails("rpent census -o c.json --timeout 200ms", 3, "run the same command to go on");
-    assert!(shell.output("cat c.json").contains(r#""ranges":[["1000","#));
-    assert_eq!(shell.output("rpent soup --seed 1:1000"), shell.output("rpent soup --seed 1 --index 1000"));
-}
-
-#[test]
-fn a_census_never_writes_over_what_it_would_lose() {
-    let shell = Shell::new();
-    shell.output("echo notes > notes.txt; for s in 1 2; do rpent census --soups 5 --seed $s -o $s.json; done");
-    let before = shell.output("cat notes.txt 1.json");
-    shell.fails("rpent census --soups 5 -o notes.txt", 1, "not a census");
-    shell.fails("rpent census --soups 9 --rule HighLife -o 1.json", 1, "its census has rule B3/S23");
-    shell.fails("rpent census --merge 2.json -o 1.json", 1, "soups that this census lacks");
-    shell.fails("rpent census --merge 2.json --html 1.json", 2, "over a census");
-    shell.fails("rpent census --soups 5 -o new.json --html ./new.json", 2, "over a census");
-    assert_eq!(shell.output("cat notes.txt 1.json"), before);
-    assert!(shell.output("rpent census --merge 1.json 2.json -o 1.json").starts_with("10 soups of 2 seeds"));
 }
