@@ -1,13 +1,22 @@
+import contextlib
 import json
+import os
 import pickle
 import signal
 import threading
 import time
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, SchedulerPlugin
 
 import rpent
+
+
+@contextlib.contextmanager
+def local_client(workers):
+    addresses = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    with LocalCluster(n_workers=workers, threads_per_worker=1, **addresses) as cluster, Client(cluster) as client:
+        yield client
 
 
 def test_samples_and_lifespans_can_be_made_again():
@@ -50,8 +59,7 @@ def test_a_search_without_end_goes_on_from_its_file_here_or_on_a_cluster(tmp_pat
     rpent.census(50, start=100, path=path, **settings)
     with pytest.raises(TimeoutError):
         rpent.census(10**12, path=path, timeout=0.1)
-    addresses = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
-    with LocalCluster(n_workers=1, threads_per_worker=1, **addresses) as cluster, Client(cluster) as client:
+    with local_client(workers=1) as client:
         stopped = rpent.census(client=client, path=path, timeout=0.5)
         assert stopped == rpent.Census.load(path)
         soups = int(json.loads(stopped.to_json())["ranges"][-1][1]) + 300
@@ -59,31 +67,40 @@ def test_a_search_without_end_goes_on_from_its_file_here_or_on_a_cluster(tmp_pat
     assert finished == rpent.Census.load(path) == rpent.census(soups, stopped.seed, **settings)
 
 
+class WorkerKiller(SchedulerPlugin):
+    """Kills the first worker to finish a task, before the client can fetch the result."""
+
+    def __init__(self, cluster):
+        self.cluster = cluster
+        self.has_killed = False
+        self.unfinished = []
+
+    def transition(self, key, start, finish, *args, worker=None, **kwargs):
+        if finish != "memory" or self.has_killed:
+            return
+        (nanny,) = (nanny for nanny in self.cluster.workers.values() if nanny.worker_address == worker)
+        os.kill(nanny.pid, signal.SIGKILL)
+        self.has_killed = True
+        self.unfinished = [task for task in self.cluster.scheduler.tasks.values() if task.state != "memory"]
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_same_census():
-    soups = 60_000
-    settings = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster, Client(cluster) as client:
-        nanny = next(iter(cluster.workers.values()))
-        unfinished = []
-
-        def end_one_worker():
-            while not client.has_what()[nanny.worker_address]:
-                time.sleep(0.005)
-            nanny.process.process._process.kill()
-            unfinished.extend(task for task in list(cluster.scheduler.tasks.values()) if task.state != "memory")
-
-        killer = threading.Thread(target=end_one_worker, daemon=True)
-        killer.start()
-        spread = rpent.census(soups, seed=9, client=client)
-        killer.join(10)
-    assert unfinished, "the worker should have been ended part-way"
-    assert spread == rpent.census(soups, seed=9)
+    # The first tasks hold 6,400 soups, so more are submitted after the loss.
+    soups = 7000
+    # Small soups settle soon.
+    settings = {"seed": 9, "size": (5, 5)}
+    with local_client(workers=2) as client:
+        killer = WorkerKiller(client.cluster)
+        client.cluster.scheduler.add_plugin(killer)
+        spread = rpent.census(soups, client=client, **settings)
+    assert killer.unfinished, "the worker should have been ended part-way"
+    assert spread == rpent.census(soups, **settings)
     assert spread.soups == soups
 
 
 def test_a_cluster_keeps_standard_output_clean_and_drops_its_tasks_on_ctrl_c(capsys):
-    settings = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
-    with LocalCluster(n_workers=1, threads_per_worker=1, **settings) as cluster, Client(cluster) as client:
+    with local_client(workers=1) as client:
+        cluster = client.cluster
         rpent.census(300, seed=1, client=client)
         printed = capsys.readouterr()
         assert printed.out == "" and "100%" in printed.err

@@ -19,6 +19,18 @@ GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 EXPLOSIVE = "x = 5, y = 4, rule = B2/S\nbo2bo$2o$3bo$o2b2o!"
 
 
+def ctrl_c_after(seconds):
+    threading.Timer(seconds, signal.raise_signal, [signal.SIGINT]).start()
+
+
+def exit_code_in_a_fork(work, *arguments):
+    child = multiprocessing.get_context("fork").Process(target=work, args=arguments, daemon=True)
+    child.start()
+    child.join(60)
+    child.kill()
+    return child.exitcode
+
+
 def test_every_kind_of_source(tmp_path):
     path = tmp_path / "glider.mc.gz"
     glider = rpent.Universe("glider")
@@ -101,7 +113,7 @@ def test_limits_are_ordinary_exceptions():
 )
 def test_long_calls_release_the_gil_and_honour_ctrl_c(endless):
     # The timer's thread can only send the signal if it gets the GIL.
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    ctrl_c_after(0.2)
     with pytest.raises(KeyboardInterrupt):
         endless()
 
@@ -140,11 +152,7 @@ def test_an_assignment_that_runs_out_of_memory_changes_nothing(engine):
 
 def test_a_forked_child_can_go_on_with_its_parents_universe():
     universe = rpent.Universe(rpent.soup(1, size=(3000, 3000)), threads=2).advance(100)
-    child = multiprocessing.get_context("fork").Process(target=universe.advance, args=(100,), daemon=True)
-    child.start()
-    child.join(60)
-    child.kill()
-    assert child.exitcode == 0
+    assert exit_code_in_a_fork(universe.advance, 100) == 0
 
 
 def test_threads_take_turns():
@@ -205,7 +213,7 @@ def large():
 )
 def test_ctrl_c_stops_work_on_a_large_universe_and_leaves_no_file(work, large, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    ctrl_c_after(0.05)
     with pytest.raises(KeyboardInterrupt):
         work(large)
     assert not list(tmp_path.iterdir())
@@ -218,9 +226,5 @@ def test_waiting_for_another_thread_keeps_to_the_timeout_and_does_not_outlast_a_
         time.sleep(0.5)
         with pytest.raises(TimeoutError, match="another thread"):
             busy.advance(1, timeout=0.05)
-        child = multiprocessing.get_context("fork").Process(target=busy.advance, daemon=True)
-        child.start()
-        child.join(60)
-        child.kill()
-        assert child.exitcode == 1
+        assert exit_code_in_a_fork(busy.advance) == 1
         assert isinstance(running.exception(), TimeoutError)
