@@ -2,7 +2,11 @@
 
 mod gpu;
 
+use super::flat::ROUND_GENERATIONS;
+use super::forecast::Forecast;
 use super::*;
+use crate::engine::gpu::GpuCost;
+use crate::quadtree::LeafCount;
 use gpu::ImaginedGpu;
 
 /// A pattern, its grid, and what a generation costs on each engine.
