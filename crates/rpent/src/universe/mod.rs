@@ -9,6 +9,7 @@ mod moves;
 mod paste;
 mod policy;
 mod run;
+mod slice;
 mod state;
 mod states;
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! The run loop. It reports each event to the policy, and does as it is told.
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -9,25 +7,25 @@ use super::Universe;
 use super::cycle::{CycleFinder, Moment};
 use super::facts::{UniverseFacts, as_f64};
 use super::policy::{Decision, Event};
+use super::slice::Slice;
 use super::state::State;
 use crate::control::Control;
 use crate::engine::gpu::Reached;
-use crate::engine::{self, Budget, Stepped, Work};
+use crate::engine::{Budget, Work};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Engine;
 
-/// A flat engine's rate is measured over this much work.
-const WORK_PER_RATE: Work = 50_000;
+/// The flat engines count generations in a machine integer, so they take a longer run in parts of this length.
+const LONGEST_PART: u64 = 1 << 63;
 
-/// One call to advance. Nothing else lasts only that long.
+/// The generations of one call to advance.
 struct Call {
     total: BigUint,
     remaining: BigUint,
 }
 
-/// A count for the flat engines, which take a longer run a part at a time.
 fn capped(generations: &BigUint) -> u64 {
-    generations.to_u64().unwrap_or(1 << 63)
+    generations.to_u64().unwrap_or(LONGEST_PART)
 }
 
 impl Universe {
@@ -122,15 +120,13 @@ impl Universe {
             State::Loaded(_) => unreachable!("the policy chooses an engine before the first step"),
             state @ (State::Flat(_) | State::Bytes(_)) => {
                 let flat = state.flat_mut().expect("it is flat");
-                let mut slice = Slice { was_at_edge: flat.is_at_edge(), ..Slice::default() };
+                let mut slice = Slice::default();
                 let generations = budget.generations.map_or(capped(goal), |most| most.min(capped(goal)));
-                let stepped = engine::advance(flat, generations, odd, &mut self.workers, |flat, stepped| {
-                    self.work += stepped.nominal_work;
-                    slice.add(stepped, flat.is_at_edge());
-                    let is_over = slice.has_arrived || slice.work >= budget.work_for(slice.generations as f64);
-                    Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+                let stepped = slice.run(flat, generations, odd, &mut self.workers, |slice| {
+                    slice.has_arrived || slice.work >= budget.work_for(slice.generations as f64)
                 });
                 // The steps before a failure still count.
+                self.work += slice.nominal_work;
                 self.pass(slice.generations.into(), call);
                 stepped?;
                 self.look_for_cycle(slice.has_arrived, call);
@@ -166,10 +162,7 @@ impl Universe {
         let mut odd = self.setting.is_odd();
         let mut half = || -> Result<f64> {
             let mut slice = Slice::default();
-            engine::advance(flat, capped(&call.remaining), odd, &mut self.workers, |_, stepped| {
-                slice.add(stepped, false);
-                Ok(if slice.work >= work / 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-            })?;
+            slice.run(flat, capped(&call.remaining), odd, &mut self.workers, |slice| slice.work >= work / 2)?;
             odd ^= slice.generations % 2 == 1;
             Ok(slice.work as f64 / slice.generations.max(1) as f64)
         };
@@ -205,40 +198,6 @@ impl Universe {
             call.remaining -= &skipped;
             self.setting.generation += skipped;
         }
-    }
-}
-
-/// The steps that a flat engine takes between two reports.
-#[derive(Default)]
-struct Slice {
-    generations: u64,
-    work: Work,
-    /// The work of a generation in the latest steps: enough of them to even out the luck of a memo.
-    rate: f64,
-    /// The steps that are to give the next rate.
-    recent_generations: u64,
-    recent_work: Work,
-    was_at_edge: bool,
-    /// The latest step brought cells to an edge.
-    has_arrived: bool,
-}
-
-impl Slice {
-    fn add(&mut self, stepped: Stepped, is_at_edge: bool) {
-        self.generations += stepped.generations;
-        self.work += stepped.work;
-        self.recent_generations += stepped.generations;
-        self.recent_work += stepped.work;
-        if self.recent_work >= WORK_PER_RATE || self.recent_work == self.work {
-            // Part of a generation tells at least what a whole one costs.
-            self.rate = self.recent_work as f64 / self.recent_generations.max(1) as f64;
-        }
-        if self.recent_work >= WORK_PER_RATE {
-            self.recent_generations = 0;
-            self.recent_work = 0;
-        }
-        self.has_arrived = is_at_edge && !self.was_at_edge;
-        self.was_at_edge = is_at_edge;
     }
 }
 
