@@ -55,7 +55,8 @@ impl Bounds {
     }
 
     pub(crate) fn between(columns: Range<BigInt>, rows: Range<BigInt>) -> Self {
-        let (width, height) = (columns.end - &columns.start, rows.end - &rows.start);
+        let width = columns.end - &columns.start;
+        let height = rows.end - &rows.start;
         Self::new(columns.start, rows.start, width.into_parts().1, height.into_parts().1)
     }
 
@@ -78,6 +79,11 @@ impl Bounds {
             Some(a.start.max(b.start)..a.end.min(b.end)).filter(|range| !range.is_empty())
         };
         Some(Self::between(shared(self.columns(), other.columns())?, shared(self.rows(), other.rows())?))
+    }
+
+    /// `other` must not be empty.
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        self.intersection(other).as_ref() == Some(other)
     }
 
     pub(crate) fn grown(&self, margin: &BigUint) -> Self {

@@ -32,18 +32,18 @@ impl Pattern {
         };
         self.setting.rule = self.setting.rule.on_grid(Topology::grid(edges.into(), width, height))?;
         let (left, top) = self.setting.rule.topology.corner();
-        self.warnings.extend(self.flip_of_triangles(&frame.x + &frame.y));
+        self.warnings.extend(self.warning_of_flipped_triangles(&frame.x + &frame.y));
         self.translated(&(left - frame.x), &(top - frame.y))
     }
 
     /// The same cells on the infinite plane. A board stops being one, which it cannot under B0.
     pub fn without_edges(mut self) -> Result<Self> {
-        if let Some(grid) = self.grid().filter(|_| self.is_board()) {
+        if let Some(board) = self.board_rect() {
             self.refuse_b0_board()?;
-            self.setting.frame = Some(Frame { bounds: grid.into(), of_board: true });
+            self.setting.frame = Some(Frame { bounds: board.into(), of_board: true });
         }
         let (left, top) = self.setting.topology().corner();
-        self.warnings.extend(self.flip_of_triangles((left + top).into()));
+        self.warnings.extend(self.warning_of_flipped_triangles((left + top).into()));
         self.setting.board = None;
         self.setting.rule.topology = Topology::INFINITE;
         Ok(self)

@@ -1,9 +1,8 @@
 //! Moving, turning, cropping and combining patterns.
 
 use num_bigint::BigInt;
-use num_traits::Zero;
 
-use super::{Pattern, Setting};
+use super::{Pattern, Setting, fitted_for};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Orientation};
@@ -84,12 +83,12 @@ impl Pattern {
             return Err(Error::too_large("the pattern would lie too far from the origin"));
         }
         *self = Self::clipped(cells, setting)?;
-        self.warnings.extend(self.change_of_fate(edit));
+        self.warnings.extend(self.warning_of_asymmetry(edit));
         Ok(())
     }
 
     /// A warning, if the rule tells cells that were moved or turned so from those that were not.
-    fn change_of_fate(&self, edit: &Edit) -> Option<String> {
+    fn warning_of_asymmetry(&self, edit: &Edit) -> Option<String> {
         let dynamics = self.setting.dynamics();
         match edit {
             Edit::Orient(turn) | Edit::OrientAboutOrigin(turn) if !dynamics.has_symmetry(*turn) => {
@@ -98,16 +97,18 @@ impl Pattern {
                     false => format!("the rule may not have the symmetry {turn}, so the cells may evolve differently"),
                 })
             }
-            Edit::Translate(dx, dy) => self.flip_of_triangles(dx + dy),
+            Edit::Translate(dx, dy) => self.warning_of_flipped_triangles(dx + dy),
             Edit::Crop(region) if self.is_board() => {
-                self.flip_of_triangles(region.x.clone().max(BigInt::ZERO) + region.y.clone().max(BigInt::ZERO))
+                let left = region.x.clone().max(BigInt::ZERO);
+                let top = region.y.clone().max(BigInt::ZERO);
+                self.warning_of_flipped_triangles(left + top)
             }
             _ => None,
         }
     }
 
     /// The same, for cells that are so many `steps` further from the corner that they are counted from.
-    pub(super) fn flip_of_triangles(&self, steps: BigInt) -> Option<String> {
+    pub(super) fn warning_of_flipped_triangles(&self, steps: BigInt) -> Option<String> {
         let are_flipped = steps.bit(0) && self.setting.dynamics().is_triangular();
         are_flipped.then(|| {
             "the rule's cells are triangles, and now point the other way, so they will evolve differently".into()
@@ -121,7 +122,7 @@ impl Pattern {
         limit: usize,
         control: &mut Control,
     ) -> Result<Trees> {
-        let Some(board) = self.grid().filter(|_| self.is_board()) else {
+        let Some(board) = self.board_rect() else {
             return self.cells.turned_in(&self.bounds().unwrap_or_default(), orientation, limit, control);
         };
         if orientation.swaps() {
@@ -138,7 +139,7 @@ impl Pattern {
         control: &mut Control,
     ) -> Result<Trees> {
         let cells = self.cells.cropped(region, limit, control)?;
-        let Some(board) = self.grid().filter(|_| self.is_board()) else { return Ok(cells) };
+        let Some(board) = self.board_rect() else { return Ok(cells) };
         let Some(part) = region.intersection(&board.into()) else {
             return Err(Error::invalid(format!(
                 "the rectangle has no cell of this {}×{} board, whose top-left cell is (0, 0)",
@@ -242,38 +243,4 @@ impl Pattern {
         setting.rule.topology = Topology::INFINITE;
         Self::new(self.cells.clone(), setting)
     }
-}
-
-/// Cells that are to be combined with a pattern, as that can hold them; and a warning if some that are off its grid
-/// would have come alive.
-pub(crate) fn fitted_for(
-    operation: Operation,
-    cells: &Trees,
-    setting: &Setting,
-    limit: usize,
-) -> Result<(Trees, Vec<String>)> {
-    let are_added = operation.apply(false, true);
-    let mut cells = cells.clone();
-    if setting.rule.states() == 2 {
-        cells.states = None;
-    } else if are_added {
-        setting.rule.check_state(cells.highest_state().into())?;
-    }
-    let Some(kept) = cut_to_grid(&cells, setting.topology(), limit)? else { return Ok((cells, Vec::new())) };
-    let warning = are_added.then(|| dropped(&cells, &kept, "the edges"));
-    Ok((kept, warning.into_iter().collect()))
-}
-
-/// The cells that are on a grid, unless that is all of them.
-pub(super) fn cut_to_grid(cells: &Trees, topology: &Topology, limit: usize) -> Result<Option<Trees>> {
-    let Some(bounds) = (!topology.is_infinite()).then(|| cells.live.bounds()).flatten() else { return Ok(None) };
-    let grid = topology.within(&bounds);
-    let is_inside = grid.intersection(&bounds).is_some_and(|shared| shared == bounds);
-    (!is_inside).then(|| cells.cropped(&grid, limit, &mut Control::new())).transpose()
-}
-
-pub(super) fn dropped(all: &Trees, kept: &Trees, limit: &str) -> String {
-    let lost = all.live.population() - kept.live.population();
-    debug_assert!(!lost.is_zero());
-    format!("live cells outside {limit} were dropped: {lost}")
 }

@@ -1,5 +1,6 @@
 //! The value that formats, engines and pictures exchange.
 
+mod clip;
 mod edges;
 mod edit;
 mod setting;
@@ -10,8 +11,8 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
+pub(crate) use clip::fitted_for;
 pub use edit::Edit;
-pub(crate) use edit::fitted_for;
 pub(crate) use setting::{Frame, Labels, Setting};
 
 use crate::error::{Error, Result, printable};
@@ -59,17 +60,6 @@ pub(crate) struct Marker {
 impl Pattern {
     pub(crate) fn new(cells: impl Into<Trees>, setting: Setting) -> Self {
         Self { cells: cells.into(), setting, warnings: Vec::new(), markers: Arc::default() }
-    }
-
-    /// A pattern, without the cells that are off its board or grid.
-    pub(crate) fn clipped(cells: impl Into<Trees>, setting: Setting) -> Result<Self> {
-        let cells = cells.into();
-        let Some(kept) = edit::cut_to_grid(&cells, setting.topology(), cells.live.store.limit)? else {
-            return Ok(Self::new(cells, setting));
-        };
-        let space =
-            if setting.board.is_some() { "the board".into() } else { format!("the grid {}", setting.rule.topology) };
-        Ok(Self { warnings: vec![edit::dropped(&cells, &kept, &space)], ..Self::new(kept, setting) })
     }
 
     /// These live cells on the infinite plane, under Conway's rule.
@@ -127,7 +117,14 @@ impl Pattern {
     /// The whole board or grid, if it is finite.
     pub fn grid(&self) -> Option<Rect> {
         let topology = self.setting.topology();
-        topology.size().map(|(width, height)| Rect::new(topology.corner().0, topology.corner().1, width, height))
+        let (width, height) = topology.size()?;
+        let (left, top) = topology.corner();
+        Some(Rect::new(left, top, width, height))
+    }
+
+    /// The whole board, if this is one.
+    fn board_rect(&self) -> Option<Rect> {
+        self.grid().filter(|_| self.is_board())
     }
 
     /// The edges of its board or grid, if it has some and they join without a shift or a twist.

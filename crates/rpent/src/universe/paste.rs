@@ -30,7 +30,7 @@ impl Universe {
     pub fn paste(&mut self, pattern: &Pattern, x: i64, y: i64) -> Result<()> {
         let placed = pattern.placed_at_with(x, y, self.options, &mut Control::new())?;
         if let Some(bounds) = placed.bounds()
-            && self.topology().within(&bounds).intersection(&bounds).as_ref() != Some(&bounds)
+            && !self.topology().within(&bounds).contains(&bounds)
         {
             let size = format!("{}×{}", bounds.width, bounds.height);
             return Err(Error::invalid(format!("a pattern of {size} cells at ({x}, {y}) reaches outside the grid")));
@@ -67,9 +67,10 @@ impl Universe {
                 .map(|()| true);
         }
         let leaves = other.leaf_count();
-        let is_repetitive = leaves.placed > MOST_PLACES_PER_LEAF * leaves.distinct;
-        let rect = other.bounds().unwrap_or_default().to_rect();
-        let (false, Ok(rect)) = (is_repetitive, rect) else { return Ok(false) };
+        if leaves.placed > MOST_PLACES_PER_LEAF * leaves.distinct {
+            return Ok(false);
+        }
+        let Ok(rect) = other.bounds().unwrap_or_default().to_rect() else { return Ok(false) };
         let mut changes = memory::allocate(leaves.placed as usize)?;
         other.scan(rect, &mut |patch| {
             if (changes.len() + 1).is_multiple_of(LEAVES_PER_POLL) {
