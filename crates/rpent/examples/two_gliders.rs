@@ -59,11 +59,11 @@ fn main() -> Result<()> {
         for phase in 0..GLIDER_PERIOD {
             let other = advanced(&glider, phase)?.orient(turn)?;
             // One column further changes the colour of the square on which they meet.
-            for (x, miss) in
-                [DISTANCE, DISTANCE + 1].into_iter().flat_map(|x| (-MOST_MISS..=MOST_MISS).map(move |miss| (x, miss)))
-            {
-                if let Some(impact) = moment_of_impact(glider.clone(), other.placed_at(x, y + miss)?)? {
-                    collisions.insert((angle, canonical(&impact)?), impact);
+            for x in [DISTANCE, DISTANCE + 1] {
+                for miss in -MOST_MISS..=MOST_MISS {
+                    if let Some(impact) = moment_of_impact(glider.clone(), other.placed_at(x, y + miss)?)? {
+                        collisions.insert((angle, canonical(&impact)?), impact);
+                    }
                 }
             }
         }

@@ -2,6 +2,13 @@
 
 use std::fmt;
 
+/// The characters of the user's text that a message quotes.
+const QUOTED_CHARS: usize = 60;
+/// The characters of a mistyped word that are compared, which bounds the time for a hint.
+const COMPARED_CHARS: usize = 200;
+/// A hint needs about two letters in three to be right.
+const LEAST_LIKENESS: f64 = 0.65;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -187,7 +194,7 @@ pub(crate) fn printable(text: &str) -> String {
 
 /// `text` in quotes, cut short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
+    match text.char_indices().nth(QUOTED_CHARS) {
         Some((end, _)) => format!("'{}…'", &text[..end]),
         None => format!("'{text}'"),
     }
@@ -195,12 +202,12 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// A hint that names the candidate closest to a mistyped word, or nothing if none is close.
 pub(crate) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let word: String = word.chars().take(200).flat_map(char::to_lowercase).collect();
+    let word: String = word.chars().take(COMPARED_CHARS).flat_map(char::to_lowercase).collect();
     let likeness = |candidate: &str| strsim::normalized_damerau_levenshtein(&word, &candidate.to_lowercase());
     candidates
         .into_iter()
         .map(|candidate| (likeness(candidate), candidate))
-        .filter(|(score, _)| *score >= 0.65)
+        .filter(|(score, _)| *score >= LEAST_LIKENESS)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map_or_else(String::new, |(_, best)| format!("; did you mean '{best}'?"))
 }

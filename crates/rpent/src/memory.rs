@@ -9,6 +9,12 @@ use foldhash::HashMap;
 use crate::error::{Error, Result};
 
 pub const LINE_WORDS: usize = 8;
+/// The default limit where the system does not tell its memory.
+const FALLBACK_LIMIT: u64 = 1 << 30;
+/// A vector of fewer bytes is cheap to copy, so it grows in smaller jumps.
+const SMALL_VECTOR: usize = 1 << 16;
+const SMALL_GROWTH: usize = 2;
+const LARGE_GROWTH: usize = 16;
 
 /// The widest vector is a cache line. One that straddles two lines takes twice as long to load or store.
 #[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
@@ -23,8 +29,9 @@ pub fn zeroed_lines(bytes: usize) -> Result<Vec<CacheLine>> {
 /// The memory limit of a user who sets none: half of the machine's or the container's memory,
 /// or a quarter of the address space, since tables reserve more than they touch.
 pub fn default_limit() -> usize {
-    let bytes = physical().map_or(1 << 30, |bytes| bytes / 2).min(address_space().map_or(u64::MAX, |bytes| bytes / 4));
-    bytes.min(isize::MAX as u64) as usize
+    let of_memory = physical().map_or(FALLBACK_LIMIT, |bytes| bytes / 2);
+    let of_address_space = address_space().map_or(u64::MAX, |bytes| bytes / 4);
+    of_memory.min(of_address_space).min(isize::MAX as u64) as usize
 }
 
 #[cfg(target_os = "linux")]
@@ -88,7 +95,8 @@ fn generous<T>(needed: usize, most: usize) -> usize {
     if cfg!(target_family = "wasm") {
         return needed.saturating_mul(2).min(most).max(needed);
     }
-    let generous = needed.saturating_mul(if needed.saturating_mul(size_of::<T>()) < 1 << 16 { 2 } else { 16 });
+    let is_small = needed.saturating_mul(size_of::<T>()) < SMALL_VECTOR;
+    let generous = needed.saturating_mul(if is_small { SMALL_GROWTH } else { LARGE_GROWTH });
     if generous > most / 4 { most.max(needed) } else { generous }
 }
 

@@ -7,6 +7,8 @@ use std::sync::OnceLock;
 use crate::error::{Error, Result, quoted};
 use crate::memory;
 
+const MOST_THREADS: usize = 1024;
+
 /// The algorithm that advances a [`Universe`](crate::Universe).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -93,7 +95,7 @@ impl Options {
     /// Uses at most this many threads (and at least one, and at most 1,024).
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: threads.clamp(1, 1024), ..self }
+        Self { threads: threads.clamp(1, MOST_THREADS), ..self }
     }
 
     /// Holds at most this many bytes of cells and tables.

@@ -10,6 +10,7 @@ use crate::geometry::{Patch, bit_range, live_bits};
 use crate::{limits, memory};
 
 const SIDE: i64 = LEAF_SIDE as i64;
+const SIDE_IN_STATES: i64 = STATES_SIDE as i64;
 /// The columns of leaves whose last leaf is remembered.
 const MOST_RECENT: usize = 4096;
 
@@ -38,8 +39,8 @@ impl Builder {
         Self::of(Grain::Bits, x, y, limit)
     }
 
-    /// One for bits takes words and patches. Either takes runs and rows of states, and one for bits becomes one for
-    /// states at the first above 1. So a soup of state 1 is read as quickly as one of Life.
+    /// Only a builder of bits takes words and patches. Both grains take runs and rows of states, and bits give way to
+    /// states at the first state above 1. So a soup of state 1 is read as quickly as one of Life.
     pub fn of(grain: Grain, x: &BigInt, y: &BigInt, limit: usize) -> Self {
         let origin = [x.clone(), y - 1].map(|at| at << grain.cell_level());
         let within = origin.each_ref().map(|at| i64::from(within_leaf(at) >> grain.cell_level()));
@@ -80,7 +81,8 @@ impl Builder {
     /// Sets the cell at (`x` + i, `y`) for each bit i.
     #[inline]
     pub fn add_word(&mut self, x: i64, y: i64, bits: u64) -> Result<()> {
-        let (x, y) = (x + self.within[0], y + self.within[1]);
+        let x = x + self.within[0];
+        let y = y + self.within[1];
         let mut column = x >> LEAF_LEVEL;
         let mut bits = u128::from(bits) << (x & (SIDE - 1));
         while bits != 0 {
@@ -99,7 +101,7 @@ impl Builder {
             return Err(Error::too_large(format!("a run of live cells may be at most {} long", limits::LIVE_RUN)));
         }
         if state > 1 {
-            self.take_states()?;
+            self.switch_to_states()?;
         }
         self.check_room(len / (SIDE as u64 >> self.grain.cell_level()))?;
         (0..len as i64).step_by(64).try_for_each(|done| match self.grain {
@@ -121,24 +123,23 @@ impl Builder {
     /// Sets the cells from (`x`, `y`) rightwards.
     #[inline]
     pub fn add_states(&mut self, x: i64, y: i64, mut states: &[u8]) -> Result<()> {
-        const SIDE: i64 = STATES_SIDE as i64;
         if self.grain == Grain::Bits && states.iter().fold(0, |all, state| all | state) <= 1 {
             let mut words = (x..).step_by(64).zip(states.chunks(64));
             return words.try_for_each(|(x, states)| self.add_word(x, y, live_bits(states)));
         }
-        self.take_states()?;
+        self.switch_to_states()?;
         let mut x = x + self.within[0];
         let y = y + self.within[1];
         while !states.is_empty() {
-            let first = x.rem_euclid(SIDE) as usize;
+            let first = x.rem_euclid(SIDE_IN_STATES) as usize;
             let (part, rest) = states.split_at(states.len().min(STATES_SIDE - first));
             let word = match part.try_into() {
                 Ok(whole) => u64::from_le_bytes(whole),
                 Err(_) => part.iter().rev().fold(0, |word, &state| word << u8::BITS | u64::from(state)),
             };
             if word != 0 {
-                let leaf = self.leaf((x.div_euclid(SIDE), y.div_euclid(SIDE)))?;
-                let row = &mut leaf.states_mut()[y.rem_euclid(SIDE) as usize];
+                let leaf = self.leaf((x.div_euclid(SIDE_IN_STATES), y.div_euclid(SIDE_IN_STATES)))?;
+                let row = &mut leaf.states_mut()[y.rem_euclid(SIDE_IN_STATES) as usize];
                 *row = (u64::from_le_bytes(*row) | word << (first * u8::BITS as usize)).to_le_bytes();
             }
             x += part.len() as i64;
@@ -147,8 +148,8 @@ impl Builder {
         Ok(())
     }
 
-    /// Makes it one for states.
-    fn take_states(&mut self) -> Result<()> {
+    /// Changes the grain, and keeps the cells so far.
+    fn switch_to_states(&mut self) -> Result<()> {
         if self.grain == Grain::States {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use num_bigint::BigInt;
 
-use super::walk::{PlacedNode, touches};
+use super::walk::{PlacedNode, quarters, touches};
 use super::{Id, LEAF_LEVEL, LEAF_SIDE, Tree};
 
 impl Tree {
@@ -37,17 +37,18 @@ impl Shader<'_> {
             self.add(x, y, share.max(f32::MIN_POSITIVE));
         } else if level == LEAF_LEVEL {
             let side = 1 << self.zoom;
+            let in_pixel = |row: u32, dx: usize| row >> (dx * side) & ((1 << side) - 1);
             for (dy, rows) in (0..).zip(self.tree.store.leaf(id).0.chunks(side)) {
                 let used = rows.iter().fold(0, |used, row| used | row);
-                for dx in (0..LEAF_SIDE / side).filter(|dx| used >> (dx * side) & ((1 << side) - 1) != 0) {
-                    let live: u32 = rows.iter().map(|row| (row >> (dx * side) & ((1 << side) - 1)).count_ones()).sum();
+                for dx in (0..LEAF_SIDE / side).filter(|&dx| in_pixel(used, dx) != 0) {
+                    let live: u32 = rows.iter().map(|&row| in_pixel(row, dx).count_ones()).sum();
                     self.add(x + dx as i64, y + dy, live as f32 / (side * side) as f32);
                 }
             }
         } else {
             let half = 1 << (level - 1 - self.zoom);
-            for (quarter, child) in (0..).zip(self.tree.store.children(id)) {
-                self.shade((x + (quarter & 1) * half, y + (quarter >> 1) * half, child), level - 1);
+            for quarter in quarters(&self.tree.store, node, half) {
+                self.shade(quarter, level - 1);
             }
         }
     }
@@ -69,8 +70,8 @@ impl Shader<'_> {
         let share = if id.is_leaf() {
             self.tree.store.leaf(id).population() as f32 / (LEAF_SIDE * LEAF_SIDE) as f32
         } else {
-            let quarters = self.tree.store.children(id).map(|child| self.share(child));
-            (quarters.iter().sum::<f32>() / 4.0).max(f32::MIN_POSITIVE)
+            let shares = self.tree.store.children(id).map(|child| self.share(child));
+            (shares.iter().sum::<f32>() / 4.0).max(f32::MIN_POSITIVE)
         };
         self.shares.insert(id, share);
         share

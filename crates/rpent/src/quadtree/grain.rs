@@ -8,7 +8,7 @@ use super::leaf::{LEAF_LEVEL, Leaf};
 pub const STATES_SIDE: usize = 8;
 /// A cell with a state is 2^this units wide.
 pub const STATE_LEVEL: u32 = LEAF_LEVEL - STATES_SIDE.ilog2();
-pub const STATE_WIDTH: usize = 1 << STATE_LEVEL;
+const STATE_WIDTH: usize = 1 << STATE_LEVEL;
 
 pub type LeafStates = [[u8; STATES_SIDE]; STATES_SIDE];
 
@@ -65,7 +65,7 @@ impl Leaf {
     }
 
     /// A leaf of states as bits, with every unit of a live cell set.
-    pub fn live_units(&self) -> Self {
+    pub(super) fn live_units(&self) -> Self {
         const CELL: u32 = (1 << STATE_WIDTH) - 1;
         let row = |states: [u8; STATES_SIDE]| {
             states.iter().rev().fold(0, |units, &state| units << STATE_WIDTH | if state == 0 { 0 } else { CELL })
@@ -75,7 +75,7 @@ impl Leaf {
     }
 
     /// The states whose cells are set in a leaf of `units`.
-    pub fn states_within(&self, units: &Self) -> Self {
+    pub(super) fn states_within(&self, units: &Self) -> Self {
         Self::states_from(|x, y| self.states()[y][x] * (units.0[y * STATE_WIDTH] >> (x * STATE_WIDTH) & 1) as u8)
     }
 }

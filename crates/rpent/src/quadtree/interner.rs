@@ -19,7 +19,12 @@ use crate::error::{Error, Result};
 use crate::memory::{self, Zeroable};
 
 const LEAST_QUOTA: usize = 16;
+/// Each growth rebuilds the index, so a table with a quota below this grows faster.
 const SMALL_QUOTA: usize = 1 << 18;
+const SMALL_GROWTH: usize = 4;
+const LARGE_GROWTH: usize = 2;
+/// A table grows once more than this many eighths of its quota are used.
+const EIGHTHS_TO_GROW: usize = 7;
 /// The entries that are indexed together, so that their cache misses overlap.
 const BATCH: usize = 32;
 const BATCHES_PER_POLL: usize = 4096;
@@ -205,7 +210,7 @@ impl<E: Entry> Interner<E> {
 
     /// Raises the quota, if it is nearly used, so that the table takes at most `bytes`.
     pub fn grow(&mut self, bytes: usize) -> Result<()> {
-        if !self.is_fuller_than(7) {
+        if !self.is_fuller_than(EIGHTHS_TO_GROW) {
             return Ok(());
         }
         let quota = self.next_quota(bytes).ok_or_else(Error::out_of_memory)?;
@@ -221,7 +226,10 @@ impl<E: Entry> Interner<E> {
     /// The same, within a limit that it shares with another table, which gives up spare room if that is what it takes.
     pub fn grow_beside(&mut self, other: &mut Interner<impl Entry>, limit: usize) -> Result<()> {
         let can_grow = |other_bytes| self.next_quota(limit.saturating_sub(other_bytes)).is_some();
-        if self.is_fuller_than(7) && !can_grow(other.bytes()) && can_grow(other.bytes_of(other.lean_quota())) {
+        if self.is_fuller_than(EIGHTHS_TO_GROW)
+            && !can_grow(other.bytes())
+            && can_grow(other.bytes_of(other.lean_quota()))
+        {
             other.shrink();
         }
         self.grow(limit.saturating_sub(other.bytes()))
@@ -232,8 +240,7 @@ impl<E: Entry> Interner<E> {
     }
 
     fn next_quota(&self, bytes: usize) -> Option<usize> {
-        // Each growth rebuilds the index, so small tables grow faster.
-        let factor = if self.quota < SMALL_QUOTA { 4 } else { 2 };
+        let factor = if self.quota < SMALL_QUOTA { SMALL_GROWTH } else { LARGE_GROWTH };
         let quota = self.quota.saturating_mul(factor).max(LEAST_QUOTA).min(Self::most_entries(bytes));
         // Less than an eighth more would not repay the rebuilding.
         (quota > self.quota + self.quota / 8).then_some(quota)

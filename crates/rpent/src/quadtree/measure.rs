@@ -55,9 +55,14 @@ impl Tree {
         self.count(Leaf::population)
     }
 
+    /// Whether a `u128` can count every cell of the square.
+    pub(super) fn has_small_counts(&self) -> bool {
+        2 * self.level < u128::BITS
+    }
+
     /// Adds up a count of some of each leaf's cells.
     pub(super) fn count(&self, in_leaf: impl Fn(&Leaf) -> u32) -> BigUint {
-        if self.level < 64 {
+        if self.has_small_counts() {
             self.total(self.root, &|leaf| u128::from(in_leaf(leaf)), &mut HashMap::default()).into()
         } else {
             self.total(self.root, &|leaf| BigUint::from(in_leaf(leaf)), &mut HashMap::default())

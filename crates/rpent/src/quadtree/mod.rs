@@ -55,7 +55,7 @@ pub struct Tree {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Axis {
+enum Axis {
     X,
     Y,
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use num_bigint::BigInt;
 
-use super::walk::{PlacedNode, touches};
+use super::walk::{PlacedNode, quarters, touches};
 use super::{Id, LEAF_LEVEL, Tree};
 use crate::geometry::{Patch, halved};
 
@@ -49,8 +49,8 @@ impl Shrinker<'_> {
         }
         if level > self.zoom + SQUARE_LEVEL {
             let half = 1 << (level - 1 - self.zoom);
-            for (quarter, child) in (0..).zip(self.tree.store.children(id)) {
-                self.walk((x + quarter % 2 * half, y + quarter / 2 * half, child), level - 1);
+            for quarter in quarters(&self.tree.store, node, half) {
+                self.walk(quarter, level - 1);
             }
             return;
         }
@@ -94,8 +94,8 @@ impl Shrinker<'_> {
             return self.block_of_leaf(id);
         }
         let half = 1 << (level - 1 - self.zoom);
-        let quarters = self.tree.store.children(id).into_iter().enumerate();
-        quarters.fold(0, |block, (quarter, child)| {
+        let children = self.tree.store.children(id).into_iter().enumerate();
+        children.fold(0, |block, (quarter, child)| {
             block | self.block(child, level - 1) << ((quarter % 2 + quarter / 2 * BLOCK_SIDE) * half)
         })
     }

@@ -96,7 +96,7 @@ impl Store {
     }
 
     /// The quarters of the central square of these four nodes, if it holds all of their live cells.
-    pub fn only_centre(&self, quad: Quad) -> Option<Quad> {
+    pub(super) fn only_centre(&self, quad: Quad) -> Option<Quad> {
         let mut centre = [Id::EMPTY; 4];
         for (quarter, node) in quad.into_iter().enumerate() {
             let mut children = self.children(node);
@@ -121,8 +121,9 @@ impl Store {
     /// Forgets the surveys that take room, and says whether there were any.
     pub fn forget_surveys(&mut self) -> bool {
         let mut had_any = false;
-        for node in self.nodes.used().iter().filter(|node| node.survey.get().is_stored()) {
-            if node.survey.get() != Id::EMPTY {
+        for node in self.nodes.used() {
+            let survey = node.survey.get();
+            if survey.is_stored() && survey != Id::EMPTY {
                 node.survey.set(Id::UNKNOWN);
                 had_any = true;
             }

@@ -28,7 +28,8 @@ fn cells_in(tree: &Tree, rect: Rect) -> CellSet {
 /// Two clumps: one across the centre, and one that may be far off.
 fn scattered(dice: &mut Dice) -> CellSet {
     let far = 1 << dice.below(50);
-    let (x, y) = (dice.within(-far..far), dice.within(-far..far));
+    let x = dice.within(-far..far);
+    let y = dice.within(-far..far);
     &dice.soup(-35..20, -3..40) | &dice.soup(x..x + 40, y..y + 9)
 }
 
@@ -91,7 +92,8 @@ fn moving_and_clipping_agree_with_sets_of_cells() {
     let control = &mut crate::control::Control::new();
     for grid in ["P1,1", "P64,64", "T33,7", "P0,5", "T70,0", "P2000000000,65"] {
         let cells = scattered(&mut dice);
-        let (dx, dy) = (dice.within(-40..40), dice.within(-40..40));
+        let dx = dice.within(-40..40);
+        let dy = dice.within(-40..40);
         let mut expected: CellSet = cells.iter().map(|&(x, y)| (x + dx, y + dy)).collect();
         let tree = tree_of(&cells).translated(&dx.into(), &dy.into(), usize::MAX, control).unwrap();
         assert_eq!(cells_in(&tree, Rect::ALL), expected);

@@ -1,11 +1,15 @@
 //! Scanning part of a tree, however far from the origin it lies.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Id, LEAF_LEVEL, StoredLeaf, Tree};
+use super::{Id, LEAF_LEVEL, Store, StoredLeaf, Tree};
 use crate::error::Result;
 use crate::geometry::{Bounds, Patch, Rect, Sink, ones, too_far};
+use crate::{limits, memory};
+
+/// The longest side of what is walked, and the furthest that a node may be from its corner.
+const REACH: i64 = 2 * limits::COORDINATE;
 
 /// A node, and its top-left corner relative to the corner of what is being walked.
 pub(super) type PlacedNode = (i64, i64, Id);
@@ -25,9 +29,10 @@ impl Tree {
             false => (self.level - 1, [(-1).into(), (-1).into()]),
         };
         let nodes = [0, 1, 2, 3].map(|quarter| {
-            let (column, row) = (&first[0] + (quarter & 1), &first[1] + (quarter >> 1));
+            let column = &first[0] + (quarter & 1);
+            let row = &first[1] + (quarter >> 1);
             let place = |index: &BigInt, corner: &BigInt| {
-                ((index << level >> unit) - corner).to_i64().filter(|at| (-1 << 62..1 << 62).contains(at))
+                ((index << level >> unit) - corner).to_i64().filter(|at| (-REACH..REACH).contains(at))
             };
             match (place(&column, x), place(&row, y)) {
                 (Some(x), Some(y)) => (x, y, self.node_at(&column, &row, level)),
@@ -51,7 +56,7 @@ impl Tree {
 
     /// Scans from the top the bands of leaves that touch `region`, placed relative to its corner.
     pub fn bands(&self, region: &Bounds, sink: BandSink) -> Result<()> {
-        let side = |side: &num_bigint::BigUint| side.to_i64().filter(|&side| side <= 1 << 62).ok_or_else(too_far);
+        let side = |side: &BigUint| side.to_i64().filter(|&side| side <= REACH).ok_or_else(too_far);
         let cell_level = self.store.grain.cell_level();
         let size = (side(&region.width)?, side(&region.height)?);
         let (nodes, level) = self.cover(&region.x, &(&region.y - 1), size.0.max(size.1) as u64, cell_level);
@@ -71,7 +76,7 @@ impl Tree {
         let half_level = level - 1 - self.store.grain.cell_level();
         let half = 1 << half_level;
         for (first_quarter, y) in [(0, top), (2, top + half)] {
-            let mut halves = crate::memory::allocate(2 * band.len())?;
+            let mut halves = memory::allocate(2 * band.len())?;
             for &(x, _, id) in band {
                 let children = self.store.children(id);
                 let pair = [(x, y, children[first_quarter]), (x + half, y, children[first_quarter + 1])];
@@ -99,8 +104,8 @@ impl Tree {
                     return Some((x, y, self.store.leaf(id)));
                 }
                 let half = BigInt::from(1) << (level - 1);
-                let quarters = self.store.children(id).into_iter().enumerate().rev();
-                for (quarter, child) in quarters.filter(|&(_, child)| child != Id::EMPTY) {
+                let children = self.store.children(id).into_iter().enumerate().rev();
+                for (quarter, child) in children.filter(|&(_, child)| child != Id::EMPTY) {
                     pending.push((&x + &half * (quarter % 2), &y + &half * (quarter / 2), child, level - 1));
                 }
             }
@@ -115,6 +120,12 @@ impl Tree {
     pub fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
         self.scan_relative(&rect.into(), &mut |patch| sink(Patch { x: patch.x + rect.x, y: patch.y + rect.y, ..patch }))
     }
+}
+
+/// The quarters of a node, whose sides are `half` long.
+pub(super) fn quarters(store: &Store, (x, y, id): PlacedNode, half: i64) -> [PlacedNode; 4] {
+    let [nw, ne, sw, se] = store.children(id);
+    [(x, y, nw), (x + half, y, ne), (x, y + half, sw), (x + half, y + half, se)]
 }
 
 /// Whether a node of side 2^`level` has live cells and may meet the rectangle from (0, 0) to `size`.

@@ -8,9 +8,10 @@ use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect};
 use crate::grid::{self, Cell};
 use crate::memory;
+use crate::quadtree::LEAF_SIDE;
 
-/// The rows of a patch of changes.
-pub(super) const BAND: usize = 32;
+/// The rows of a patch of changes, which can hold those of a leaf.
+pub(super) const BAND: usize = LEAF_SIDE;
 /// The columns compared between two polls, which is a whole number of patches.
 const STRETCH: usize = 1 << 14;
 

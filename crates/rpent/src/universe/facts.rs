@@ -108,10 +108,8 @@ impl Facts for UniverseFacts<'_> {
             return None;
         }
         let (width, height) = self.topology.sides();
-        GpuCost::of(
-            Load::new(Shape::new(width as usize, height as usize, false), 1, self.kernel.bits()),
-            self.max_memory,
-        )
+        let shape = Shape::new(width as usize, height as usize, false);
+        GpuCost::of(Load::new(shape, 1, self.kernel.bits()), self.max_memory)
     }
 
     fn generations_to_download(&self) -> f64 {

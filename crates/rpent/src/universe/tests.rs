@@ -109,7 +109,8 @@ fn boards_under_every_kind_of_rule_hold_true_states() {
 fn the_plane_under_every_kind_of_rule() {
     let mut dice = Dice::new(4);
     for rule in RULES {
-        let (x, y) = (dice.within(-70..40), dice.within(-70..40));
+        let x = dice.within(-70..40);
+        let y = dice.within(-70..40);
         let start = dice.soup(x..x + 20, y..y + 20);
         check_cells(&start, rule, &[Engine::Tiles, Engine::HashLife, Engine::Auto], &[1, 2, 16, 3, 17, 1]);
     }

@@ -87,7 +87,7 @@ impl StateTree {
 
     /// The cells in each state up to the highest. State 0 is given none.
     pub fn counts(&self) -> Vec<BigUint> {
-        let mut counts = if self.0.level < 64 { self.counts_in::<u128>() } else { self.counts_in::<BigUint>() };
+        let mut counts = if self.0.has_small_counts() { self.counts_in::<u128>() } else { self.counts_in::<BigUint>() };
         while counts.pop_if(|count| *count == BigUint::ZERO).is_some() {}
         counts
     }

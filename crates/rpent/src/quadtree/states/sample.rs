@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 
 use super::StateTree;
 use crate::quadtree::grain::{LeafStates, STATE_LEVEL, STATES_SIDE};
-use crate::quadtree::walk::{PlacedNode, touches};
+use crate::quadtree::walk::{PlacedNode, quarters, touches};
 use crate::quadtree::{Id, LEAF_LEVEL, Store};
 
 impl StateTree {
@@ -61,8 +61,8 @@ impl Sampler<'_> {
             }
         } else {
             let half = 1 << (level - 1 - self.pixel_level);
-            for (quarter, child) in (0..).zip(self.store.children(id)) {
-                self.draw((x + quarter % 2 * half, y + quarter / 2 * half, child), level - 1);
+            for quarter in quarters(self.store, node, half) {
+                self.draw(quarter, level - 1);
             }
         }
     }
