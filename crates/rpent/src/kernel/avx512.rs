@@ -131,8 +131,10 @@ macro_rules! vector {
             #[inline(always)]
             fn transpose([a, b, c, d]: [Self; BLOCK]) -> [Self; BLOCK] {
                 unsafe {
-                    let (ab_low, ab_high) = ($low_32(a.rows, b.rows), $high_32(a.rows, b.rows));
-                    let (cd_low, cd_high) = ($low_32(c.rows, d.rows), $high_32(c.rows, d.rows));
+                    let ab_low = $low_32(a.rows, b.rows);
+                    let ab_high = $high_32(a.rows, b.rows);
+                    let cd_low = $low_32(c.rows, d.rows);
+                    let cd_high = $high_32(c.rows, d.rows);
                     [
                         a.with($low_64(ab_low, cd_low)),
                         a.with($high_64(ab_low, cd_low)),

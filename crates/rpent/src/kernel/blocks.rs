@@ -115,8 +115,10 @@ mod avx2 {
         pub fn transpose(avx2: Avx2, rows: [&[u32]; 4]) -> [u32x8<Avx2>; 4] {
             let load = |i: usize| u32x8::from_slice(avx2, rows[i]).into();
             let [a, b, c, d] = [load(0), load(1), load(2), load(3)];
-            let (ab_low, ab_high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
-            let (cd_low, cd_high) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+            let ab_low = _mm256_unpacklo_epi32(a, b);
+            let ab_high = _mm256_unpackhi_epi32(a, b);
+            let cd_low = _mm256_unpacklo_epi32(c, d);
+            let cd_high = _mm256_unpackhi_epi32(c, d);
             [
                 _mm256_unpacklo_epi64(ab_low, cd_low).simd_into(avx2),
                 _mm256_unpackhi_epi64(ab_low, cd_low).simd_into(avx2),

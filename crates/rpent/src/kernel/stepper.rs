@@ -124,7 +124,8 @@ impl<V: Vector, G: Gates> Stepper for Compiled<V, G> {
     }
 
     fn advance_windows(&self, windows: &mut [Window], run: Run) -> usize {
-        let (simd, gates) = (self.simd, &self.gates);
+        let simd = self.simd;
+        let gates = &self.gates;
         V::vectorize(
             simd,
             #[inline(always)]

@@ -13,7 +13,9 @@ use crate::memory::{self, CacheLine, Zeroable};
 use crate::topology::{Edges, Topology};
 
 /// The tile that stands for all that do not exist. It stays empty.
-pub const NO_TILE: usize = 0;
+const NO_TILE: usize = 0;
+/// Besides its two buffers, a tile has a position, and entries in the table and in the lists of a step.
+const OVERHEAD_BYTES: usize = 256;
 
 pub struct Field {
     pub topology: Topology,
@@ -38,9 +40,8 @@ pub struct Segment {
 }
 
 impl Field {
-    /// A tile, its next generation, and what names them.
     pub fn bytes_per_tile(side: usize) -> usize {
-        2 * side * side + 256
+        2 * side * side + OVERHEAD_BYTES
     }
 
     pub fn new(topology: Topology, side: usize, limit: usize) -> Result<Self> {

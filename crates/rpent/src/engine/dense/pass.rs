@@ -6,7 +6,7 @@ use super::bands::{Bands, Shape, split};
 use crate::engine::Work;
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::memory;
+use crate::memory::{self, LINE_WORDS};
 use crate::workers::Workers;
 
 /// The words of a piece. With its margin it fits a second-level cache.
@@ -29,7 +29,6 @@ pub const ONE_PIECE_WORK: Work = 12_000_000;
 const MANY_PIECES_WORK: Work = 100_000_000;
 /// A piece is a little of each of many long rows, which the hardware does not foresee.
 const PREFETCH_ROWS: usize = 4;
-const WORDS_PER_CACHE_LINE: usize = 8;
 
 /// What every strip shares in one pass over the board.
 pub struct Pass<'a> {
@@ -140,7 +139,7 @@ impl<'a> Pass<'a> {
             let width = 64 * (end + usize::from(has_east)) - if is_last { padding as usize } else { 0 };
             let prefetch = |words: &[u64], y: usize| {
                 let row = (y + PREFETCH_ROWS).saturating_sub(top) * row_len;
-                piece.clone().step_by(WORDS_PER_CACHE_LINE).for_each(|word| memory::prefetch(words, row + word));
+                piece.clone().step_by(LINE_WORDS).for_each(|word| memory::prefetch(words, row + word));
             };
 
             bands.arrange(self.workspace_shape(width, height), 1, self.kernel, self.generations);

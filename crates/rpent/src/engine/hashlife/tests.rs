@@ -128,14 +128,16 @@ fn traffic(dice: &mut Dice, ships: usize) -> CellSet {
     let (picture, velocity) = dice.pick(&[(&GLIDER.0[..], GLIDER.1), (&SPACESHIP.0[..], SPACESHIP.1)]);
     let gap = dice.within(-16..20) * dice.pick(&[1, 1, 1, 9]);
     let mut cells = passing(dice, picture, velocity, ships, gap);
-    let (x, y) = (dice.within(-300..300), dice.within(-300..300));
+    let x = dice.within(-300..300);
+    let y = dice.within(-300..300);
     match dice.below(4) {
         0 => cells.extend(mapped(stream(dice, &GLIDER.0, GLIDER.1, ships / 2), |a, b| (x + a, y - b))),
         1 => cells.extend(dice.soup(x..x + 5, x * velocity.1..x * velocity.1 + 5)),
         2 => cells.extend(mapped(stream(dice, picture, velocity, ships), |a, b| (a, b + y / 8))),
         _ => {}
     }
-    let [is_swapped, is_flipped] = [0; 2].map(|_| dice.below(2) == 1);
+    let is_swapped = dice.below(2) == 1;
+    let is_flipped = dice.below(2) == 1;
     let cells = mapped(cells, |a, b| if is_flipped { (x - a, y + b) } else { (x + a, y + b) });
     mapped(cells, |a, b| if is_swapped { (b, a) } else { (a, b) })
 }
@@ -145,7 +147,8 @@ fn streams_that_pass_or_collide_at_any_distance_agree_with_the_reference() {
     let mut dice = Dice::new(30);
     for (picture, velocity) in [(&GLIDER.0[..], GLIDER.1), (&SPACESHIP.0[..], SPACESHIP.1)] {
         for gap in -12..=16 {
-            let (x, y) = (dice.within(-600..600), dice.within(-600..600));
+            let x = dice.within(-600..600);
+            let y = dice.within(-600..600);
             let cells = mapped(passing(&mut dice, picture, velocity, 2, gap), |a, b| (x + a, y + b));
             let mut expected = World::new(LIFE, &cells);
             expected.advance(512);

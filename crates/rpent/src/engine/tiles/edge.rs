@@ -24,7 +24,8 @@ impl Field {
             return;
         }
         let around = self.topology.crop(square).grown(1);
-        let (columns, rows) = (around.columns(), around.rows());
+        let columns = around.columns();
+        let rows = around.rows();
         let across = [rows.start, rows.end - 1].into_iter().flat_map(|y| columns.clone().map(move |x| (x, y)));
         let down = [columns.start, columns.end - 1].into_iter().flat_map(|x| rows.clone().map(move |y| (x, y)));
         let in_window = |at: i64, corner: i64| (at - corner + HALO as i64) as usize;

@@ -14,6 +14,8 @@ pub const NO_TILE: usize = 0;
 
 /// To look a tile up by its position takes as long as going past this many in their list.
 const TILES_PASSED_PER_LOOK_UP: usize = 8;
+/// Besides its two buffers, a tile has two quads, a position, and entries in the table and in the lists of a step.
+const OVERHEAD_BYTES: usize = 112;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TileKind {
@@ -61,8 +63,7 @@ pub fn cut(
 }
 
 impl Field {
-    /// Two buffers, two quads, a position, and entries in the table and in the lists of a step.
-    pub const BYTES_PER_TILE: usize = 2 * size_of::<TileCells>() + 112;
+    pub const BYTES_PER_TILE: usize = 2 * size_of::<TileCells>() + OVERHEAD_BYTES;
 
     pub fn new(topology: Topology, limit: usize) -> Self {
         Self {

@@ -11,9 +11,12 @@ pub const SIDE: usize = 24;
 /// The cells round a tile that make it up to the kernel's window: the most generations in a visit.
 pub const HALO: usize = (window::SIDE - SIDE) / 2;
 /// The bits of a row that hold cells.
-pub const CELLS: u32 = (1 << SIDE) - 1;
+const CELLS: u32 = (1 << SIDE) - 1;
 /// The rows or columns of a window that come from a neighbour. They are a vector of rows, or a byte of each row.
 const OVERLAP: usize = 2 * HALO;
+/// In a mask that has a bit for each byte of eight rows, the bits of each row's first and last byte of cells.
+const WEST_BYTES: u32 = 0x1111_1111;
+const EAST_BYTES: u32 = 0x4444_4444;
 /// Tile (0, 0) starts this far left of and above the origin, so a small pattern starts inside it.
 const OFFSET: i64 = 12;
 
@@ -61,7 +64,8 @@ impl Phase {
     /// The tile that holds a cell, the row in it, and the bit in that.
     pub fn locate(self, x: i64, y: i64) -> (TilePosition, usize, usize) {
         let side = SIDE as i64;
-        let (x, y) = (x - self.origin(), y - self.origin());
+        let x = x - self.origin();
+        let y = y - self.origin();
         ((x.div_euclid(side), y.div_euclid(side)), y.rem_euclid(side) as usize, x.rem_euclid(side) as usize)
     }
 
@@ -118,8 +122,8 @@ impl TileCells {
         // These have a bit for each byte that differs, so four for a row.
         let in_any_row = !(top & middle & bottom).to_bitmask() as u32;
         let (upper, lower, left, right) = match from {
-            Phase::Aligned => (in_any_row, !bottom.to_bitmask() as u32, u32::MAX, 0x4444_4444),
-            Phase::Shifted => (!top.to_bitmask() as u32, in_any_row, 0x1111_1111, u32::MAX),
+            Phase::Aligned => (in_any_row, !bottom.to_bitmask() as u32, u32::MAX, EAST_BYTES),
+            Phase::Shifted => (!top.to_bitmask() as u32, in_any_row, WEST_BYTES, u32::MAX),
         };
         [upper & left, upper & right, lower & left, lower & right]
     }

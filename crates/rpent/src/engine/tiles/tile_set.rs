@@ -124,7 +124,8 @@ mod tests {
     fn tiles_come_out_once_and_in_order_however_they_went_in() {
         const TILES: u64 = 5 * STRETCH as u64 + 1;
         let mut dice = Dice::new(13);
-        let [mut set, mut other] = [TileSet::default(), TileSet::default()];
+        let mut set = TileSet::default();
+        let mut other = TileSet::default();
         for count in [0, 1, 2, 200, 3, 2000, 1] {
             let quads: Vec<TileQuad> = (0..count).map(|_| [(); 4].map(|()| dice.below(TILES) as u32)).collect();
             let mut expected = BTreeSet::new();

@@ -86,7 +86,8 @@ fn step_column<V: Vector, const WIDE: bool>(
 ) {
     let upper = look_up_byte::<V, WIDE>(table.of(Side::First, column), index, beside);
     let lower = look_up_byte::<V, WIDE>(table.of(Side::Second, column), index, beside);
-    let [upper_bit, lower_bit] = [outer[0].look_up(&bits), outer[1].look_up(&bits)];
+    let upper_bit = outer[0].look_up(&bits);
+    let lower_bit = outer[1].look_up(&bits);
     next[0] = next[0].push_equality(upper & upper_bit, upper_bit);
     next[1] = next[1].push_equality(lower & lower_bit, lower_bit);
 }

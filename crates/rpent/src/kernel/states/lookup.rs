@@ -23,6 +23,8 @@ use crate::rule::{Local, Square, place};
 const EIGHT_WORK: Work = 12;
 const FOUR_WORK: Work = 4;
 const THREE_WORK: Work = 5;
+/// An 8×8 square that is not found is stepped as nine 4×4 squares, and then four.
+const FOURS_PER_EIGHT: Work = 9 + 4;
 /// That of the rule's function, and of each block of a table's rows.
 const RULE_WORK: Work = 20;
 const TABLE_BLOCK_WORK: Work = 4;
@@ -170,7 +172,7 @@ impl Lookup {
 
     #[inline(never)]
     fn learn_eight(&mut self, eight: Eight, place: usize) -> Four {
-        self.work += 13 * FOUR_WORK;
+        self.work += FOURS_PER_EIGHT * FOUR_WORK;
         let six: [u64; 6] = self.step_rows(&rows_of(eight));
         let middle = self.step_rows(&six).map(|row| row as u32);
         self.eights.entries[place] = (eight, middle);

@@ -25,6 +25,11 @@ use generations::{Generations, GenerationsPlan};
 use sums::{SumPlan, Sums};
 use window::Frame;
 
+/// See [`StateKernel::best_side`] and [`StateKernel::best_stride`] for what these trade.
+const LOOKUP_SIDE: usize = 32;
+const GENERATIONS_SIDE: usize = 128;
+const GENERATIONS_STRIDE: usize = 16;
+
 /// A rule made ready for one instruction set. Clones share what was worked out.
 #[derive(Clone)]
 pub struct StateKernel {
@@ -62,8 +67,8 @@ impl StateKernel {
     /// and smaller ones less on cells that are still.
     pub fn best_side(&self) -> usize {
         match &self.method {
-            Method::Lookup(_) => 32,
-            Method::Generations(_) => 128,
+            Method::Lookup(_) => LOOKUP_SIDE,
+            Method::Generations(_) => GENERATIONS_SIDE,
             Method::Sums(plan) => plan.best_side(),
         }
     }
@@ -72,7 +77,7 @@ impl StateKernel {
     pub fn best_stride(&self) -> usize {
         match &self.method {
             Method::Lookup(_) => 1,
-            Method::Generations(_) => 16,
+            Method::Generations(_) => GENERATIONS_STRIDE,
             Method::Sums(plan) => plan.best_stride(),
         }
     }

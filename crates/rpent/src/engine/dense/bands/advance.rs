@@ -81,7 +81,9 @@ impl Bands {
         };
         let first = column(panel.columns.start);
         let last = column(panel.columns.end - 1);
-        let [west, east, ragged] = [&mut edges.west[..len], &mut edges.east[..len], &mut edges.ragged[..len]];
+        let west = &mut edges.west[..len];
+        let east = &mut edges.east[..len];
+        let ragged = &mut edges.ragged[..len];
         match panel.columns.len() as u32 {
             // A narrow board with dead edges, as in most batches. As the next arm, with nothing on either side.
             _ if self.is_ragged(panel) && before_mask == 0 => {

@@ -66,7 +66,8 @@ impl BitBase {
             windows.clear();
             for ((four, nine), block) in fours.iter_mut().zip(&halfway.nines).zip(&*blocks) {
                 for (quarter, number) in four.iter_mut().enumerate() {
-                    let (x, y) = (quarter % 2, quarter / 2);
+                    let x = quarter % 2;
+                    let y = quarter / 2;
                     *number = windows.push(if has_halves {
                         Window(Middle::join(quad_at(nine, 3, x, y)))
                     } else {

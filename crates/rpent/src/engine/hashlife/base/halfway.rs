@@ -84,7 +84,8 @@ impl Halfway {
         for &mut Miss { name, node, place, ref mut window } in &mut self.misses[..missed] {
             let entry = entry(name);
             if std::mem::replace(&mut self.names[entry], name) != name {
-                let (column, row) = (usize::from(place % 3), usize::from(place / 3));
+                let column = usize::from(place % 3);
+                let row = usize::from(place / 3);
                 self.pending[entry] = windows.push(blocks[usize::from(node)].window(column * HALF, row * HALF));
             }
             *window = self.pending[entry];

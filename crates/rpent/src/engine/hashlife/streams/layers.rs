@@ -90,7 +90,8 @@ impl Cut {
     /// What is kept of a square whose corner is on this lane.
     pub fn apply(&mut self, desk: &mut Desk, id: Id, level: u32, corner: i32) -> Result<Id, Halt> {
         let lanes = self.axis.lanes_across(1 << level);
-        let (first, last) = (corner + lanes.start(), corner + lanes.end());
+        let first = corner + lanes.start();
+        let last = corner + lanes.end();
         if id == Id::EMPTY || self.bands.iter().all(|band| band.last < first || last < band.first) {
             return Ok(Id::EMPTY);
         }

@@ -25,6 +25,9 @@ use taps::{DIRECTIONS, PLANES, Tap, taps_for};
 
 /// About the widest margin that repays its cells.
 const BEST_MARGIN: usize = 10;
+/// A smaller square spends too much on its margin, unless that is cheap.
+const LEAST_SIDE: usize = 128;
+const LEAST_SIDE_IF_CHEAP: usize = 64;
 /// The work of a chunk: for its running sums, for each byte of a sum in each tap, and for its fates.
 const RUNNING_WORK: f64 = 2.5;
 const TAP_WORK: f64 = 0.3;
@@ -72,7 +75,7 @@ impl SumPlan {
 
     pub fn best_side(&self) -> usize {
         let has_cheap_margin = self.is_square && self.reach <= BEST_MARGIN;
-        (2 * self.reach).next_power_of_two().max(if has_cheap_margin { 64 } else { 128 })
+        (2 * self.reach).next_power_of_two().max(if has_cheap_margin { LEAST_SIDE_IF_CHEAP } else { LEAST_SIDE })
     }
 
     pub fn best_stride(&self) -> usize {
