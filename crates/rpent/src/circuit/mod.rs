@@ -30,6 +30,7 @@ pub enum Circuit {
 }
 
 impl Circuit {
+    /// The [cost](Self::cost) of [`MooreByLane`](Self::MooreByLane), which a batch weighs before it builds one.
     pub const COST_BY_LANE: u64 = 3;
 
     pub fn new(transition: &Transition) -> Self {

@@ -1,3 +1,5 @@
+//! Holds every circuit to the reference at every vector width, and checks when a memo is used.
+
 use std::collections::BTreeSet;
 
 use super::memo::Memo;

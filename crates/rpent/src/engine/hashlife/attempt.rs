@@ -28,11 +28,11 @@ pub fn run(
     tree: &Tree,
     bases: &mut [BaseCase],
     plan: Plan,
-    give_up: Work,
+    most_work: Work,
     workers: &mut Workers,
     control: &mut Control,
 ) -> Attempt {
-    let crew = Crew::new(bases.len(), give_up);
+    let crew = Crew::new(bases.len(), most_work);
     let (own, others) = bases.split_first_mut().expect("there is a thread");
     let left = Mutex::new((Vec::new(), Tally::default(), Breadth::default()));
     let close = |desk: Desk| {

@@ -32,7 +32,7 @@ struct Apart<T>(T);
 #[derive(Default)]
 struct Mailbox {
     /// While its owner is hungry, it can take nodes below this level.
-    appetite: AtomicU32,
+    below_level: AtomicU32,
     has_mail: AtomicBool,
     /// A level, and nodes of it.
     mail: Mutex<(u32, Vec<Id>)>,
@@ -42,7 +42,7 @@ pub struct Crew {
     hungry: Apart<AtomicU64>,
     mailboxes: Vec<Apart<Mailbox>>,
     work: Apart<AtomicU64>,
-    give_up: Work,
+    most_work: Work,
     is_over: AtomicBool,
     /// The reason, unless it is that there was no room.
     stop: Mutex<Option<Stop>>,
@@ -50,12 +50,12 @@ pub struct Crew {
 
 impl Crew {
     /// For an attempt that gives up after this much work in all.
-    pub fn new(members: usize, give_up: Work) -> Self {
+    pub fn new(members: usize, most_work: Work) -> Self {
         Self {
             hungry: Apart::default(),
             mailboxes: std::iter::repeat_with(Apart::default).take(members).collect(),
             work: Apart::default(),
-            give_up,
+            most_work,
             is_over: AtomicBool::new(false),
             stop: Mutex::new(None),
         }
@@ -67,7 +67,7 @@ impl Crew {
 
     /// Adds a member's work, and gives what is left of the budget.
     pub fn report(&self, work: Work) -> Work {
-        self.give_up.saturating_sub(self.work.0.fetch_add(work, Relaxed) + work)
+        self.most_work.saturating_sub(self.work.0.fetch_add(work, Relaxed) + work)
     }
 
     pub fn work(&self) -> Work {
@@ -98,7 +98,7 @@ impl Crew {
 
     /// Asks for nodes below a level.
     pub fn ask_for_work(&self, member: usize, level: u32) {
-        self.mailboxes[member].0.appetite.store(level, Relaxed);
+        self.mailboxes[member].0.below_level.store(level, Relaxed);
         self.hungry.0.fetch_or(1 << member, Release);
     }
 
@@ -112,7 +112,7 @@ impl Crew {
     pub fn engage(&self, level: u32) -> Option<usize> {
         let hungry = ones(self.hungry.0.load(Acquire)).map(|member| member as usize);
         hungry
-            .filter(|&member| level < self.mailboxes[member].0.appetite.load(Relaxed))
+            .filter(|&member| level < self.mailboxes[member].0.below_level.load(Relaxed))
             .find(|&member| self.withdraw(member))
     }
 

@@ -22,7 +22,7 @@ use crate::kernel::AnyKernel;
 use crate::quadtree::{Builder, Id, Tree};
 use crate::workers::Workers;
 use attempt::Attempt;
-use base::{Allowance, BaseCase, Scale};
+use base::{BaseCase, BaseLimits, Scale};
 use crew::Stop;
 use question::{Question, Step};
 use search::Plan;
@@ -40,9 +40,8 @@ const LEAVES_PER_NODE_REMADE: usize = 64;
 /// A tree, and what is known of its nodes' futures.
 ///
 /// A node of level k determines its central square for 2^(k-2) generations, or fewer where cells are larger or
-/// see further. That *future* is kept
-/// in the node, and serves every step of that size or more. Shorter steps go in notes, so a
-/// change of step size forgets nothing.
+/// see further. That *future* is kept in the node, and serves every step of that size or more. Shorter steps
+/// go in notes, so a change of step size forgets nothing.
 ///
 /// When the store fills, every thread's recursion unwinds, and names what it was working on. The store
 /// then grows or is collected, and the step starts again: it finds its way back through the memo.
@@ -53,7 +52,7 @@ pub struct HashLife {
     scale: Scale,
     /// One for each thread that has had work.
     bases: Vec<BaseCase>,
-    allowance: Allowance,
+    base_limits: BaseLimits,
     staffing: Staffing,
     streams: Reviewer,
     /// The next jump is at most 2^this generations. `None` before the first.
@@ -77,14 +76,14 @@ impl HashLife {
         if !Self::can_step(&kernel) {
             return Err(Error::unsupported("the hashlife engine cannot run a rule with so many different weights"));
         }
-        let allowance = Allowance::within(&kernel, limit);
-        tree.store.limit = limit.checked_sub(allowance.bytes).ok_or_else(Error::out_of_memory)?;
+        let base_limits = BaseLimits::within(&kernel, limit);
+        tree.store.limit = limit.checked_sub(base_limits.bytes).ok_or_else(Error::out_of_memory)?;
         Ok(Self {
             tree,
             scale: Scale::of(&kernel),
             // The first has half of the memory for memos, and the others share the rest.
-            bases: vec![BaseCase::new(&kernel, allowance.bytes / 2)?],
-            allowance,
+            bases: vec![BaseCase::new(&kernel, base_limits.bytes / 2)?],
+            base_limits,
             staffing: Staffing::default(),
             // Streams are of two-state ships.
             streams: if kernel.has_states() { Reviewer::fixed(Mode::Off) } else { Reviewer::new() },
@@ -150,8 +149,8 @@ impl HashLife {
         lowest_bit as u32
     }
 
-    /// Takes a step and returns true, or gives up once `self.work` reaches `give_up`.
-    fn step(&mut self, step: Step, give_up: Work, workers: &mut Workers, control: &mut Control) -> Result<bool> {
+    /// Takes a step and returns true, or gives up once `self.work` reaches `most_work`.
+    fn step(&mut self, step: Step, most_work: Work, workers: &mut Workers, control: &mut Control) -> Result<bool> {
         let least_level = self.scale.base_level.max(step.exponent + self.scale.lag);
         // Light must not leave the central half, so the cells must start in the central quarter.
         self.edit(|tree| {
@@ -162,7 +161,7 @@ impl HashLife {
             tree.expand()
         })?;
         loop {
-            let attempt = self.attempt(step, give_up, workers, control)?;
+            let attempt = self.attempt(step, most_work, workers, control)?;
             match attempt.centre {
                 Ok(root) => {
                     self.tree.root = root;
@@ -170,7 +169,7 @@ impl HashLife {
                     return Ok(true);
                 }
                 Err(Stop::Full) => self.make_room(attempt.keep, workers.threads(), control)?,
-                Err(Stop::OverBudget) if self.work < give_up => {}
+                Err(Stop::OverBudget) if self.work < most_work => {}
                 Err(Stop::OverBudget) => return Ok(false),
                 Err(Stop::Control(error)) => return Err(error),
             }
@@ -178,14 +177,20 @@ impl HashLife {
     }
 
     /// Works on a step until it is done, or until the threads or the use of streams should change.
-    fn attempt(&mut self, step: Step, give_up: Work, workers: &mut Workers, control: &mut Control) -> Result<Attempt> {
-        let threads = workers.threads().min(self.allowance.most_threads);
+    fn attempt(
+        &mut self,
+        step: Step,
+        most_work: Work,
+        workers: &mut Workers,
+        control: &mut Control,
+    ) -> Result<Attempt> {
+        let threads = workers.threads().min(self.base_limits.most_threads);
         let staff = self.staffing.staff(threads, self.tree.store.limit, self.work);
         while self.bases.len() < staff.threads {
-            self.bases.push(BaseCase::new(&self.kernel, self.allowance.bytes / 2 / (staff.threads - 1))?);
+            self.bases.push(BaseCase::new(&self.kernel, self.base_limits.bytes / 2 / (staff.threads - 1))?);
         }
         let plan = Plan { step, scale: self.scale, staff, streams: self.streams.mode };
-        let budget = give_up.saturating_sub(self.work).min(staff.work).min(self.streams.work_until_review());
+        let budget = most_work.saturating_sub(self.work).min(staff.work).min(self.streams.work_until_review());
         let attempt = attempt::run(&self.tree, &mut self.bases[..staff.threads], plan, budget, workers, control);
         self.work += attempt.work;
         #[cfg(test)]

@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::rule::{Local, StateTransition};
 use generations::{Generations, GenerationsPlan};
-use sums::{SumPlan, Sums};
+use sums::{SumPlan, SumStepper};
 use window::Frame;
 
 /// See [`StateKernel::best_side`] and [`StateKernel::best_stride`] for what these trade.
@@ -112,25 +112,25 @@ impl StateKernel {
 
     /// For one thread, and windows of up to this `side` with their margins.
     pub fn stepper(&self, side: usize, cache_bytes: usize) -> Result<StateStepper> {
-        let scratch = match &self.method {
-            Method::Generations(plan) => Scratch::Generations(Generations::new(plan, side)?),
-            Method::Lookup(rule) => Scratch::Lookup(Lookup::new(rule, cache_bytes)?),
-            Method::Sums(plan) => Scratch::Sums(Sums::new(plan, side)?),
+        let inner = match &self.method {
+            Method::Generations(plan) => AnyStepper::Generations(Generations::new(plan, side)?),
+            Method::Lookup(rule) => AnyStepper::Lookup(Lookup::new(rule, cache_bytes)?),
+            Method::Sums(plan) => AnyStepper::Sums(SumStepper::new(plan, side)?),
         };
-        Ok(StateStepper { window: StateWindow::new(side, self.reach())?, backend: self.backend, scratch })
+        Ok(StateStepper { window: StateWindow::new(side, self.reach())?, backend: self.backend, inner })
     }
 }
 
 pub struct StateStepper {
     pub window: StateWindow,
     backend: Backend,
-    scratch: Scratch,
+    inner: AnyStepper,
 }
 
-enum Scratch {
+enum AnyStepper {
     Generations(Generations),
     Lookup(Lookup),
-    Sums(Sums),
+    Sums(SumStepper),
 }
 
 impl StateStepper {
@@ -138,17 +138,17 @@ impl StateStepper {
     /// is beyond a dead edge, `grid` is the rest.
     #[inline]
     pub fn advance(&mut self, generations: usize, odd: bool, grid: Option<Rect>) -> Work {
-        let Self { window, backend, scratch } = self;
+        let Self { window, backend, inner } = self;
         let mut one_by_one = |step: &mut dyn FnMut(Frame, bool)| {
             for done in 0..generations {
                 grid.iter().filter(|_| done > 0).for_each(|&grid| window.keep_only(grid));
                 window.step_by(|frame| step(frame, odd ^ (done % 2 == 1)));
             }
         };
-        match scratch {
-            Scratch::Generations(stepper) => stepper.advance(*backend, window, generations, grid),
-            Scratch::Sums(sums) => one_by_one(&mut |frame, odd| sums.step(*backend, frame, odd)),
-            Scratch::Lookup(lookup) => {
+        match inner {
+            AnyStepper::Generations(stepper) => stepper.advance(*backend, window, generations, grid),
+            AnyStepper::Sums(sums) => one_by_one(&mut |frame, odd| sums.step(*backend, frame, odd)),
+            AnyStepper::Lookup(lookup) => {
                 one_by_one(&mut |frame, _| lookup.step(frame));
                 return lookup.take_work();
             }

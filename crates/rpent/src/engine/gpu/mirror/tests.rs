@@ -113,7 +113,7 @@ fn exchange_of(mirror: &Mirror) -> Exchange {
     mirror.resources.as_ref().unwrap().parts[0].tiling.exchange
 }
 
-/// Runs `test` with shuffles, and then with workgroup memory alone. Each time it must give a mirror that shows which.
+/// Runs `test` with shuffles, and then with workgroup memory alone. It gives the exchanges that its mirrors used.
 fn with_both_kernels(change: impl Fn(&mut Device), mut test: impl FnMut(Room) -> Vec<Exchange>) {
     for exchange in [Exchange::Shuffles, Exchange::Memory] {
         let _device = StandIn::new(|device| {

@@ -54,12 +54,12 @@ pub enum BaseCase {
 
 /// What the base cases may take, all together.
 #[derive(Clone, Copy)]
-pub struct Allowance {
+pub struct BaseLimits {
     pub bytes: usize,
     pub most_threads: usize,
 }
 
-impl Allowance {
+impl BaseLimits {
     pub fn within(kernel: &AnyKernel, limit: usize) -> Self {
         let share = limit / MEMORY_TO_STATE_BASES;
         let for_caches = |bytes| Self { bytes, most_threads: usize::MAX };

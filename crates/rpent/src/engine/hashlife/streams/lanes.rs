@@ -96,11 +96,11 @@ impl Band {
 }
 
 /// A bit for each edge of a square that has a live cell near it.
-pub type Edges = u8;
-pub const NORTH: Edges = 1;
-pub const SOUTH: Edges = 2;
-pub const WEST: Edges = 4;
-pub const EAST: Edges = 8;
+pub type EdgeSet = u8;
+pub const NORTH: EdgeSet = 1;
+pub const SOUTH: EdgeSet = 2;
+pub const WEST: EdgeSet = 4;
+pub const EAST: EdgeSet = 8;
 
 /// As many as leave a survey the size of a leaf, which is how the store keeps it.
 const MOST_BANDS: usize = 10;
@@ -112,7 +112,7 @@ const MOST_BANDS: usize = 10;
 pub struct Survey {
     /// A bit for each axis along which the cells do not simply move.
     blocked: u8,
-    pub edges: Edges,
+    pub edges: EdgeSet,
     count: u16,
     unused: u32,
     bands: [Band; MOST_BANDS],
@@ -170,7 +170,7 @@ impl Draft {
     }
 
     /// `None` if every axis is blocked, or the bands are too many.
-    pub fn finish(&mut self, edges: Edges) -> Option<Survey> {
+    pub fn finish(&mut self, edges: EdgeSet) -> Option<Survey> {
         self.drop_blocked();
         self.bands.sort_unstable_by_key(|band| (band.axis, band.first));
         self.unite(Band::is_in_reach_of);

@@ -3,7 +3,7 @@
 //! Nothing is known of what lies outside a leaf, so after g generations only the cells that are g from its edges
 //! count. A larger square is surveyed through leaves that overlap, which between them see all that counts in it.
 
-use super::lanes::{AXES, Axis, Band, Draft, EAST, Edges, Heading, NORTH, PERIOD, SOUTH, Survey, WEST};
+use super::lanes::{AXES, Axis, Band, Draft, EAST, EdgeSet, Heading, NORTH, PERIOD, SOUTH, Survey, WEST};
 use crate::geometry::ones;
 use crate::kernel::Kernel;
 use crate::kernel::window::{Run, SIDE, Window};
@@ -87,7 +87,7 @@ fn stepped(kernel: &Kernel, start: &Rows, generations: usize) -> Rows {
     cells
 }
 
-fn edges(cells: &Rows) -> Edges {
+fn edges(cells: &Rows) -> EdgeSet {
     let columns = |rows: &[u32]| rows.iter().fold(0, |columns, row| columns | row);
     let near = [
         (NORTH, columns(&cells[..NEAR])),

@@ -1,6 +1,6 @@
 //! Surveys a node, from the surveys of its quarters and of the squares that lie across the seams between them.
 
-use super::lanes::{EAST, Edges, NORTH, SOUTH, Survey, WEST};
+use super::lanes::{EAST, EdgeSet, NORTH, SOUTH, Survey, WEST};
 use super::probe;
 use crate::engine::Work;
 use crate::engine::hashlife::base::BaseCase;
@@ -15,9 +15,9 @@ const NODE_WORK: Work = 300;
 const LEAF_WORK: Work = 600;
 
 /// The edges that each quarter shares with the whole.
-const OUTER_EDGES: [Edges; 4] = [NORTH | WEST, NORTH | EAST, SOUTH | WEST, SOUTH | EAST];
+const OUTER_EDGES: [EdgeSet; 4] = [NORTH | WEST, NORTH | EAST, SOUTH | WEST, SOUTH | EAST];
 /// Each seam's square: its column and row among the nine, and the edges that make each quarter near the seam.
-const SEAMS: [(usize, usize, [Option<Edges>; 4]); 5] = [
+const SEAMS: [(usize, usize, [Option<EdgeSet>; 4]); 5] = [
     (1, 0, [Some(EAST), Some(WEST), None, None]),
     (1, 2, [None, None, Some(EAST), Some(WEST)]),
     (0, 1, [Some(SOUTH), None, Some(NORTH), None]),

@@ -12,13 +12,13 @@ const FEW_RUNS: usize = 24;
 
 /// Sums that follow one another. Both numbers wrap.
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct SumRun {
     pub first: u32,
     /// How far the last is from that.
     pub span: u32,
 }
 
-impl Run {
+impl SumRun {
     /// All ones if it has the sum.
     #[inline(always)]
     fn mask_for<T: Sum>(self, sum: T) -> u8 {
@@ -47,16 +47,16 @@ impl Ageing {
 /// A step from an even or from an odd generation.
 pub struct Fates {
     pub values: Values,
-    birth: Vec<Run>,
-    survival: Vec<Run>,
+    birth: Vec<SumRun>,
+    survival: Vec<SumRun>,
     ageing: Ageing,
 }
 
 /// The same with one run of each kind, which is little enough to keep in registers.
 #[derive(Clone, Copy)]
 pub struct SimpleFates {
-    pub birth: Run,
-    pub survival: Run,
+    pub birth: SumRun,
+    pub survival: SumRun,
     pub ageing: Ageing,
 }
 
@@ -65,7 +65,7 @@ impl Fates {
     pub fn new(outcomes: &Outcomes, states: u16, bias: i64, extra: i64) -> Self {
         let runs = |sums: &Sums, state: usize| {
             let shift = bias + extra * i64::from(outcomes.values[state]);
-            let run = |first: i64, last: i64| Run { first: (first + shift) as u32, span: (last - first) as u32 };
+            let run = |first: i64, last: i64| SumRun { first: (first + shift) as u32, span: (last - first) as u32 };
             sums.iter().map(|sums| run(*sums.start(), *sums.end())).collect()
         };
         Self {
@@ -101,7 +101,7 @@ fn mask(is_set: bool) -> u8 {
 
 /// All ones for each sum that is in one of the runs.
 #[inline(always)]
-fn are_in<T: Sum>(sums: &[T; GROUP], runs: &[Run]) -> [u8; GROUP] {
+fn are_in<T: Sum>(sums: &[T; GROUP], runs: &[SumRun]) -> [u8; GROUP] {
     if runs.len() > FEW_RUNS {
         return search(*sums, runs);
     }
@@ -113,7 +113,7 @@ fn are_in<T: Sum>(sums: &[T; GROUP], runs: &[Run]) -> [u8; GROUP] {
 }
 
 #[inline(never)]
-fn search<T: Sum>(sums: [T; GROUP], runs: &[Run]) -> [u8; GROUP] {
+fn search<T: Sum>(sums: [T; GROUP], runs: &[SumRun]) -> [u8; GROUP] {
     sums.map(|sum| {
         let later = runs.partition_point(|run| run.first <= sum.as_());
         runs[..later].last().map_or(0, |run| run.mask_for(sum))

@@ -120,7 +120,7 @@ struct Layout {
     len: usize,
 }
 
-pub struct Sums {
+pub struct SumStepper {
     plan: Arc<SumPlan>,
     planes: Vec<CacheLine>,
     reads: Vec<Reads>,
@@ -134,7 +134,7 @@ struct Reads {
     scaled: Vec<(usize, u32)>,
 }
 
-impl Sums {
+impl SumStepper {
     pub fn new(plan: &Arc<SumPlan>, side: usize) -> Result<Self> {
         let reads = plan.taps.iter().map(|_| Reads::default()).collect();
         Ok(Self { plan: Arc::clone(plan), planes: memory::zeroed_lines(plan.bytes_for(side))?, reads })

@@ -7,7 +7,7 @@ use std::ops::{AddAssign, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u16x32};
 
-use super::fates::{Run, SimpleFates};
+use super::fates::{SimpleFates, SumRun};
 use super::running::Sum;
 use crate::kernel::states::window::{CHUNK, Frame, array_at, array_at_mut};
 
@@ -18,7 +18,7 @@ trait Lanes<S: Simd>: Copy + AddAssign + Sub<Output = Self> {
     fn load(simd: S, sums: &[Self::Sum; CHUNK]) -> Self;
 
     /// All ones for each that is in a run.
-    fn are_in(self, run: Run) -> u8x32<S>;
+    fn are_in(self, run: SumRun) -> u8x32<S>;
 }
 
 impl<S: Simd> Lanes<S> for u8x32<S> {
@@ -30,7 +30,7 @@ impl<S: Simd> Lanes<S> for u8x32<S> {
     }
 
     #[inline(always)]
-    fn are_in(self, run: Run) -> u8x32<S> {
+    fn are_in(self, run: SumRun) -> u8x32<S> {
         (self - run.first as u8).simd_le(run.span as u8).to_vector().bitcast()
     }
 }
@@ -44,7 +44,7 @@ impl<S: Simd> Lanes<S> for u16x32<S> {
     }
 
     #[inline(always)]
-    fn are_in(self, run: Run) -> u8x32<S> {
+    fn are_in(self, run: SumRun) -> u8x32<S> {
         let (first, second) = (self - run.first as u16).simd_le(run.span as u16).to_vector().split();
         first.saturating_narrow(second).bitcast()
     }
