@@ -20,6 +20,7 @@ impl GpuAdapter {
     }
 
     /// What a user who forces the GPU engine should be told about this adapter, if anything.
+    #[doc(hidden)]
     pub fn warning(&self) -> Option<String> {
         let warning = || format!("there is no real GPU, so {} imitates one on the processor", self.name);
         self.is_software.then(warning)

@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 
 use super::base::BaseCase;
-use super::crew::{Crew, Stop};
-use super::desk::Desk;
+use super::context::Context;
+use super::coordinator::{Coordinator, Stop};
+use super::scheduler::Breadth;
 use super::search::{Plan, Search};
-use super::staffing::Breadth;
 use super::streams::Tally;
 use crate::control::Control;
 use crate::engine::Work;
@@ -32,27 +32,27 @@ pub fn run(
     workers: &mut Workers,
     control: &mut Control,
 ) -> Attempt {
-    let crew = Crew::new(bases.len(), most_work);
+    let coordinator = Coordinator::new(bases.len(), most_work);
     let (own, others) = bases.split_first_mut().expect("there is a thread");
     let left = Mutex::new((Vec::new(), Tally::default(), Breadth::default()));
-    let close = |desk: Desk| {
+    let close = |context: Context| {
         let (keep, tally, breadth) = &mut *locked(&left);
-        *tally += desk.tally;
-        breadth.nodes += desk.breadth.nodes;
-        breadth.batches += desk.breadth.batches;
-        keep.extend(desk.close());
+        *tally += context.tally;
+        breadth.nodes += context.breadth.nodes;
+        breadth.batches += context.breadth.batches;
+        keep.extend(context.close());
     };
     let help = |number: usize, base: &mut BaseCase| {
-        let mut search = Search::new(Desk::new(&tree.store, base, &crew, 1 + number, None), plan);
+        let mut search = Search::new(Context::new(&tree.store, base, &coordinator, 1 + number, None), plan);
         search.help();
-        close(search.desk);
+        close(search.context);
     };
     let centre = workers.lead(others, help, || {
-        let mut search = Search::new(Desk::new(&tree.store, own, &crew, 0, Some(control)), plan);
+        let mut search = Search::new(Context::new(&tree.store, own, &coordinator, 0, Some(control)), plan);
         let centre = search.lead(tree.root, tree.level);
-        close(search.desk);
+        close(search.context);
         centre
     });
     let (keep, tally, breadth) = std::mem::take(&mut *locked(&left));
-    Attempt { centre: centre.map_err(|_| crew.reason()), keep, work: crew.work(), tally, breadth }
+    Attempt { centre: centre.map_err(|_| coordinator.reason()), keep, work: coordinator.work(), tally, breadth }
 }

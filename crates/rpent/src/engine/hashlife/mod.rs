@@ -2,11 +2,11 @@
 
 mod attempt;
 mod base;
-mod crew;
-mod desk;
+mod context;
+mod coordinator;
 mod question;
+mod scheduler;
 mod search;
-mod staffing;
 mod stages;
 mod streams;
 #[cfg(test)]
@@ -23,10 +23,10 @@ use crate::quadtree::{Builder, Id, Tree};
 use crate::workers::Workers;
 use attempt::Attempt;
 use base::{BaseCase, BaseLimits, Scale};
-use crew::Stop;
+use coordinator::Stop;
 use question::{Question, Step};
+use scheduler::Scheduler;
 use search::Plan;
-use staffing::Staffing;
 use streams::{Mode, Reviewer};
 
 /// The first jump is at most what a node of this level determines, so that a trial which fails costs little. Each
@@ -53,7 +53,7 @@ pub struct HashLife {
     /// One for each thread that has had work.
     bases: Vec<BaseCase>,
     base_limits: BaseLimits,
-    staffing: Staffing,
+    scheduler: Scheduler,
     streams: Reviewer,
     /// The next jump is at most 2^this generations. `None` before the first.
     exponent: Option<u32>,
@@ -84,7 +84,7 @@ impl HashLife {
             // The first has half of the memory for memos, and the others share the rest.
             bases: vec![BaseCase::new(&kernel, base_limits.bytes / 2)?],
             base_limits,
-            staffing: Staffing::default(),
+            scheduler: Scheduler::default(),
             // Streams are of two-state ships.
             streams: if kernel.has_states() { Reviewer::fixed(Mode::Off) } else { Reviewer::new() },
             kernel,
@@ -104,7 +104,7 @@ impl HashLife {
         let (root, level) = cells.finish_in(&mut self.tree.store)?;
         self.tree.root = root;
         self.tree.level = level;
-        self.staffing = Staffing::default();
+        self.scheduler = Scheduler::default();
         self.exponent = None;
         self.work = 0;
         Ok(())
@@ -185,20 +185,20 @@ impl HashLife {
         control: &mut Control,
     ) -> Result<Attempt> {
         let threads = workers.threads().min(self.base_limits.most_threads);
-        let staff = self.staffing.staff(threads, self.tree.store.limit, self.work);
-        while self.bases.len() < staff.threads {
-            self.bases.push(BaseCase::new(&self.kernel, self.base_limits.bytes / 2 / (staff.threads - 1))?);
+        let schedule = self.scheduler.schedule(threads, self.tree.store.limit, self.work);
+        while self.bases.len() < schedule.threads {
+            self.bases.push(BaseCase::new(&self.kernel, self.base_limits.bytes / 2 / (schedule.threads - 1))?);
         }
-        let plan = Plan { step, scale: self.scale, staff, streams: self.streams.mode };
-        let budget = most_work.saturating_sub(self.work).min(staff.work).min(self.streams.work_until_review());
-        let attempt = attempt::run(&self.tree, &mut self.bases[..staff.threads], plan, budget, workers, control);
+        let plan = Plan { step, scale: self.scale, schedule, streams: self.streams.mode };
+        let budget = most_work.saturating_sub(self.work).min(schedule.work).min(self.streams.work_until_review());
+        let attempt = attempt::run(&self.tree, &mut self.bases[..schedule.threads], plan, budget, workers, control);
         self.work += attempt.work;
         #[cfg(test)]
         {
             self.counts.nodes += attempt.breadth.nodes;
             self.counts.moves += attempt.tally.moves;
         }
-        self.staffing.learn(staff, attempt.breadth);
+        self.scheduler.learn(schedule, attempt.breadth);
         self.review_streams(|streams| streams.count(attempt.work, attempt.tally, attempt.centre.is_ok()));
         Ok(attempt)
     }
@@ -242,8 +242,8 @@ impl HashLife {
             self.review_streams(Reviewer::drop_streams);
             return true;
         }
-        let had_threads = threads > 1 && !self.staffing.is_cramped;
-        self.staffing.is_cramped |= had_threads;
+        let had_threads = threads > 1 && !self.scheduler.is_cramped;
+        self.scheduler.is_cramped |= had_threads;
         had_threads
     }
 

@@ -20,9 +20,9 @@
 use std::time::Duration;
 
 use super::base::{BaseCase, Scale};
-use super::desk::{Desk, Halt, Places};
+use super::context::{Context, Halt, Places};
 use super::question::{Question, Step};
-use super::staffing::Staff;
+use super::scheduler::Schedule;
 use super::stages::{self, JOINS_PER_NODE};
 use super::streams::{self, Mode, Sampler};
 use crate::engine::Work;
@@ -41,7 +41,7 @@ const NAP: Duration = Duration::from_micros(200);
 pub struct Plan {
     pub step: Step,
     pub scale: Scale,
-    pub staff: Staff,
+    pub schedule: Schedule,
     pub streams: Mode,
 }
 
@@ -60,7 +60,7 @@ impl Squares {
 
 /// One thread's part in an attempt at a step.
 pub struct Search<'a, 'c> {
-    pub desk: Desk<'a, 'c>,
+    pub context: Context<'a, 'c>,
     plan: Plan,
     is_alone: bool,
     room: Vec<Wanted>,
@@ -68,18 +68,18 @@ pub struct Search<'a, 'c> {
 }
 
 impl<'a, 'c> Search<'a, 'c> {
-    pub fn new(desk: Desk<'a, 'c>, plan: Plan) -> Self {
-        let is_alone = desk.crew.members() == 1;
+    pub fn new(context: Context<'a, 'c>, plan: Plan) -> Self {
+        let is_alone = context.coordinator.threads() == 1;
         let sampler = if let Mode::Sampling(interval) = plan.streams { Some(Sampler::new(interval)) } else { None };
-        Self { desk, plan, is_alone, room: vec![Wanted::NOTHING; JOINS_PER_NODE * plan.staff.batch], sampler }
+        Self { context, plan, is_alone, room: vec![Wanted::NOTHING; JOINS_PER_NODE * plan.schedule.batch], sampler }
     }
 
     /// The centre of `root` after the step.
     pub fn lead(&mut self, root: Id, level: u32) -> Result<Id, Halt> {
-        self.desk.stack.push(root);
+        self.context.stack.push(root);
         let centre = self.successors(Squares::plain(0..1), level)?;
         let centre = self.united(centre, level - 1)?;
-        Ok(self.desk.stack[centre.start])
+        Ok(self.context.stack[centre.start])
     }
 
     /// Takes work from the others until the attempt is over.
@@ -110,7 +110,7 @@ impl<'a, 'c> Search<'a, 'c> {
             if !self.is_alone {
                 self.wait_for(unknown.clone(), level)?;
             }
-            self.desk.stack.truncate(unknown.start);
+            self.context.stack.truncate(unknown.start);
         }
         let futures = self.futures(tasks);
         Ok(if self.has_layers(level) { self.layers(futures) } else { Squares::plain(futures) })
@@ -126,9 +126,9 @@ impl<'a, 'c> Search<'a, 'c> {
 
     /// A note for each square. A square of one layer needs none to be asked its future, and nor does the empty one.
     fn notes(&mut self, squares: Squares, question: Question) -> Result<Places, Halt> {
-        let notes = self.desk.push_empty(squares.first.len());
-        let (below, list) = self.desk.stack.split_at_mut(notes.start);
-        let mut joins = Joins::new(self.desk.store, &mut self.room);
+        let notes = self.context.push_empty(squares.first.len());
+        let (below, list) = self.context.stack.split_at_mut(notes.start);
+        let mut joins = Joins::new(self.context.store, &mut self.room);
         for (place, &first) in below[squares.first].iter().enumerate() {
             let second = squares.second.as_ref().map_or(Id::EMPTY, |second| below[second.start + place]);
             if second == Id::EMPTY && (first == Id::EMPTY || matches!(question, Question::Future)) {
@@ -137,17 +137,17 @@ impl<'a, 'c> Search<'a, 'c> {
                 joins.ask(question.about([first, second]), place);
             }
         }
-        joins.answer(&mut self.desk.writer, list)?;
+        joins.answer(&mut self.context.writer, list)?;
         Ok(notes)
     }
 
     /// The squares that these nodes or notes stand for.
     #[inline(never)]
     fn layers(&mut self, ids: Places) -> Squares {
-        let store = self.desk.store;
-        let first = self.desk.push_empty(ids.len());
-        let second = self.desk.push_empty(ids.len());
-        let stack = &mut self.desk.stack;
+        let store = self.context.store;
+        let first = self.context.push_empty(ids.len());
+        let second = self.context.push_empty(ids.len());
+        let stack = &mut self.context.stack;
         for (i, place) in ids.enumerate() {
             let id = stack[place];
             [stack[first.start + i], stack[second.start + i]] =
@@ -160,10 +160,10 @@ impl<'a, 'c> Search<'a, 'c> {
     /// Each square as one node.
     fn united(&mut self, squares: Squares, level: u32) -> Result<Places, Halt> {
         let Some(second) = squares.second else { return Ok(squares.first) };
-        let unions = self.desk.push_empty(second.len());
+        let unions = self.context.push_empty(second.len());
         for ((first, second), union) in squares.first.zip(second).zip(unions.clone()) {
-            let layers = [self.desk.stack[first], self.desk.stack[second]];
-            self.desk.stack[union] = streams::union(&mut self.desk, layers, level)?;
+            let layers = [self.context.stack[first], self.context.stack[second]];
+            self.context.stack[union] = streams::union(&mut self.context, layers, level)?;
         }
         Ok(unions)
     }
@@ -171,23 +171,23 @@ impl<'a, 'c> Search<'a, 'c> {
     /// Pushes the tasks whose futures are not yet known.
     #[inline(always)]
     fn unknown(&mut self, tasks: Places) -> Places {
-        let top = self.desk.push_empty(tasks.len()).start;
-        let (below, list) = self.desk.stack.split_at_mut(top);
+        let top = self.context.push_empty(tasks.len()).start;
+        let (below, list) = self.context.stack.split_at_mut(top);
         let mut count = 0;
         for &id in &below[tasks] {
             list[count] = id;
-            count += usize::from(!self.desk.store.future(id).is_stored());
+            count += usize::from(!self.context.store.future(id).is_stored());
         }
-        self.desk.stack.truncate(top + count);
+        self.context.stack.truncate(top + count);
         top..top + count
     }
 
     #[inline(always)]
     fn futures(&mut self, tasks: Places) -> Places {
-        let futures = self.desk.push_empty(tasks.len());
-        let (below, list) = self.desk.stack.split_at_mut(futures.start);
+        let futures = self.context.push_empty(tasks.len());
+        let (below, list) = self.context.stack.split_at_mut(futures.start);
         for (future, &id) in list.iter_mut().zip(&below[tasks]) {
-            *future = self.desk.store.future(id);
+            *future = self.context.store.future(id);
             debug_assert!(future.is_stored(), "a task that is solved has a future");
         }
         futures
@@ -199,11 +199,11 @@ impl<'a, 'c> Search<'a, 'c> {
             let batch =
                 if self.is_alone { self.claim_alone(&mut tasks) } else { self.claim_and_share(&mut tasks, level) };
             if !batch.is_empty() {
-                self.desk.claimed.push(batch.clone());
+                self.context.claimed.push(batch.clone());
                 self.solve(batch.clone(), level)?;
-                self.desk.claimed.pop();
+                self.context.claimed.pop();
             }
-            self.desk.stack.truncate(batch.start);
+            self.context.stack.truncate(batch.start);
         }
         Ok(())
     }
@@ -211,78 +211,78 @@ impl<'a, 'c> Search<'a, 'c> {
     /// Pushes a batch from the front of `tasks`.
     #[inline(always)]
     fn claim_alone(&mut self, tasks: &mut Places) -> Places {
-        let top = self.desk.push_empty(tasks.len().min(self.plan.staff.batch)).start;
-        let (below, batch) = self.desk.stack.split_at_mut(top);
+        let top = self.context.push_empty(tasks.len().min(self.plan.schedule.batch)).start;
+        let (below, batch) = self.context.stack.split_at_mut(top);
         let mut count = 0;
         while count < batch.len()
             && let Some(task) = tasks.next()
         {
             batch[count] = below[task];
-            count += usize::from(self.desk.store.node(below[task]).future.claim_alone());
+            count += usize::from(self.context.store.node(below[task]).future.claim_alone());
         }
-        self.desk.stack.truncate(top + count);
+        self.context.stack.truncate(top + count);
         top..top + count
     }
 
-    /// The same among threads. If one is hungry, the batch is from the front half, and it is told of the rest.
+    /// The same among threads. If one is idle, the batch is from the front half, and it is told of the rest.
     #[inline(never)]
     fn claim_and_share(&mut self, tasks: &mut Places, level: u32) -> Places {
-        let desk = &mut self.desk;
-        let is_worth_sharing = tasks.len() >= self.plan.staff.least_shared;
-        let helper = if is_worth_sharing { desk.crew.engage(level) } else { None };
+        let context = &mut self.context;
+        let is_worth_sharing = tasks.len() >= self.plan.schedule.least_shared;
+        let helper = if is_worth_sharing { context.coordinator.engage(level) } else { None };
         let end = if helper.is_some() { tasks.start + tasks.len() / 2 } else { tasks.end };
-        let top = desk.stack.len();
-        while tasks.start < end && desk.stack.len() - top < self.plan.staff.batch {
-            let id = desk.stack[tasks.start];
+        let top = context.stack.len();
+        while tasks.start < end && context.stack.len() - top < self.plan.schedule.batch {
+            let id = context.stack[tasks.start];
             tasks.start += 1;
-            if desk.store.node(id).future.claim() {
-                desk.stack.push(id);
+            if context.store.node(id).future.claim() {
+                context.stack.push(id);
             }
         }
         if let Some(helper) = helper {
-            desk.crew.post(helper, level, &desk.stack[end..tasks.end]);
+            context.coordinator.post(helper, level, &context.stack[end..tasks.end]);
         }
-        top..desk.stack.len()
+        top..context.stack.len()
     }
 
     #[inline(never)]
     fn wait_for(&mut self, mut tasks: Places, level: u32) -> Result<(), Halt> {
-        let mut are_solved = |desk: &Desk| {
-            while !tasks.is_empty() && desk.store.future(desk.stack[tasks.start]).is_stored() {
+        let mut are_solved = |context: &Context| {
+            while !tasks.is_empty() && context.store.future(context.stack[tasks.start]).is_stored() {
                 tasks.start += 1;
             }
             tasks.is_empty()
         };
-        if are_solved(&self.desk) { Ok(()) } else { self.help_until(level, are_solved) }
+        if are_solved(&self.context) { Ok(()) } else { self.help_until(level, are_solved) }
     }
 
     /// Solves what other threads post below a level.
-    fn help_until(&mut self, below: u32, mut is_done: impl FnMut(&Desk) -> bool) -> Result<(), Halt> {
-        let Desk { crew, member, .. } = self.desk;
-        let top = self.desk.stack.len();
+    fn help_until(&mut self, below: u32, mut is_done: impl FnMut(&Context) -> bool) -> Result<(), Halt> {
+        let Context { coordinator, thread, .. } = self.context;
+        let top = self.context.stack.len();
         let mut waits = 0u32;
-        while !is_done(&self.desk) {
-            if let Some(level) = crew.collect(member, &mut self.desk.stack) {
+        while !is_done(&self.context) {
+            if let Some(level) = coordinator.collect(thread, &mut self.context.stack) {
                 // Mail may have been meant for an earlier wait.
                 if level < below {
-                    self.solve_unclaimed(top..self.desk.stack.len(), level)?;
+                    self.solve_unclaimed(top..self.context.stack.len(), level)?;
                 }
-                self.desk.stack.truncate(top);
+                self.context.stack.truncate(top);
                 waits = 0;
                 continue;
             }
             match waits {
-                0 => crew.ask_for_work(member, below),
+                0 => coordinator.ask_for_work(thread, below),
                 1..FIRST_YIELD => std::hint::spin_loop(),
                 FIRST_YIELD..FIRST_NAP => std::thread::yield_now(),
                 FIRST_NAP.. => std::thread::sleep(NAP),
             }
-            if crew.is_over() || waits >= FIRST_YIELD {
-                self.desk.poll()?;
+            if coordinator.is_over() || waits >= FIRST_YIELD {
+                self.context.poll()?;
             }
             waits = waits.saturating_add(1);
         }
-        crew.withdraw(member);
+        coordinator.withdraw(thread);
         Ok(())
     }
 
@@ -297,13 +297,13 @@ impl<'a, 'c> Search<'a, 'c> {
         }
         let has_notes = !runs_in_full || self.has_layers(level);
         let squares = if has_notes { self.layers(batch.clone()) } else { Squares::plain(batch.clone()) };
-        let centres = match self.desk.base {
+        let centres = match self.context.base {
             _ if level > self.plan.scale.base_level => self.recurse(squares, level)?,
             BaseCase::Wide(_) => return self.wide_base_cases(batch, squares.first),
             BaseCase::Bits(_) | BaseCase::Local(_) => self.base_cases(squares.first)?,
         };
-        for (&task, &centre) in self.desk.stack[batch].iter().zip(&self.desk.stack[centres]) {
-            self.desk.store.node(task).future.set(centre);
+        for (&task, &centre) in self.context.stack[batch].iter().zip(&self.context.stack[centres]) {
+            self.context.store.node(task).future.set(centre);
         }
         Ok(())
     }
@@ -311,10 +311,10 @@ impl<'a, 'c> Search<'a, 'c> {
     /// Counts the work of these nodes, without that of the smaller ones that they need.
     #[inline(always)]
     fn spend_on(&mut self, nodes: Places, level: u32, work: Work) -> Result<(), Halt> {
-        self.desk.breadth.nodes += nodes.len() as u64;
-        self.desk.breadth.batches += 1;
-        self.desk.spend(work)?;
-        self.sampler.as_mut().map_or(Ok(()), |sampler| sampler.see(&mut self.desk, nodes, level))
+        self.context.breadth.nodes += nodes.len() as u64;
+        self.context.breadth.batches += 1;
+        self.context.spend(work)?;
+        self.sampler.as_mut().map_or(Ok(()), |sampler| sampler.see(&mut self.context, nodes, level))
     }
 
     #[inline(always)]
@@ -325,7 +325,9 @@ impl<'a, 'c> Search<'a, 'c> {
             let nine = self.stage(squares, stages::nine_squares)?;
             self.successors(nine, level - 1)?
         } else {
-            self.stage(squares, |desk, room, nodes| stages::nine_centres(desk, room, nodes, level - 2 == LEAF_LEVEL))?
+            self.stage(squares, |context, room, nodes| {
+                stages::nine_centres(context, room, nodes, level - 2 == LEAF_LEVEL)
+            })?
         };
         let four = self.stage(halfway, stages::four_squares)?;
         let quarters = self.successors(four, level - 1)?;
@@ -338,27 +340,27 @@ impl<'a, 'c> Search<'a, 'c> {
     fn stage(
         &mut self,
         squares: Squares,
-        stage: impl Fn(&mut Desk, &mut [Wanted], Places) -> Result<Places, Halt>,
+        stage: impl Fn(&mut Context, &mut [Wanted], Places) -> Result<Places, Halt>,
     ) -> Result<Squares, Halt> {
-        let first = stage(&mut self.desk, &mut self.room, squares.first)?;
-        let second = squares.second.map(|second| stage(&mut self.desk, &mut self.room, second)).transpose()?;
+        let first = stage(&mut self.context, &mut self.room, squares.first)?;
+        let second = squares.second.map(|second| stage(&mut self.context, &mut self.room, second)).transpose()?;
         Ok(Squares { first, second })
     }
 
     /// Finds the futures of the tasks that hold only streams, and pushes the others.
     #[inline(never)]
     fn move_streams(&mut self, batch: Places, level: u32) -> Result<Places, Halt> {
-        let desk = &mut self.desk;
-        let top = desk.stack.len();
+        let context = &mut self.context;
+        let top = context.stack.len();
         for place in batch {
-            let task = desk.stack[place];
-            let layers = desk.store.note(task).map_or([task, Id::EMPTY], |note| note.squares);
-            match streams::future(desk, layers, level)? {
-                Some(future) => desk.store.node(task).future.set(future),
-                None => desk.stack.push(task),
+            let task = context.stack[place];
+            let layers = context.store.note(task).map_or([task, Id::EMPTY], |note| note.squares);
+            match streams::future(context, layers, level)? {
+                Some(future) => context.store.node(task).future.set(future),
+                None => context.stack.push(task),
             }
         }
-        Ok(top..desk.stack.len())
+        Ok(top..context.stack.len())
     }
 
     fn generations_at_base(&self) -> usize {
@@ -371,18 +373,18 @@ impl<'a, 'c> Search<'a, 'c> {
     #[inline(never)]
     fn base_cases(&mut self, nodes: Places) -> Result<Places, Halt> {
         let generations = self.generations_at_base();
-        let desk = &mut self.desk;
-        let ids = &desk.stack[nodes.clone()];
-        let work = match desk.base {
-            BaseCase::Bits(base) => base.solve(desk.store, ids, generations, self.plan.step.odd),
-            BaseCase::Local(base) => base.solve(desk.store, ids, generations),
+        let context = &mut self.context;
+        let ids = &context.stack[nodes.clone()];
+        let work = match context.base {
+            BaseCase::Bits(base) => base.solve(context.store, ids, generations, self.plan.step.odd),
+            BaseCase::Local(base) => base.solve(context.store, ids, generations),
             BaseCase::Wide(_) => unreachable!("its centres are nodes"),
         };
         self.spend_on(nodes.clone(), self.plan.scale.base_level, work + BASE_WORK * nodes.len() as Work)?;
-        let desk = &mut self.desk;
-        let top = desk.stack.len();
-        desk.writer.add_leaves(desk.base.centres(), &mut desk.stack)?;
-        Ok(top..desk.stack.len())
+        let context = &mut self.context;
+        let top = context.stack.len();
+        context.writer.add_leaves(context.base.centres(), &mut context.stack)?;
+        Ok(top..context.stack.len())
     }
 
     /// Each of these may take long, so its future is kept before the work is counted.
@@ -391,11 +393,11 @@ impl<'a, 'c> Search<'a, 'c> {
         let generations = self.generations_at_base();
         self.spend_on(nodes.clone(), self.plan.scale.base_level, 0)?;
         for (task, node) in tasks.zip(nodes) {
-            let Desk { store, base, stack, writer, .. } = &mut self.desk;
+            let Context { store, base, stack, writer, .. } = &mut self.context;
             let BaseCase::Wide(base) = base else { unreachable!("the caller has looked") };
             let (centre, work) = base.solve(store, writer, stack[node], generations, self.plan.step.odd)?;
             store.node(stack[task]).future.set(centre);
-            self.desk.spend(work)?;
+            self.context.spend(work)?;
         }
         Ok(())
     }

@@ -71,7 +71,7 @@ fn same_cells(a: &HashLife, b: &HashLife) -> bool {
 fn hashlife(cells: &CellSet, rule: &str, setup: Setup) -> HashLife {
     let kernel = AnyKernel::Bits(kernel(rule));
     let mut life = HashLife::new(builder(cells).finish().unwrap(), kernel, setup.memory).unwrap();
-    life.staffing.is_eager = true;
+    life.scheduler.is_eager = true;
     if let Some(mode) = setup.streams {
         life.streams = Reviewer::fixed(mode);
     }
@@ -209,7 +209,7 @@ fn collecting_many_times_a_step_changes_nothing_on_any_threads() {
             advance(&mut life, 4096, threads);
             assert!(live(&life.tree) == expected, "{setup:?}");
             assert!(life.bytes() <= setup.memory, "{setup:?}");
-            assert!(life.streams.mode == streams && !life.staffing.is_cramped, "{setup:?} was given up");
+            assert!(life.streams.mode == streams && !life.scheduler.is_cramped, "{setup:?} was given up");
             assert!(life.counts.collections >= 4, "{} collections with {setup:?}", life.counts.collections);
         }
     }
@@ -224,7 +224,7 @@ fn threads_solve_each_node_once() {
         advance(&mut life, 512, 1);
         life.tree.store.forget_futures(|_, id, _| id != Id::EMPTY);
         life.load(builder(&cells)).unwrap();
-        life.staffing.is_eager = true;
+        life.scheduler.is_eager = true;
         life.exponent = Some(FIRST_LEVEL - life.scale.lag);
         life.counts.nodes = 0;
         advance(&mut life, 512, threads);
@@ -346,7 +346,7 @@ fn streams_and_threads_are_given_up_before_a_jump_fails_for_memory() {
     life.exponent = Some(10);
     let error = try_to_advance(&mut life, 1024u32.into(), 8).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::OutOfMemory);
-    assert!(life.streams.mode != Mode::On && life.staffing.is_cramped);
+    assert!(life.streams.mode != Mode::On && life.scheduler.is_cramped);
     assert!(live(&life.tree) == cells);
 }
 
@@ -364,7 +364,7 @@ fn giving_up_streams_frees_their_surveys_and_keeps_the_threads() {
     };
     let with_surveys = leaves_kept(&life);
     assert!(life.economise(8));
-    assert!(life.streams.mode == Mode::Off && !life.staffing.is_cramped);
+    assert!(life.streams.mode == Mode::Off && !life.scheduler.is_cramped);
     assert!(leaves_kept(&life) < with_surveys);
     advance(&mut life, 1024, 8);
     assert!(live(&life.tree) == on_tiles(&cells, LIFE, 2048));

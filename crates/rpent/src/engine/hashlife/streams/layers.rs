@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::lanes::{Axis, Band};
 use crate::engine::Work;
-use crate::engine::hashlife::desk::{Desk, Halt};
+use crate::engine::hashlife::context::{Context, Halt};
 use crate::engine::hashlife::question::Question;
 use crate::engine::hashlife::stages::{quad_at, sixteen};
 use crate::geometry::ones;
@@ -19,48 +19,51 @@ const MOST_REMEMBERED: usize = 7000;
 
 /// Joins what `quarter` makes for each column and row.
 #[inline(always)]
-fn join(desk: &mut Desk, mut quarter: impl FnMut(&mut Desk, usize, usize) -> Result<Id, Halt>) -> Result<Id, Halt> {
-    desk.spend_on_streams(NODE_WORK)?;
-    let top = desk.stack.len();
+fn join(
+    context: &mut Context,
+    mut quarter: impl FnMut(&mut Context, usize, usize) -> Result<Id, Halt>,
+) -> Result<Id, Halt> {
+    context.spend_on_streams(NODE_WORK)?;
+    let top = context.stack.len();
     let mut quarters = [Id::EMPTY; 4];
     for (i, id) in quarters.iter_mut().enumerate() {
-        *id = quarter(desk, i % 2, i / 2)?;
-        desk.hold(*id);
+        *id = quarter(context, i % 2, i / 2)?;
+        context.hold(*id);
     }
-    let joined = desk.writer.join(quarters)?;
-    desk.stack.truncate(top);
+    let joined = context.writer.join(quarters)?;
+    context.stack.truncate(top);
     Ok(joined)
 }
 
 /// The square that starts at (`x`, `y`) in four of its own level. Both are whole leaves, and less than its side.
-pub fn window(desk: &mut Desk, quad: Quad, level: u32, x: u32, y: u32) -> Result<Id, Halt> {
+pub fn window(context: &mut Context, quad: Quad, level: u32, x: u32, y: u32) -> Result<Id, Halt> {
     if (x, y) == (0, 0) || quad == [Id::EMPTY; 4] {
         return Ok(quad[0]);
     }
-    let grid = sixteen(desk.store, quad);
+    let grid = sixteen(context.store, quad);
     let half = 1 << (level - 1);
-    join(desk, |desk, column, row| {
+    join(context, |context, column, row| {
         let quad = quad_at(&grid, 4, column + (x / half) as usize, row + (y / half) as usize);
-        window(desk, quad, level - 1, x % half, y % half)
+        window(context, quad, level - 1, x % half, y % half)
     })
 }
 
 /// The square that has the live cells of both layers.
 ///
 /// Its note stays on the stack. Otherwise a retry would make again all the notes below it, and might never get further.
-pub fn union(desk: &mut Desk, layers: [Id; 2], level: u32) -> Result<Id, Halt> {
+pub fn union(context: &mut Context, layers: [Id; 2], level: u32) -> Result<Id, Halt> {
     if let [Id::EMPTY, only] | [only, Id::EMPTY] = layers {
         return Ok(only);
     }
-    let store = desk.store;
-    let note = desk.writer.note(Question::Union.about(layers))?;
-    desk.hold(note);
+    let store = context.store;
+    let note = context.writer.note(Question::Union.about(layers))?;
+    context.hold(note);
     if store.future(note) == Id::UNKNOWN {
         let united = if level == LEAF_LEVEL {
-            unite_leaves(desk, layers)?
+            unite_leaves(context, layers)?
         } else {
             let quarters = layers.map(|id| store.children(id));
-            join(desk, |desk, x, y| union(desk, quarters.map(|quad| quad[2 * y + x]), level - 1))?
+            join(context, |context, x, y| union(context, quarters.map(|quad| quad[2 * y + x]), level - 1))?
         };
         store.node(note).future.set(united);
     }
@@ -69,9 +72,9 @@ pub fn union(desk: &mut Desk, layers: [Id; 2], level: u32) -> Result<Id, Halt> {
 
 /// Not inlined, so that its leaves take no room in the frames of the recursion.
 #[inline(never)]
-fn unite_leaves(desk: &mut Desk, layers: [Id; 2]) -> Result<Id, Halt> {
-    let [first, second] = layers.map(|id| desk.store.leaf(id).0);
-    Ok(desk.writer.add_leaf(&Leaf(std::array::from_fn(|y| first[y] | second[y])))?)
+fn unite_leaves(context: &mut Context, layers: [Id; 2]) -> Result<Id, Halt> {
+    let [first, second] = layers.map(|id| context.store.leaf(id).0);
+    Ok(context.writer.add_leaf(&Leaf(std::array::from_fn(|y| first[y] | second[y])))?)
 }
 
 /// Keeps the cells in some bands, and drops the others.
@@ -88,7 +91,7 @@ impl Cut {
     }
 
     /// What is kept of a square whose corner is on this lane.
-    pub fn apply(&mut self, desk: &mut Desk, id: Id, level: u32, corner: i32) -> Result<Id, Halt> {
+    pub fn apply(&mut self, context: &mut Context, id: Id, level: u32, corner: i32) -> Result<Id, Halt> {
         let lanes = self.axis.lanes_across(1 << level);
         let first = corner + lanes.start();
         let last = corner + lanes.end();
@@ -102,12 +105,12 @@ impl Cut {
             return Ok(kept);
         }
         let kept = if level == LEAF_LEVEL {
-            desk.writer.add_leaf(&self.of_leaf(desk.store.leaf(id), corner))?
+            context.writer.add_leaf(&self.of_leaf(context.store.leaf(id), corner))?
         } else {
-            let quarters = desk.store.children(id);
-            join(desk, |desk, x, y| {
+            let quarters = context.store.children(id);
+            join(context, |context, x, y| {
                 let lane = self.axis.lane((x as i32) << (level - 1), (y as i32) << (level - 1));
-                self.apply(desk, quarters[2 * y + x], level - 1, corner + lane)
+                self.apply(context, quarters[2 * y + x], level - 1, corner + lane)
             })?
         };
         if self.done.len() == MOST_REMEMBERED {

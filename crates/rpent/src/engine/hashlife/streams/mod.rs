@@ -26,7 +26,7 @@ pub use layers::union;
 pub use review::{Mode, Reviewer, Tally};
 pub use sampler::Sampler;
 
-use super::desk::{Desk, Halt};
+use super::context::{Context, Halt};
 use super::question::Question;
 use crate::engine::Work;
 use crate::quadtree::Id;
@@ -41,50 +41,57 @@ const MOST_LEVEL: u32 = 29;
 const MOVE_WORK: Work = 200;
 
 /// The future of two layers, if they hold only streams that never meet.
-pub fn future(desk: &mut Desk, layers: [Id; 2], level: u32) -> Result<Option<Id>, Halt> {
+pub fn future(context: &mut Context, layers: [Id; 2], level: u32) -> Result<Option<Id>, Halt> {
     if level > MOST_LEVEL {
         return Ok(None);
     }
-    let found = future_as_they_are(desk, layers, level)?;
+    let found = future_as_they_are(context, layers, level)?;
     if found.is_some() || level > LEAST_LEVEL || layers.contains(&Id::EMPTY) {
         return Ok(found);
     }
     // A ship that has just left a machine may be partly in each layer. Here it is made whole.
-    let top = desk.stack.len();
-    let united = union(desk, layers, level)?;
-    desk.hold(united);
-    let found = future_as_they_are(desk, [united, Id::EMPTY], level)?;
-    desk.stack.truncate(top);
+    let top = context.stack.len();
+    let united = union(context, layers, level)?;
+    context.hold(united);
+    let found = future_as_they_are(context, [united, Id::EMPTY], level)?;
+    context.stack.truncate(top);
     Ok(found)
 }
 
-fn future_as_they_are(desk: &mut Desk, layers: [Id; 2], level: u32) -> Result<Option<Id>, Halt> {
-    let Some(first) = survey::survey(desk, layers[0], level)? else { return Ok(None) };
-    let Some(second) = survey::survey(desk, layers[1], level)? else { return Ok(None) };
+fn future_as_they_are(context: &mut Context, layers: [Id; 2], level: u32) -> Result<Option<Id>, Halt> {
+    let Some(first) = survey::survey(context, layers[0], level)? else { return Ok(None) };
+    let Some(second) = survey::survey(context, layers[1], level)? else { return Ok(None) };
     let Some(axis) = first.axis_apart_from(&second) else { return Ok(None) };
 
-    desk.tally.moves += 1;
-    desk.spend_on_streams(MOVE_WORK)?;
-    let top = desk.stack.len();
+    context.tally.moves += 1;
+    context.spend_on_streams(MOVE_WORK)?;
+    let top = context.stack.len();
     let mut by_heading = [Id::EMPTY; 2];
     for (heading, centre) in Heading::BOTH.into_iter().zip(&mut by_heading) {
         let parts = [
-            moved(desk, layers[0], &first, axis, heading, level)?,
-            moved(desk, layers[1], &second, axis, heading, level)?,
+            moved(context, layers[0], &first, axis, heading, level)?,
+            moved(context, layers[1], &second, axis, heading, level)?,
         ];
-        *centre = union(desk, parts, level - 1)?;
-        desk.hold(*centre);
+        *centre = union(context, parts, level - 1)?;
+        context.hold(*centre);
     }
     let future = match by_heading {
         [forward, Id::EMPTY] => forward,
-        both => desk.writer.note(Question::Future.about(both))?,
+        both => context.writer.note(Question::Future.about(both))?,
     };
-    desk.stack.truncate(top);
+    context.stack.truncate(top);
     Ok(Some(future))
 }
 
 /// What a layer's bands of one heading bring to its centre.
-fn moved(desk: &mut Desk, layer: Id, survey: &Survey, axis: Axis, heading: Heading, level: u32) -> Result<Id, Halt> {
+fn moved(
+    context: &mut Context,
+    layer: Id,
+    survey: &Survey,
+    axis: Axis,
+    heading: Heading,
+    level: u32,
+) -> Result<Id, Halt> {
     // A band that agrees with both headings goes back only if all do, which spares a cut.
     let all_go_back = survey.bands(axis).all(|band| band.may_head(Heading::Back));
     let goes_back = |band: &Band| all_go_back || !band.may_head(Heading::Forward);
@@ -97,11 +104,11 @@ fn moved(desk: &mut Desk, layer: Id, survey: &Survey, axis: Axis, heading: Headi
     let quarter: i32 = 1 << (level - 2);
     let (dx, dy) = heading.velocity(axis);
     let [x, y] = [dx, dy].map(|speed| quarter - speed * (quarter / PERIOD as i32));
-    let source = layers::window(desk, desk.store.children(layer), level - 1, x as u32, y as u32)?;
-    desk.hold(source);
+    let source = layers::window(context, context.store.children(layer), level - 1, x as u32, y as u32)?;
+    context.hold(source);
     if count == survey.bands(axis).count() {
         return Ok(source);
     }
-    let kept = Cut::new(axis, bands.collect()).apply(desk, source, level - 1, axis.lane(x, y))?;
-    Ok(desk.hold(kept))
+    let kept = Cut::new(axis, bands.collect()).apply(context, source, level - 1, axis.lane(x, y))?;
+    Ok(context.hold(kept))
 }

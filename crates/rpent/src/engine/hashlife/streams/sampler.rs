@@ -3,11 +3,11 @@
 use super::survey::survey;
 use super::{LEAST_LEVEL, MOST_LEVEL};
 use crate::engine::Work;
-use crate::engine::hashlife::desk::{Desk, Halt, Places};
+use crate::engine::hashlife::context::{Context, Halt, Places};
 use crate::quadtree::Id;
 
 pub struct Sampler {
-    /// The work between two samples, and the desk's work when the last was due.
+    /// The work between two samples, and the context's work when the last was due.
     interval: Work,
     sampled_at: Work,
     /// One of the latest batch at the least level. Smaller squares would be spared only if theirs were moved.
@@ -21,30 +21,30 @@ impl Sampler {
 
     /// Takes note of a batch of nodes whose own work has just been counted.
     #[inline(always)]
-    pub fn see(&mut self, desk: &mut Desk, batch: Places, level: u32) -> Result<(), Halt> {
+    pub fn see(&mut self, context: &mut Context, batch: Places, level: u32) -> Result<(), Halt> {
         if level == LEAST_LEVEL {
-            self.enclosing = self.pick(desk, batch.clone());
+            self.enclosing = self.pick(context, batch.clone());
         }
-        if desk.work < self.sampled_at + self.interval { Ok(()) } else { self.sample(desk, batch, level) }
+        if context.work < self.sampled_at + self.interval { Ok(()) } else { self.sample(context, batch, level) }
     }
 
     /// Each sample takes another place in its batch.
-    fn pick(&self, desk: &Desk, batch: Places) -> Id {
-        desk.stack[batch.start + (self.sampled_at / self.interval) as usize % batch.len()]
+    fn pick(&self, context: &Context, batch: Places) -> Id {
+        context.stack[batch.start + (self.sampled_at / self.interval) as usize % batch.len()]
     }
 
     #[cold]
-    fn sample(&mut self, desk: &mut Desk, batch: Places, level: u32) -> Result<(), Halt> {
-        let due = (desk.work - self.sampled_at) / self.interval;
-        let node = self.pick(desk, batch);
-        let before = desk.work;
+    fn sample(&mut self, context: &mut Context, batch: Places, level: u32) -> Result<(), Halt> {
+        let due = (context.work - self.sampled_at) / self.interval;
+        let node = self.pick(context, batch);
+        let before = context.work;
         let could_move = level <= MOST_LEVEL
-            && survey(desk, node, level)?.is_some()
-            && (level >= LEAST_LEVEL || survey(desk, self.enclosing, LEAST_LEVEL)?.is_some());
-        desk.tally.samples += due;
-        desk.tally.samples_of_streams += if could_move { due } else { 0 };
+            && survey(context, node, level)?.is_some()
+            && (level >= LEAST_LEVEL || survey(context, self.enclosing, LEAST_LEVEL)?.is_some());
+        context.tally.samples += due;
+        context.tally.samples_of_streams += if could_move { due } else { 0 };
         // The surveys' own work is not sampled.
-        self.sampled_at += due * self.interval + (desk.work - before);
+        self.sampled_at += due * self.interval + (context.work - before);
         Ok(())
     }
 }

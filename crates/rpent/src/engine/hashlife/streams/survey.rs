@@ -4,7 +4,7 @@ use super::lanes::{EAST, EdgeSet, NORTH, SOUTH, Survey, WEST};
 use super::probe;
 use crate::engine::Work;
 use crate::engine::hashlife::base::BaseCase;
-use crate::engine::hashlife::desk::{Desk, Halt};
+use crate::engine::hashlife::context::{Context, Halt};
 use crate::engine::hashlife::question::Question;
 use crate::engine::hashlife::stages::{quad_at, sixteen};
 use crate::quadtree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad};
@@ -26,85 +26,85 @@ const SEAMS: [(usize, usize, [Option<EdgeSet>; 4]); 5] = [
 ];
 
 /// `None` if the square holds more than streams.
-pub fn survey(desk: &mut Desk, id: Id, level: u32) -> Result<Option<Survey>, Halt> {
-    let found = find(desk, id, level)?;
-    Ok((found != Id::TANGLED).then(|| Survey::from_leaf(desk.store.leaf(found))))
+pub fn survey(context: &mut Context, id: Id, level: u32) -> Result<Option<Survey>, Halt> {
+    let found = find(context, id, level)?;
+    Ok((found != Id::TANGLED).then(|| Survey::from_leaf(context.store.leaf(found))))
 }
 
 /// The leaf that holds the square's survey, or [`Id::TANGLED`].
 #[inline]
-fn find(desk: &mut Desk, id: Id, level: u32) -> Result<Id, Halt> {
-    let holder = if id.is_leaf() { desk.writer.note(Question::Survey.about([id, Id::EMPTY]))? } else { id };
-    match desk.store.node(holder).survey.get() {
-        Id::UNKNOWN => make(desk, id, holder, level),
+fn find(context: &mut Context, id: Id, level: u32) -> Result<Id, Halt> {
+    let holder = if id.is_leaf() { context.writer.note(Question::Survey.about([id, Id::EMPTY]))? } else { id };
+    match context.store.node(holder).survey.get() {
+        Id::UNKNOWN => make(context, id, holder, level),
         known => Ok(known),
     }
 }
 
-fn make(desk: &mut Desk, id: Id, holder: Id, level: u32) -> Result<Id, Halt> {
-    let top = desk.stack.len();
-    desk.hold(holder);
-    let found = if id.is_leaf() { of_leaf(desk, id)? } else { of_node(desk, desk.store.children(id), level)? };
-    desk.store.node(holder).survey.set(found);
-    desk.stack.truncate(top);
+fn make(context: &mut Context, id: Id, holder: Id, level: u32) -> Result<Id, Halt> {
+    let top = context.stack.len();
+    context.hold(holder);
+    let found = if id.is_leaf() { of_leaf(context, id)? } else { of_node(context, context.store.children(id), level)? };
+    context.store.node(holder).survey.set(found);
+    context.stack.truncate(top);
     Ok(found)
 }
 
 #[inline(never)]
-fn of_leaf(desk: &mut Desk, id: Id) -> Result<Id, Halt> {
-    desk.spend_on_streams(LEAF_WORK)?;
-    let BaseCase::Bits(base) = &desk.base else { unreachable!("streams are off for states") };
-    let survey = probe::survey(&base.kernel, &desk.store.leaf(id), &mut desk.draft);
-    keep(desk, survey)
+fn of_leaf(context: &mut Context, id: Id) -> Result<Id, Halt> {
+    context.spend_on_streams(LEAF_WORK)?;
+    let BaseCase::Bits(base) = &context.base else { unreachable!("streams are off for states") };
+    let survey = probe::survey(&base.kernel, &context.store.leaf(id), &mut context.draft);
+    keep(context, survey)
 }
 
-fn keep(desk: &mut Desk, survey: Option<Survey>) -> Result<Id, Halt> {
-    Ok(survey.map_or(Ok(Id::TANGLED), |survey| desk.writer.add_leaf(&survey.to_leaf()))?)
+fn keep(context: &mut Context, survey: Option<Survey>) -> Result<Id, Halt> {
+    Ok(survey.map_or(Ok(Id::TANGLED), |survey| context.writer.add_leaf(&survey.to_leaf()))?)
 }
 
-fn of_node(desk: &mut Desk, quarters: Quad, level: u32) -> Result<Id, Halt> {
-    desk.spend_on_streams(GLANCE_WORK)?;
-    if level > LEAF_LEVEL + 1 && quarters.iter().any(|&id| desk.store.node(id).survey.get() == Id::TANGLED) {
+fn of_node(context: &mut Context, quarters: Quad, level: u32) -> Result<Id, Halt> {
+    context.spend_on_streams(GLANCE_WORK)?;
+    if level > LEAF_LEVEL + 1 && quarters.iter().any(|&id| context.store.node(id).survey.get() == Id::TANGLED) {
         return Ok(Id::TANGLED);
     }
     // The surveys of the nine squares. That of a seam with no cell near it would add nothing, and is left empty.
     let mut nine = [Id::EMPTY; 9];
     let mut edges = [0; 4];
     for (quarter, place) in [0, 2, 6, 8].into_iter().enumerate() {
-        nine[place] = find(desk, quarters[quarter], level - 1)?;
+        nine[place] = find(context, quarters[quarter], level - 1)?;
         if nine[place] == Id::TANGLED {
             return Ok(Id::TANGLED);
         }
-        edges[quarter] = Survey::from_leaf(desk.store.leaf(nine[place])).edges;
+        edges[quarter] = Survey::from_leaf(context.store.leaf(nine[place])).edges;
     }
     for (x, y, near) in SEAMS {
         if near.iter().zip(edges).any(|(near, edges)| near.is_some_and(|near| edges & near == near)) {
-            let square = across_seam(desk, quarters, x, y, level)?;
-            nine[3 * y + x] = find(desk, square, level - 1)?;
+            let square = across_seam(context, quarters, x, y, level)?;
+            nine[3 * y + x] = find(context, square, level - 1)?;
             if nine[3 * y + x] == Id::TANGLED {
                 return Ok(Id::TANGLED);
             }
         }
     }
 
-    desk.spend_on_streams(NODE_WORK)?;
-    desk.tally.pieces += 1;
-    desk.draft.clear();
+    context.spend_on_streams(NODE_WORK)?;
+    context.tally.pieces += 1;
+    context.draft.clear();
     for (place, &part) in (0..).zip(&nine).filter(|&(_, &part)| part != Id::EMPTY) {
         let [x, y] = [place % 3, place / 3].map(|at| at << (level - 2));
-        desk.draft.add_part(&Survey::from_leaf(desk.store.leaf(part)), x, y);
+        context.draft.add_part(&Survey::from_leaf(context.store.leaf(part)), x, y);
     }
-    let survey = desk.draft.finish(edges.iter().zip(OUTER_EDGES).fold(0, |all, (edges, outer)| all | edges & outer));
-    keep(desk, survey)
+    let survey = context.draft.finish(edges.iter().zip(OUTER_EDGES).fold(0, |all, (edges, outer)| all | edges & outer));
+    keep(context, survey)
 }
 
 /// The square at a column and row of the nine that these quarters make.
-fn across_seam(desk: &mut Desk, quarters: Quad, x: usize, y: usize, level: u32) -> Result<Id, Halt> {
+fn across_seam(context: &mut Context, quarters: Quad, x: usize, y: usize, level: u32) -> Result<Id, Halt> {
     let square = if level == LEAF_LEVEL + 1 {
-        let leaves = quarters.map(|id| desk.store.leaf(id));
-        desk.writer.add_leaf(&Leaf::within(&leaves, x * LEAF_SIDE / 2, y * LEAF_SIDE / 2))?
+        let leaves = quarters.map(|id| context.store.leaf(id));
+        context.writer.add_leaf(&Leaf::within(&leaves, x * LEAF_SIDE / 2, y * LEAF_SIDE / 2))?
     } else {
-        desk.writer.join(quad_at(&sixteen(desk.store, quarters), 4, x, y))?
+        context.writer.join(quad_at(&sixteen(context.store, quarters), 4, x, y))?
     };
-    Ok(desk.hold(square))
+    Ok(context.hold(square))
 }

@@ -3,19 +3,19 @@
 use std::ops::Range;
 
 use super::base::BaseCase;
-use super::crew::{Crew, Stop};
-use super::staffing::Breadth;
+use super::coordinator::{Coordinator, Stop};
+use super::scheduler::Breadth;
 use super::streams::{Draft, Tally};
 use crate::control::Control;
 use crate::engine::Work;
 use crate::quadtree::{Full, Id, Store, Writer};
 
 const POLL_EVERY: Work = 100_000;
-/// The control is polled less often, since it may read a clock or call the user. This is the work of the whole
-/// crew, because on a busy machine the calling thread may do little of it.
+/// The control is polled less often, since it may read a clock or call the user. This is the work of all
+/// threads, because on a busy machine the calling thread may do little of it.
 const POLL_CONTROL_EVERY: Work = 8 * POLL_EVERY;
 
-/// The recursion must unwind. The crew knows why.
+/// The recursion must unwind. The coordinator knows why.
 pub struct Halt;
 
 impl From<Full> for Halt {
@@ -27,7 +27,7 @@ impl From<Full> for Halt {
 /// Where some nodes are on the stack.
 pub type Places = Range<usize>;
 
-pub struct Desk<'a, 'c> {
+pub struct Context<'a, 'c> {
     pub store: &'a Store,
     pub writer: Writer<'a>,
     pub base: &'a mut BaseCase,
@@ -39,28 +39,28 @@ pub struct Desk<'a, 'c> {
     pub draft: Draft,
     pub tally: Tally,
     pub breadth: Breadth,
-    pub crew: &'a Crew,
-    pub member: usize,
+    pub coordinator: &'a Coordinator,
+    pub thread: usize,
     /// Only the calling thread has it.
     control: Option<&'a mut Control<'c>>,
-    /// Its work so far, what of that the crew has been told, and what it will be at the next poll.
+    /// Its work so far, what of that the coordinator has been told, and what it will be at the next poll.
     pub work: Work,
     reported: Work,
     next_poll: Work,
-    /// The crew's work when the control is next due.
+    /// All threads' work when the control is next due.
     next_control_poll: Work,
 }
 
-impl<'a, 'c> Desk<'a, 'c> {
+impl<'a, 'c> Context<'a, 'c> {
     pub fn new(
         store: &'a Store,
         base: &'a mut BaseCase,
-        crew: &'a Crew,
-        member: usize,
+        coordinator: &'a Coordinator,
+        thread: usize,
         control: Option<&'a mut Control<'c>>,
     ) -> Self {
-        let writer = if crew.members() == 1 { Writer::alone(store) } else { Writer::shared(store) };
-        let next_poll = POLL_EVERY.min(crew.report(0));
+        let writer = if coordinator.threads() == 1 { Writer::alone(store) } else { Writer::shared(store) };
+        let next_poll = POLL_EVERY.min(coordinator.report(0));
         Self {
             store,
             writer,
@@ -70,8 +70,8 @@ impl<'a, 'c> Desk<'a, 'c> {
             draft: Draft::default(),
             tally: Tally::default(),
             breadth: Breadth::default(),
-            crew,
-            member,
+            coordinator,
+            thread,
             control,
             work: 0,
             reported: 0,
@@ -110,21 +110,21 @@ impl<'a, 'c> Desk<'a, 'c> {
 
     #[cold]
     pub fn poll(&mut self) -> Result<(), Halt> {
-        let budget = self.crew.report(self.work - self.reported);
+        let budget = self.coordinator.report(self.work - self.reported);
         self.reported = self.work;
         self.next_poll = self.work + POLL_EVERY.min(budget);
         // The budget comes first, so that a run which is stopped at every poll still learns of it.
         if budget == 0 {
-            self.crew.stop(Stop::OverBudget);
+            self.coordinator.stop(Stop::OverBudget);
         } else if let Some(control) = &mut self.control
-            && self.crew.work() >= self.next_control_poll
+            && self.coordinator.work() >= self.next_control_poll
         {
-            self.next_control_poll = self.crew.work() + POLL_CONTROL_EVERY;
+            self.next_control_poll = self.coordinator.work() + POLL_CONTROL_EVERY;
             if let Err(error) = control.poll() {
-                self.crew.stop(Stop::Control(error));
+                self.coordinator.stop(Stop::Control(error));
             }
         }
-        if self.crew.is_over() { Err(Halt) } else { Ok(()) }
+        if self.coordinator.is_over() { Err(Halt) } else { Ok(()) }
     }
 
     /// Ends the attempt for every thread, and gives what a collection should keep.
@@ -136,10 +136,10 @@ impl<'a, 'c> Desk<'a, 'c> {
 }
 
 /// This runs if the user's callback panics too, so no thread is left waiting and no node is left claimed.
-impl Drop for Desk<'_, '_> {
+impl Drop for Context<'_, '_> {
     fn drop(&mut self) {
-        self.crew.end();
-        self.crew.report(self.work - self.reported);
+        self.coordinator.end();
+        self.coordinator.report(self.work - self.reported);
         let futures = self.claimed.drain(..).flatten().map(|place| &self.store.node(self.stack[place]).future);
         futures.filter(|future| future.get() == Id::CLAIMED).for_each(|future| future.set(Id::UNKNOWN));
     }
@@ -157,12 +157,12 @@ mod tests {
     fn the_work_of_other_threads_makes_the_control_due() {
         let store = Store::new(1 << 20);
         let mut base = BaseCase::new(&AnyKernel::new(Rule::default().dynamics(false), (0, 0), u32::MAX), 0).unwrap();
-        let crew = Crew::new(2, Work::MAX);
+        let coordinator = Coordinator::new(2, Work::MAX);
         let mut control = Control::new().timeout(Duration::ZERO);
-        let mut desk = Desk::new(&store, &mut base, &crew, 0, Some(&mut control));
-        assert!(desk.poll().is_ok());
-        crew.report(POLL_CONTROL_EVERY);
-        assert!(desk.poll().is_err());
-        assert!(matches!(crew.reason(), Stop::Control(_)));
+        let mut context = Context::new(&store, &mut base, &coordinator, 0, Some(&mut control));
+        assert!(context.poll().is_ok());
+        coordinator.report(POLL_CONTROL_EVERY);
+        assert!(context.poll().is_err());
+        assert!(matches!(coordinator.reason(), Stop::Control(_)));
     }
 }

@@ -1,6 +1,6 @@
 //! What the threads of one attempt at a step have in common: who wants work, and whether to stop.
 //!
-//! A thread that has nothing to do says that it is *hungry*, and the next to come by a list of unsolved nodes
+//! A thread that has nothing to do says that it is *idle*, and the next to come by a list of unsolved nodes
 //! posts it half. That is only advice: a node belongs to whichever thread claims it, and the sender claims what is
 //! still free when it gets there. So mail may be dropped, and nothing need be sent back.
 
@@ -15,7 +15,7 @@ use crate::quadtree::Id;
 use crate::workers::locked;
 
 /// Each has a bit in one word.
-pub const MOST_MEMBERS: usize = u64::BITS as usize;
+pub const MOST_THREADS: usize = u64::BITS as usize;
 
 /// Why a step was not finished.
 pub enum Stop {
@@ -31,15 +31,15 @@ struct Apart<T>(T);
 
 #[derive(Default)]
 struct Mailbox {
-    /// While its owner is hungry, it can take nodes below this level.
+    /// While its owner is idle, it can take nodes below this level.
     below_level: AtomicU32,
     has_mail: AtomicBool,
     /// A level, and nodes of it.
     mail: Mutex<(u32, Vec<Id>)>,
 }
 
-pub struct Crew {
-    hungry: Apart<AtomicU64>,
+pub struct Coordinator {
+    idle: Apart<AtomicU64>,
     mailboxes: Vec<Apart<Mailbox>>,
     work: Apart<AtomicU64>,
     most_work: Work,
@@ -48,12 +48,12 @@ pub struct Crew {
     stop: Mutex<Option<Stop>>,
 }
 
-impl Crew {
+impl Coordinator {
     /// For an attempt that gives up after this much work in all.
-    pub fn new(members: usize, most_work: Work) -> Self {
+    pub fn new(threads: usize, most_work: Work) -> Self {
         Self {
-            hungry: Apart::default(),
-            mailboxes: std::iter::repeat_with(Apart::default).take(members).collect(),
+            idle: Apart::default(),
+            mailboxes: std::iter::repeat_with(Apart::default).take(threads).collect(),
             work: Apart::default(),
             most_work,
             is_over: AtomicBool::new(false),
@@ -61,11 +61,11 @@ impl Crew {
         }
     }
 
-    pub fn members(&self) -> usize {
+    pub fn threads(&self) -> usize {
         self.mailboxes.len()
     }
 
-    /// Adds a member's work, and gives what is left of the budget.
+    /// Adds a thread's work, and gives what is left of the budget.
     pub fn report(&self, work: Work) -> Work {
         self.most_work.saturating_sub(self.work.0.fetch_add(work, Relaxed) + work)
     }
@@ -97,37 +97,36 @@ impl Crew {
     }
 
     /// Asks for nodes below a level.
-    pub fn ask_for_work(&self, member: usize, level: u32) {
-        self.mailboxes[member].0.below_level.store(level, Relaxed);
-        self.hungry.0.fetch_or(1 << member, Release);
+    pub fn ask_for_work(&self, thread: usize, level: u32) {
+        self.mailboxes[thread].0.below_level.store(level, Relaxed);
+        self.idle.0.fetch_or(1 << thread, Release);
     }
 
-    /// Takes back a member's request, and says whether it still stood.
-    pub fn withdraw(&self, member: usize) -> bool {
-        self.hungry.0.fetch_and(!(1 << member), Relaxed) >> member & 1 == 1
+    /// Takes back a thread's request, and says whether it still stood.
+    pub fn withdraw(&self, thread: usize) -> bool {
+        self.idle.0.fetch_and(!(1 << thread), Relaxed) >> thread & 1 == 1
     }
 
-    /// A member that can take nodes of this level, and now expects some.
+    /// A thread that can take nodes of this level, and now expects some.
     #[inline]
     pub fn engage(&self, level: u32) -> Option<usize> {
-        let hungry = ones(self.hungry.0.load(Acquire)).map(|member| member as usize);
-        hungry
-            .filter(|&member| level < self.mailboxes[member].0.below_level.load(Relaxed))
-            .find(|&member| self.withdraw(member))
+        let idle = ones(self.idle.0.load(Acquire)).map(|thread| thread as usize);
+        idle.filter(|&thread| level < self.mailboxes[thread].0.below_level.load(Relaxed))
+            .find(|&thread| self.withdraw(thread))
     }
 
-    pub fn post(&self, member: usize, level: u32, nodes: &[Id]) {
-        let mailbox = &self.mailboxes[member].0;
+    pub fn post(&self, thread: usize, level: u32, nodes: &[Id]) {
+        let mailbox = &self.mailboxes[thread].0;
         let mut mail = locked(&mailbox.mail);
         mail.0 = level;
         nodes.clone_into(&mut mail.1);
         mailbox.has_mail.store(true, Relaxed);
     }
 
-    /// Appends the nodes that were posted to a member, if any were, and gives their level.
+    /// Appends the nodes that were posted to a thread, if any were, and gives their level.
     #[inline]
-    pub fn collect(&self, member: usize, list: &mut Vec<Id>) -> Option<u32> {
-        let mailbox = &self.mailboxes[member].0;
+    pub fn collect(&self, thread: usize, list: &mut Vec<Id>) -> Option<u32> {
+        let mailbox = &self.mailboxes[thread].0;
         mailbox.has_mail.load(Relaxed).then(|| {
             let mut mail = locked(&mailbox.mail);
             mailbox.has_mail.store(false, Relaxed);

@@ -1,6 +1,6 @@
 //! How many threads an attempt at a step gets, and how large their batches are.
 
-use super::crew::MOST_MEMBERS;
+use super::coordinator::MOST_THREADS;
 use crate::engine::Work;
 
 /// Enough for a core to have as many cache misses in flight as it can.
@@ -27,18 +27,18 @@ pub struct Breadth {
 }
 
 #[derive(Clone, Copy)]
-pub struct Staff {
+pub struct Schedule {
     pub threads: usize,
     /// The most nodes in a batch.
     pub batch: usize,
-    /// The fewest unsolved nodes that are shared with a hungry thread.
+    /// The fewest unsolved nodes that are shared with an idle thread.
     pub least_shared: usize,
     /// The work after which to ask again.
     pub work: Work,
 }
 
 #[derive(Default)]
-pub struct Staffing {
+pub struct Scheduler {
     is_narrow: bool,
     /// Memory ran out among threads, each of which holds its own batches.
     pub is_cramped: bool,
@@ -47,11 +47,11 @@ pub struct Staffing {
     pub is_eager: bool,
 }
 
-impl Staffing {
+impl Scheduler {
     /// For a step that has done this much work.
-    pub fn staff(&self, threads: usize, memory: usize, work: Work) -> Staff {
+    pub fn schedule(&self, threads: usize, memory: usize, work: Work) -> Schedule {
         let all_batches = (memory / MEMORY_PER_NODE_OF_BATCH).max(1);
-        let staff = |threads: usize, work| Staff {
+        let schedule = |threads: usize, work| Schedule {
             threads,
             batch: (all_batches / threads).clamp(1, LARGEST_BATCH),
             least_shared: LEAST_SHARED,
@@ -59,20 +59,20 @@ impl Staffing {
         };
         #[cfg(test)]
         if self.is_eager && !self.is_cramped {
-            return Staff { least_shared: 2, ..staff(threads, Work::MAX) };
+            return Schedule { least_shared: 2, ..schedule(threads, Work::MAX) };
         }
-        let threads = threads.min(MOST_MEMBERS).min(all_batches / LEAST_SHARED);
+        let threads = threads.min(MOST_THREADS).min(all_batches / LEAST_SHARED);
         if threads <= 1 || self.is_narrow || self.is_cramped {
-            staff(1, Work::MAX)
+            schedule(1, Work::MAX)
         } else if work < WORK_ALONE {
-            staff(1, WORK_ALONE - work)
+            schedule(1, WORK_ALONE - work)
         } else {
-            staff(threads, Work::MAX)
+            schedule(threads, Work::MAX)
         }
     }
 
-    pub fn learn(&mut self, staff: Staff, Breadth { nodes, batches }: Breadth) {
-        let least = if staff.threads == 1 { LEAST_BREADTH } else { LEAST_BREADTH * BREADTH_WHEN_SHARED };
+    pub fn learn(&mut self, schedule: Schedule, Breadth { nodes, batches }: Breadth) {
+        let least = if schedule.threads == 1 { LEAST_BREADTH } else { LEAST_BREADTH * BREADTH_WHEN_SHARED };
         if batches >= BATCHES_TO_JUDGE {
             self.is_narrow = (nodes as f64) < least * batches as f64;
         }
