@@ -1,7 +1,7 @@
 //! Big whole numbers as people type them.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use crate::error::{Error, Result, quoted};
 use crate::limits;
@@ -35,8 +35,9 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let exponent = number(exponent.strip_prefix('+').unwrap_or(exponent))?;
+        let decimals = fraction.bytes().filter(u8::is_ascii_digit).count();
         let scaled = number(&format!("{whole}{fraction}"))? * power(10u8.into(), exponent)?;
-        let divisor = power(10u8.into(), fraction.len().into())?;
+        let divisor = power(10u8.into(), decimals.into())?;
         if !(&scaled % &divisor).is_zero() {
             return Err(malformed());
         }
@@ -46,6 +47,12 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     };
     check_digits(&count)?;
     Ok(count)
+}
+
+/// As in "1 soup" and "2 soups".
+pub(crate) fn counted(count: impl Into<BigUint>, noun: &str) -> String {
+    let count = count.into();
+    format!("{count} {noun}{}", if count.is_one() { "" } else { "s" })
 }
 
 pub(crate) fn is_digits(text: &str) -> bool {
@@ -91,6 +98,8 @@ mod tests {
         for text in ["1000", "1,000", "1_000", "1e3", "1E+3", "0.1e4", "10^3", "10**3", " 1000 "] {
             assert_eq!(parse_count(text).unwrap(), 1000u32.into(), "{text}");
         }
+        assert_eq!(parse_count("1.5 e3").unwrap(), 1500u32.into());
+        assert_eq!(parse_count("1.000_001e7").unwrap(), 10_000_010u32.into());
         assert_eq!(parse_count("2^64").unwrap().to_string(), "18446744073709551616");
         assert_eq!(parse_count("1e300").unwrap().to_string().len(), 301);
     }

@@ -15,6 +15,9 @@ use crate::quadtree::{Grain, Trees};
 use crate::rule::Rule;
 use crate::topology::{Surface, Topology};
 
+/// Nobody reads more, and each new one is compared with all of them.
+const MOST_WARNINGS: usize = 50;
+
 #[derive(Default)]
 pub struct Draft {
     pub setting: Setting,
@@ -44,9 +47,12 @@ impl Draft {
         Self { setting: Setting { rule, ..Setting::default() }, choice, memory_limit, ..Self::default() }
     }
 
-    /// Adds a warning, unless it has been given.
+    /// Adds a warning, unless it has been given, or too many others have.
     pub fn warn(&mut self, warning: impl AsRef<str>) {
-        if !self.warnings.iter().any(|given| given == warning.as_ref()) {
+        if self.warnings.len() == MOST_WARNINGS {
+            self.warnings.push("further warnings are left out".into());
+        }
+        if self.warnings.len() < MOST_WARNINGS && !self.warnings.iter().any(|given| given == warning.as_ref()) {
             self.warnings.push(printable(warning.as_ref()));
         }
     }
@@ -70,7 +76,7 @@ impl Draft {
     pub fn state(&mut self, state: u64, place: impl FnOnce() -> Place) -> Result<u8> {
         let kept = self.choice.state(state, &self.setting.rule, place)?;
         if state != u64::from(kept) {
-            self.warn("the pattern runs as its live cells; the markings of its History or Super rule are dropped without --keep-states");
+            self.warn("the pattern runs as its live cells; the markings of its History or Super rule are dropped unless its states are kept (--keep-states)");
         }
         Ok(kept)
     }

@@ -85,7 +85,8 @@ impl LeftOut {
                  only the one at line {first} was read, and not the second, at line {second}"
             ));
         }
-        if let Some(number) = self.row {
+        // The rows of a second pattern need no warning of their own.
+        if let Some(number) = self.row.filter(|&row| self.pattern.is_none_or(|second| row < second)) {
             warnings.push(format!(
                 "line {number} could be a row of cells, or start a second board, but was left out; \
                  only the cells from line {first} were read"

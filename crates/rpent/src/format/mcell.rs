@@ -77,7 +77,13 @@ pub fn read(text: &mut Text, draft: &mut Draft) -> Result<Trees> {
                 let message = format!("MCell's {} rules are not supported; only these are: {known}", quoted(value));
                 game.refusal = Some(Error::unsupported(message).at(piece.place_of(value)));
             }
-            "#RULE" | "#GOLLY" => game.take_rule(tag, value, &piece, draft)?,
+            "#RULE" | "#GOLLY" => {
+                let grain = draft.grain();
+                game.take_rule(tag, value, &piece, draft)?;
+                if decoder.is_some() && (draft.grain() != grain || game.is_extended_history) {
+                    return Err(piece.error(line, "this rule must be named above the cells"));
+                }
+            }
             "#BOARD" => board = Some((value.replace(['x', 'X'], ","), piece.place_of(value))),
             "#WRAP" => wrap = value == "1",
             "#D" => draft.labelled_comment(value),

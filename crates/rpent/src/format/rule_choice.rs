@@ -7,6 +7,9 @@ use crate::error::{Error, ErrorKind, Place, Result, quoted};
 use crate::quadtree::Grain;
 use crate::rule::{Rule, RuleFile, Spelling};
 
+/// A rule of long range takes milliseconds to build.
+const MOST_DECLARATIONS: usize = 64;
+
 /// The user's rule, which replaces the file's.
 #[derive(Clone, Debug)]
 pub enum Forced {
@@ -19,6 +22,8 @@ pub struct RuleChoice {
     search: RuleSearch,
     pub is_forced: bool,
     pub is_declared: bool,
+    /// How many times the file has named a rule.
+    declarations: usize,
     /// The name to look for once the whole input is read, and where that has it.
     wanted: Option<(String, Option<Place>)>,
     /// Nothing is known of the rule but its grid, so cells may have any state.
@@ -61,6 +66,10 @@ impl RuleChoice {
 
     /// Takes the rule that the file names at this place, and changes `rule` unless that is the user's.
     pub fn declare(&mut self, text: &str, place: Place, rule: &mut Rule) -> Result<()> {
+        self.declarations += 1;
+        if self.declarations > MOST_DECLARATIONS {
+            return Err(Error::too_large(format!("a file may name a rule at most {MOST_DECLARATIONS} times")).at(place));
+        }
         let spelling = Spelling::of(text);
         self.is_declared = true;
         self.has_markings |= spelling.names_markings();
@@ -90,7 +99,7 @@ impl RuleChoice {
             Err(_) if self.is_pending => Err(Error::invalid(format!("a cell has state {state}, but none is over 255"))),
             _ if rule.states() > 2 => Err(rule.lacks(state)),
             Ok(6) if self.has_markings => Err(Error::unsupported(
-                "state 6 kills its live neighbours, which no two-state rule can do; run it with --keep-states",
+                "state 6 kills its live neighbours, which no two-state rule can do; keep the rule's states (--keep-states)",
             )),
             Ok(state @ 2..=25) if self.has_markings => Ok(state % 2),
             _ => Err(Error::invalid(format!("a cell has state {state}, but the rule has only 0 and 1"))),

@@ -146,11 +146,15 @@ impl Plan {
         if !(keeps_rule || setting.rule.is_life() && keeps_grid) {
             lost.push(format!("the rule {}", setting.rule));
         }
-        if *format == Format::Plaintext && !(region.x.is_zero() && region.y.is_zero()) {
+        // A board stands for a grid well enough, but on the plane its edges are new.
+        let leaves_the_plane = format.is_board() && setting.rule.topology.is_infinite();
+        let has_no_place = *format == Format::Plaintext || leaves_the_plane;
+        if has_no_place && !(region.x.is_zero() && region.y.is_zero()) {
             lost.push(format!("the position ({}, {})", region.x, region.y));
         }
         let parity_matters = setting.rule.has_b0() && setting.is_odd();
-        if parity_matters || (!format.is_board() && *format != Format::Apgcode && !setting.generation.is_zero()) {
+        let would_have_a_generation = leaves_the_plane || !(format.is_board() || *format == Format::Apgcode);
+        if parity_matters || (would_have_a_generation && !setting.generation.is_zero()) {
             lost.push(format!("the generation {}", setting.generation));
         }
         if *format == Format::Life106 && !setting.labels.is_empty() {

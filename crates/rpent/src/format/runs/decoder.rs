@@ -94,7 +94,11 @@ impl Decoder {
             let state = u64::from(CAPITALS) * u64::from(prefix_number) + u64::from(tag as u8 - b'A') + 1;
             return self.run(draft.state(self.renumber.map_or(state, |renumber| renumber(state)), place)?);
         }
-        if prefix.is_some() {
+        if let Some(letter) = prefix.map(char::from) {
+            // Published patterns mark live cells with `x` and `y`. Any other letter may be a stray word.
+            if !matches!(letter, 'x' | 'y') {
+                warn_of_odd_tag(letter, draft);
+            }
             self.run(1)?;
         }
         match tag {
@@ -118,7 +122,7 @@ impl Decoder {
                 self.zero = false;
             }
             'z' | '*' => {
-                draft.warn(format!("'{tag}' is not an RLE tag, and was read as a live cell"));
+                warn_of_odd_tag(tag, draft);
                 self.run(1)?;
             }
             _ if (self.first_prefix..self.first_prefix + PREFIXES).any(|letter| char::from(letter) == tag) => {
@@ -178,6 +182,10 @@ impl Decoder {
         self.flush()?;
         self.builder.finish_as_trees()
     }
+}
+
+fn warn_of_odd_tag(tag: char, draft: &mut Draft) {
+    draft.warn(format!("'{tag}' is not an RLE tag, and was read as a live cell"));
 }
 
 fn too_long() -> Error {
