@@ -19,7 +19,7 @@ const FRAMES: u32 = 50;
 /// The time of a job, and a count that every contender must agree on.
 pub fn time(job: &str, mut pattern: Pattern) -> Result<Option<(Duration, BigUint)>> {
     let glider = Pattern::builtin("glider")?;
-    let moved = || pattern.translate(SHIFT.0, SHIFT.1);
+    let moved = || pattern.shift(SHIFT.0, SHIFT.1);
     let other = if job == "union" { moved()? } else { glider.clone() };
     let start = Instant::now();
     let result = match job {
@@ -27,7 +27,7 @@ pub fn time(job: &str, mut pattern: Pattern) -> Result<Option<(Duration, BigUint
         "union" | "union-small" => pattern.union(&other)?,
         "additions" => {
             for i in 0..ADDITIONS {
-                let glider = glider.translate(i * STRIDE.0, i * STRIDE.1)?;
+                let glider = glider.shift(i * STRIDE.0, i * STRIDE.1)?;
                 pattern.edit(&Edit::Union(glider), Options::new(), &mut Control::new())?;
             }
             pattern
@@ -35,8 +35,8 @@ pub fn time(job: &str, mut pattern: Pattern) -> Result<Option<(Duration, BigUint
         "trials" => {
             let mut result = pattern.clone();
             for i in 0..TRIALS {
-                result = pattern
-                    .union(&glider.translate(i % TRIALS_IN_A_ROW * STRIDE.0, i / TRIALS_IN_A_ROW * STRIDE.1)?)?;
+                result =
+                    pattern.union(&glider.shift(i % TRIALS_IN_A_ROW * STRIDE.0, i / TRIALS_IN_A_ROW * STRIDE.1)?)?;
             }
             result
         }

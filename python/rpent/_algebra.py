@@ -11,7 +11,6 @@ from ._cells import natural
 from ._records import Bounds
 
 _Self = TypeVar("_Self", bound="Algebra")
-_FULL_TURN = 360
 
 
 class Algebra:
@@ -33,21 +32,21 @@ class Algebra:
 
     def shift(self: _Self, dx: SupportsIndex, dy: SupportsIndex) -> _Self:
         """The cells moved rightwards and downwards, by any distance."""
-        return self.copy()._edit("translate", operator.index(dx), operator.index(dy))
+        return self.copy()._edit("shift", operator.index(dx), operator.index(dy))
 
     def at(self: _Self, x: SupportsIndex, y: SupportsIndex) -> _Self:
         """The cells moved so that the top-left corner of their `bounds` is at (x, y)."""
         bounds = self.bounds or Bounds(0, 0, 0, 0)
-        return self.copy()._edit("translate", operator.index(x) - bounds.x, operator.index(y) - bounds.y)
+        return self.copy()._edit("shift", operator.index(x) - bounds.x, operator.index(y) - bounds.y)
 
     def centre(self: _Self) -> _Self:
         """The cells moved so that the middle of their `bounds` is at (0, 0)."""
         x, y, width, height = self.bounds or Bounds(0, 0, 0, 0)
-        return self.copy()._edit("translate", -x - width // 2, -y - height // 2)
+        return self.copy()._edit("shift", -x - width // 2, -y - height // 2)
 
     def rotate(self: _Self, degrees: SupportsIndex = 90) -> _Self:
         """The cells turned clockwise, with the top-left corner of their box where it was. A board turns whole."""
-        return self.copy()._edit("rotate", operator.index(degrees) % _FULL_TURN)
+        return self.copy()._edit("rotate", operator.index(degrees))
 
     def flip(self: _Self, axis: Literal["x", "y"]) -> _Self:
         """The cells mirrored within their box or board: "x" swaps left and right, and "y" top and bottom."""
@@ -72,7 +71,7 @@ class Algebra:
         distances = [operator.index(distance) for distance in rest if not isinstance(distance, str)]
         if len(rest) not in (0, 2) or len(distances) != len(rest):
             raise TypeError("call a universe as ('rcw'), (8, -5) or ('rcw', 8, -5)")
-        return result._edit("translate", *distances) if distances else result
+        return result._edit("shift", *distances) if distances else result
 
     def crop(self: _Self, x: SupportsIndex, y: SupportsIndex, width: SupportsIndex, height: SupportsIndex) -> _Self:
         """The cells in a rectangle. A board becomes the smaller board that lies in it."""

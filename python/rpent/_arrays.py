@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _engine, _native, _windows
 from ._cells import as_array, check, copy_in_parts, flat_bytes, holds, natural
+from ._defaults import DEAD, LIFE, Default, Edges
 from ._lookup import Folders, Lookup, lookup
-from ._windows import DEAD, LIFE, Default, Edges
 
 _USUAL_LIMIT = 100_000
 
@@ -158,7 +158,8 @@ def step(
 
 
 def _states(generations: SupportsIndex, every: SupportsIndex) -> int:
-    span, interval = natural(generations, "generations"), natural(every, "every")
+    span = natural(generations, "generations")
+    interval = natural(every, "every")
     if interval == 0 or span % interval:
         raise ValueError("every must be positive, and must divide generations")
     return span // interval + 1
@@ -218,6 +219,8 @@ def populations(
     keep_states: bool = False,
 ) -> NDArray[np.int64]:
     """The live cells of each board in each state of its `trajectory`: `(generations / every + 1, ...)`.
+
+    A cell is live in any state but 0, so a dying one under Generations is counted.
 
     The other arguments are those of `step`.
     """

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _CELLS_PER_CALL = 1 << 20
-_FARTHEST_COORDINATE = 1 << 61
+FARTHEST_COORDINATE = 1 << 61
 
 
 def warn_all(messages: list[str], depth: int = 1) -> None:
@@ -47,7 +47,7 @@ def as_coords(coords: Any) -> NDArray[np.int64]:
         return np.empty(0, np.int64)
     if array.ndim != 2 or array.shape[1] != 2:
         raise ValueError(f"expected pairs (x, y), not shape {array.shape}")
-    if array.dtype.kind not in "iu" or array.max() >= _FARTHEST_COORDINATE:
+    if array.dtype.kind not in "iu" or array.max() >= FARTHEST_COORDINATE:
         raise ValueError("coordinates are integers within 2**61 of 0; shift() moves cells further")
     return np.ascontiguousarray(array, np.int64).reshape(-1)
 
@@ -82,7 +82,7 @@ def check(array: NDArray[Any], states: int = 2) -> None:
     if wrong.any():
         at = _first(wrong)
         allowed = "0 or 1" if states == 2 else f"a state from 0 to {states - 1}"
-        raise ValueError(f"cell {at} is {array.item(at)!r}; a cell is {allowed}")
+        raise ValueError(f"{f'cell {at}' if at else 'the value'} is {array.item(at)!r}; a cell is {allowed}")
 
 
 def _is_cell(value: object, states: int) -> bool:

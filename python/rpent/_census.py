@@ -100,6 +100,10 @@ class Census:
         """Reads the file that `census` or `rpent census -o` keeps."""
         return Census(_native.load_census(path))
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes such a file, whole or not at all. It never replaces one that has soups which this census lacks."""
+        _native.save_census(self._text, path)
+
     @cached_property
     def speeds(self) -> dict[str, str]:
         """The speed of each kind of spaceship, by apgcode."""
@@ -119,6 +123,8 @@ class Census:
 
     def merge(self, *others: Census) -> Census:
         """The sum of censuses of different soups. Their seeds may differ, but not their other settings."""
+        if not all(isinstance(other, Census) for other in others):
+            raise TypeError("merge takes censuses, as in a.merge(*others) or a.merge(Census.load(path))")
         return Census(_native.merge_censuses(self._text, [other._text for other in others]))
 
     def __eq__(self, other: object) -> bool:

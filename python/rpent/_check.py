@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _native
 from ._cells import as_array, natural, warn_all
-from ._search import Source
+from ._finding import Source
 from ._universe import Universe
 
 

@@ -9,12 +9,13 @@ __all__ = [
     "Batch",
     "most_states",
     "start_gpu",
-    "Search",
+    "SoupSearch",
     "census_page",
     "census_speeds",
     "census_table",
     "load_census",
     "merge_censuses",
+    "save_census",
     "Pattern",
     "Universe",
     "builtins",
@@ -31,22 +32,27 @@ _Path = str | os.PathLike[str]
 VERSION: str
 
 @final
-class Search:
+class SoupSearch:
     def __new__(
         cls,
         seed: str | None,
-        rule: str,
-        symmetry: str,
+        rule: str | None,
+        symmetry: str | None,
         size: tuple[int, int] | None,
         density: float | None,
         path: _Path | None,
         random: int,
-    ) -> Search: ...
+    ) -> SoupSearch: ...
     def seed(self) -> str: ...
     def to_json(self) -> str: ...
     def missing(self, start: int, end: int) -> list[tuple[int, int]]: ...
     def run(
-        self, start: int, end: int, threads: int | None, timeout: float | None, tell: Callable[[str], None]
+        self,
+        soups: tuple[int, int],
+        threads: int | None,
+        max_memory: int | None,
+        timeout: float | None,
+        tell: Callable[[str], None],
     ) -> None: ...
     def add(self, part: str) -> list[str]: ...
     def save(self) -> None: ...
@@ -134,4 +140,5 @@ def census_page(text: str, is_rare_first: bool) -> str: ...
 def census_speeds(text: str) -> dict[str, str]: ...
 def census_table(text: str, is_rare_first: bool) -> str: ...
 def load_census(path: _Path) -> str: ...
+def save_census(text: str, path: _Path) -> None: ...
 def merge_censuses(first: str, others: list[str]) -> str: ...

@@ -1,4 +1,4 @@
-"""The plain values that a `Universe` and `check` answer with."""
+"""The plain values that a `Universe` answers with."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Bounds(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    """One copy that `Universe.find` found. It is the needle, advanced by `phase` and given this `transform`."""
+    """One copy that `Universe.find` found. It is the needle, advanced by `phase` and turned to this `orientation`."""
 
     x: int
     y: int

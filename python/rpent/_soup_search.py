@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from . import _native
 from ._cells import natural, seed_as_text
 from ._census import Census
+from ._defaults import LIFE, NO_SYMMETRY, given
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -34,24 +35,28 @@ def census(
     client: Client | None = None,
     *,
     start: int = 0,
-    rule: str = "B3/S23",
-    symmetry: str = "C1",
+    rule: str = LIFE,
+    symmetry: str = NO_SYMMETRY,
     threads: int | None = None,
     progress: bool = True,
     size: tuple[int, int] | None = None,
     density: float | None = None,
     path: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
+    max_memory: int | None = None,
 ) -> Census:
     """Runs `soups` random soups, numbered from `start`, to stability, and counts what they leave.
 
     A `seed` is a number, or a text for Catagolue's soups. Without one, a fresh one is drawn. Soups are 16×16 and half
     alive, unless a `size` or a `density` is given.
 
-    With a `path`, the census is saved there every few seconds, and the same call goes on from that file and its seed.
+    With a `path`, the census is saved there every few seconds, and the same call goes on from that file. Settings
+    that are left out are the file's.
+
     Without `soups` it runs until Ctrl-C or the `timeout` in seconds, and then returns. With `soups`, those raise.
 
-    It runs on local threads or, given a `dask.distributed` client, on that cluster. The result is the same either way.
+    It runs on local `threads` within `max_memory` bytes or, given a `dask.distributed` client, on that cluster. The
+    result is the same either way.
     With `progress`, rare finds are told on standard error, as is how far a cluster has come.
     """
     if soups is None and path is None and timeout is None:
@@ -59,11 +64,11 @@ def census(
     first = natural(start, "start", _INDEX_BITS)
     end = 2**_INDEX_BITS if soups is None else natural(first + natural(soups, "soups"), "start + soups", _INDEX_BITS)
     given_seed = None if seed is None else seed_as_text(seed)
-    search = _native.Search(given_seed, rule, symmetry, size, density, path, secrets.randbits(64))
+    search = _native.SoupSearch(given_seed, given(rule), given(symmetry), size, density, path, secrets.randbits(64))
     display = _Display(progress)
     try:
         if client is None:
-            search.run(first, end, threads, timeout, display.tell)
+            search.run((first, end), threads, max_memory, timeout, display.tell)
         else:
             _run_on_cluster(search, search.missing(first, end), client, timeout, display, soups is None)
     except (KeyboardInterrupt, TimeoutError):
@@ -108,14 +113,14 @@ def _tasks(gaps: list[tuple[int, int]]) -> Iterator[range]:
 
 
 def _count_on_worker(soups: range, seed: str, rule: str, symmetry: str, size: tuple[int, int], density: float) -> str:
-    search = _native.Search(seed, rule, symmetry, size, density, None, 0)
+    search = _native.SoupSearch(seed, rule, symmetry, size, density, None, 0)
     # Dask runs as many tasks as a worker has threads.
-    search.run(soups.start, soups.stop, 1, None, _Display(is_shown=False).tell)
+    search.run((soups.start, soups.stop), 1, None, None, _Display(is_shown=False).tell)
     return search.to_json()
 
 
 def _run_on_cluster(
-    search: _native.Search,
+    search: _native.SoupSearch,
     gaps: list[tuple[int, int]],
     client: Client,
     timeout: float | None,

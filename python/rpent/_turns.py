@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_POLL_SECONDS = 0.02
+
 
 class Turns:
     """A lock whose waiters hear Ctrl-C, keep to a time limit, and do not wait for a thread that a fork left behind."""
@@ -27,7 +29,7 @@ class Turns:
 
     def _wait(self, timeout: float | None) -> float | None:
         started = time.monotonic()
-        while not self._lock.acquire(timeout=0.02):
+        while not self._lock.acquire(timeout=_POLL_SECONDS):
             if self._holders_process != os.getpid():
                 raise RuntimeError("another thread was using this universe when the process forked")
             if timeout is not None and time.monotonic() - started >= timeout:

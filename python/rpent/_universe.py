@@ -6,16 +6,18 @@ import operator
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, SupportsIndex, final, overload
+from typing import Any, Literal, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine, _identity, _native
-from ._cells import as_array, as_coords, flat_bytes, natural, seed_as_text, warn_all
+from ._cells import FARTHEST_COORDINATE, as_array, as_coords, flat_bytes, natural, seed_as_text, warn_all
+from ._census import SoupIndex
+from ._defaults import NO_INDEX
+from ._finding import Finding, Source
 from ._lookup import Folders, Lookup, lookup
 from ._records import Bounds as Bounds  # Pickles look for it here.
-from ._search import Searching, Source
 from ._turns import Turns
 
 _PICKLE_VERSION = 1
@@ -41,7 +43,7 @@ def _derived_settings(source: Universe, rule: str | None, edges: str | None) -> 
     return {"rule": rule, "edges": edges or old["edges"]}
 
 
-class Universe(Searching):
+class Universe(Finding):
     """A pattern on the infinite plane or a bounded grid, or a board.
 
     `source` is a path, a built-in name, the text or bytes of a file in any format, an array of the rule's
@@ -278,7 +280,8 @@ class Universe(Searching):
             stop = extent[axis] + extent[axis + 2] if index.stop is None else operator.index(index.stop)
             return start, max(stop - start, 0)
 
-        (y, height), (x, width) = span(key[0], 1), span(key[1], 0)
+        y, height = span(key[0], 1)
+        x, width = span(key[1], 0)
         return Bounds(x, y, width, height)
 
     @overload
@@ -296,7 +299,7 @@ class Universe(Searching):
         with self._turns.take():
             x, y, width, height = self._region(key)
             shape = [side for side, index in zip((height, width), key, strict=True) if isinstance(index, slice)]
-            if max(abs(x), abs(y)) >> 61:
+            if max(abs(x), abs(y)) >= FARTHEST_COORDINATE:
                 raise ValueError("only cells within 2**61 of the origin can be set")
             states = flat_bytes(np.broadcast_to(as_array(cells), shape), self._native.states)
             self._native.copy_from(x, y, width, height, states)
@@ -337,6 +340,7 @@ class Universe(Searching):
         whole: bool = False,
         trails: bool = False,
         counter: bool = False,
+        grid_lines: bool = True,
     ) -> bytes:
         """Draws a picture, saves it if there is a `path`, and returns its bytes.
 
@@ -344,7 +348,7 @@ class Universe(Searching):
         `region` is `(x, y, width, height)`, and colours are CSS names or `(red, green, blue)`. A GIF
         has `frames` that are `step` generations and `delay` seconds apart, and may have `trails`.
         Spaceships that have escaped are left out of the frame, unless it is to hold the `whole`.
-        A `counter` shows the generation.
+        A `counter` shows the generation. Large cells have `grid_lines` between them.
         """
         kind = format or (Path(path).suffix[1:].lower() if path else "png")
         layout = {
@@ -353,6 +357,7 @@ class Universe(Searching):
             "region": _integers(region),
             "whole": whole,
             "counter": counter,
+            "grid_lines": grid_lines,
         }
         colours = {
             name: one if isinstance(one, str) else _integers(one) for name, one in [("live", live), ("dead", dead)]
@@ -374,7 +379,8 @@ class Universe(Searching):
         twin = object.__new__(type(self))
         twin._turns = Turns()
         with self._turns.take():
-            twin._settings, twin._native = self._settings, self._native.copy()
+            twin._settings = self._settings
+            twin._native = self._native.copy()
         return twin
 
     __copy__ = copy
@@ -422,17 +428,9 @@ def patterns() -> dict[str, str]:
     return dict(_native.builtins())
 
 
-@final
-class _NoIndex(int):
-    """A zero that was not given."""
-
-
-_NO_INDEX = _NoIndex()
-
-
 def soup(
     seed: int | str,
-    index: int = _NO_INDEX,
+    index: int = NO_INDEX,
     *,
     size: tuple[int, int] = (16, 16),
     density: float = 0.5,
@@ -442,11 +440,14 @@ def soup(
 ) -> Universe:
     """A random pattern of `(width, height)`, the same on every machine. By default it is soup `index` of a `census`.
 
-    A `seed` that is a text gives Catagolue's soups. Without an `index` it may be a soup's whole name, as "k_abc12" is.
+    A `seed` that is a text gives Catagolue's soups. Without an `index` it may be a soup's whole name, as "k_abc12"
+    and "7:12" are.
 
     As a `board` it has dead edges, and its array has that size even if its outer rows are empty.
     """
+    if isinstance(index, SoupIndex) and seed_as_text(index.seed) != seed_as_text(seed):
+        warn_all([f"soup {index} of that census has the seed {index.seed!r}; soup(index.seed, index) makes it"])
     width, height = size
-    given_index = None if index is _NO_INDEX else natural(index, "index", 64)
+    given_index = None if index is NO_INDEX else natural(index, "index", 64)
     text = _native.soup(seed_as_text(seed), given_index, (width, height), density, symmetry, board)
     return Universe(text, rule=rule)

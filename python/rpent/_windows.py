@@ -2,22 +2,14 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._defaults import DEAD, LIFE, Edges
 from ._lookup import Lookup
 from ._universe import Universe
-
-
-class Default(str):
-    """A default that can be told from the same value given on purpose."""
-
-
-LIFE = Default("B3/S23")
-DEAD = Default("dead")
-Edges = Literal["dead", "wrap"] | Default
 
 
 def _boards(array: Any, dimensions: int) -> Iterator[Any]:

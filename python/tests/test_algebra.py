@@ -25,6 +25,7 @@ def test_an_operator_is_that_of_sets(name):
     assert in_place(a, b) is a and cells(a) == expected
     assert cells(in_place(a, a)) == (expected if name in ("or", "and") else set())
     assert a <= a | b and (a | b) >= b
+    assert not a | b <= a and not b >= a | b
 
 
 def test_an_array_on_the_other_side_is_still_numpys_business():
@@ -103,7 +104,7 @@ def test_check_names_markers_in_an_array():
 def test_bad_arguments_are_named():
     glider = Universe("glider")
     for call, cause in [
-        (lambda: glider.rotate(45), "90"),
+        (lambda: glider.rotate(-45), "90.*-45|-45.*90"),
         (lambda: glider.flip("z"), "axis"),
         (lambda: glider.transform("left"), "rcw"),
         (lambda: glider.find(Universe()), "no live cells"),

@@ -119,3 +119,32 @@ def test_a_cluster_keeps_standard_output_clean_and_drops_its_tasks_on_ctrl_c(cap
         while cluster.scheduler.tasks and time.monotonic() < deadline:
             time.sleep(0.05)
         assert raised.traceback and not cluster.scheduler.tasks
+
+
+def test_settings_that_are_left_out_are_the_files(tmp_path):
+    path = tmp_path / "census.json"
+    settings = {"seed": 1, "rule": "B36/S23", "symmetry": "C2"}
+    rpent.census(5, path=path, **settings)
+    assert rpent.census(10, path=path) == rpent.census(10, **settings)
+    with pytest.raises(ValueError, match="has rule B36/S23, but this one has rule B3/S23$"):
+        rpent.census(10, path=path, rule="B3/S23")
+
+
+def test_a_soup_is_made_from_the_name_that_a_merged_census_prints():
+    assert rpent.soup("7:12") == rpent.soup(7, 12)
+    with pytest.raises(ValueError, match="colon"):
+        rpent.soup("7:12", 3)
+
+
+def test_a_merged_census_is_saved_and_keeps_each_soups_seed(tmp_path):
+    first, second = (rpent.census(20, seed=seed, max_memory=1 << 28) for seed in (1, 2))
+    both = first.merge(second)
+    both.save(tmp_path / "both.json")
+    assert rpent.Census.load(tmp_path / "both.json") == both
+    with pytest.raises(ValueError, match="lacks"):
+        first.save(tmp_path / "both.json")
+    with pytest.raises(TypeError, match="takes censuses"):
+        first.merge([second])
+    of_second = next(index for index, _ in both.longest_lived if index.seed == 2)
+    with pytest.warns(UserWarning, match="has the seed 2"):
+        rpent.soup(both.seed, of_second)

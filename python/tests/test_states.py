@@ -94,3 +94,10 @@ def test_a_folder_that_is_given_comes_before_a_universes_own_rule(tmp_path):
     assert rpent.step(universe, rule="Turn", rules=tmp_path).tolist() == [[0]]
     assert rpent.Universe(universe, rule="Turn", rules=tmp_path).advance(1).population == 0
     assert universe.copy().advance(1).population == pickle.loads(pickle.dumps(universe)).advance(1).population == 1
+
+
+def test_a_state_that_one_boards_rule_lacks_is_named_by_its_board():
+    boards = np.zeros((3, 4, 4), np.uint8)
+    boards[:, 1, 2] = 2
+    with pytest.raises(ValueError, match="board 2, row 1, column 2"):
+        rpent.step(boards, rule=["/2/3", "/2/3", "B3/S23"])

@@ -226,5 +226,12 @@ def test_waiting_for_another_thread_keeps_to_the_timeout_and_does_not_outlast_a_
         time.sleep(0.5)
         with pytest.raises(TimeoutError, match="another thread"):
             busy.advance(1, timeout=0.05)
-        assert exit_code_in_a_fork(busy.advance) == 1
+        assert exit_code_in_a_fork(pytest.raises, RuntimeError, busy.advance) == 0
         assert isinstance(running.exception(), TimeoutError)
+
+
+def test_grid_lines_can_be_left_out():
+    def colours(**settings):
+        return len(Image.open(io.BytesIO(rpent.Universe("glider").render(cell=20, **settings))).getcolors())
+
+    assert (colours(), colours(grid_lines=False)) == (3, 2)

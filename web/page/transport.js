@@ -64,7 +64,9 @@ function showNumber(id, digits) {
 /** @param {About} about */
 function showTitle(about) {
   titled = about;
-  element('title').replaceChildren(make('b', about.name ?? 'Untitled'), make('span', about.comments[0] ?? ''));
+  // LifeViewer's scripts are comments too.
+  const subtitle = about.comments.find((comment) => !comment.includes('[[')) ?? '';
+  element('title').replaceChildren(make('b', about.name ?? 'Untitled'), make('span', subtitle));
   document.title = about.name ? `${about.name} · rpent` : 'rpent';
 }
 

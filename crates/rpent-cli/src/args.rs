@@ -9,6 +9,10 @@ use rpent::{BigInt, BigUint, Bounds, Engine, Format, Options};
 
 use crate::failure::{BAD_USAGE, Failure, Outcome};
 
+pub const SYMMETRY_HELP: &str = "C1 (none); C2, C4, D2, D4 or D8 within the soup; or Catagolue's C2_1, C2_2, C2_4, C4_1, \
+    C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4 [default: C1]";
+const LEAST_MEMORY: u64 = 64 << 10;
+
 #[derive(Args)]
 pub struct Input {
     /// A file; `-` or nothing for standard input; a built-in name (see `rpent patterns`); an
@@ -102,6 +106,14 @@ impl Limits {
         self.engine == Engine::Gpu
     }
 
+    /// The flags that ask for the same engine, threads and memory again.
+    pub fn flags(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let engine = self.forces_engine().then(|| ("--engine", self.engine.name().to_owned()));
+        let threads = self.threads.map(|threads| ("--threads", threads.to_string()));
+        let memory = self.max_memory.map(|bytes| ("--max-memory", bytes.to_string()));
+        [engine, threads, memory].into_iter().flatten()
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::new().engine(self.engine);
         options = self.threads.map_or(options, |threads| options.threads(threads.into()));
@@ -134,7 +146,7 @@ fn parse_folder(text: &str) -> Result<PathBuf, String> {
 
 fn parse_memory(text: &str) -> Result<usize, String> {
     match parse_size::Config::new().with_binary().parse_size(text) {
-        Ok(bytes) if bytes >= 1 << 16 => Ok(usize::try_from(bytes).unwrap_or(usize::MAX)),
+        Ok(bytes) if bytes >= LEAST_MEMORY => Ok(usize::try_from(bytes).unwrap_or(usize::MAX)),
         _ => Err("expected a size of at least 64K, such as 512M or 2G".into()),
     }
 }
@@ -153,9 +165,6 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 }
 
 /// A count that fits 64 bits, in any of the ways that generations are written.
-pub const SYMMETRY_HELP: &str = "C1 (none); C2, C4, D2, D4 or D8 within the soup; or Catagolue's C2_1, C2_2, C2_4, C4_1, \
-    C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4 [default: C1]";
-
 pub fn parse_u64(text: &str) -> Result<u64, String> {
     u64::try_from(rpent::parse_count(text).map_err(|error| error.to_string())?)
         .map_err(|_| "expected a number below 2^64".into())

@@ -18,6 +18,20 @@ const SIZE: (u32, u32) = (800, 480);
 const FONT: &str = "sans-serif";
 /// A PNG has this many pixels for each of an SVG's, so that its lines are smooth on a screen.
 const PNG_SCALE: u32 = 2;
+const GRID_COLOUR: RGBColor = RGBColor(228, 232, 236);
+const LINE_COLOUR: RGBColor = RGBColor(31, 95, 168);
+const MOST_TICKS: usize = 10;
+/// This leaves room to round an axis up without passing the largest float.
+const LARGEST_VALUE: f64 = 1e303;
+/// The least ratio of the last generation to the first at which floats can still place the ticks.
+const NARROWEST_SPAN: f64 = 1.000_001;
+/// Labels have an exponent from this power of ten on a logarithmic axis, and from this value on a linear one.
+const LONG_EXPONENT: f64 = 6.0;
+const LONG_VALUE: f64 = 1e9;
+const TEXT_ROWS: u16 = 19;
+const USUAL_TEXT_COLUMNS: u16 = 80;
+const FEWEST_TEXT_COLUMNS: u16 = 40;
+const MOST_TEXT_COLUMNS: u16 = 120;
 
 pub struct Chart {
     title: String,
@@ -58,8 +72,9 @@ impl Series {
     }
 
     pub fn push(&mut self, generation: &BigUint, population: &BigUint) {
-        let value =
-            |number: &BigUint| if self.log { log10(number) } else { number.to_f64().unwrap_or(f64::MAX).min(1e303) };
+        let value = |number: &BigUint| {
+            if self.log { log10(number) } else { number.to_f64().unwrap_or(f64::MAX).min(LARGEST_VALUE) }
+        };
         self.column.push((value(generation), value(population)));
         if self.column.len() == self.samples_per_column {
             self.end_column();
@@ -87,15 +102,17 @@ impl Chart {
         let unit = if log { 1.0 } else { 10f64.powf((highest / 8.0).log10().floor()).max(1.0) };
         let top = if log { highest.ceil() } else { (highest / (4.0 * unit)).ceil() * 4.0 * unit };
         // Very late generations can be too close to tell apart as floats.
-        let across = [first, last.max(first * 1.000_001).max(first + 1.0)];
-        Self { title: title.chars().take(70).collect(), points, log, across, up: [0.0, top] }
+        let across = [first, last.max(first * NARROWEST_SPAN).max(first + 1.0)];
+        Self { title: title.into(), points, log, across, up: [0.0, top] }
     }
 
     fn label(&self, value: f64) -> String {
         match self.log {
-            true if value >= 6.0 => format!("{}e{}", (10f64.powf(value.fract()) * 10.0).round() / 10.0, value.floor()),
+            true if value >= LONG_EXPONENT => {
+                format!("{}e{}", (10f64.powf(value.fract()) * 10.0).round() / 10.0, value.floor())
+            }
             true => format!("{:.0}", 10f64.powf(value)),
-            false if value >= 1e9 => format!("{value:.2e}"),
+            false if value >= LONG_VALUE => format!("{value:.2e}"),
             false => format!("{value:.0}"),
         }
     }
@@ -132,7 +149,7 @@ impl Chart {
             .build_cartesian_2d(self.across[0]..self.across[1], self.up[0]..self.up[1])
             .map_err(io::Error::other)?;
         // Ticks fall on whole numbers, or whole powers of ten.
-        let ticks = |[low, high]: [f64; 2]| ((high - low) as usize).saturating_add(1).min(10);
+        let ticks = |[low, high]: [f64; 2]| ((high - low) as usize).saturating_add(1).min(MOST_TICKS);
         chart
             .configure_mesh()
             .x_desc("generation")
@@ -143,10 +160,10 @@ impl Chart {
             .y_label_formatter(&|&value| self.label(value))
             .label_style((FONT, 16 * scale))
             .max_light_lines(0)
-            .bold_line_style(RGBColor(228, 232, 236))
+            .bold_line_style(GRID_COLOUR)
             .draw()
             .map_err(io::Error::other)?;
-        let style = RGBColor(0x1f, 0x5f, 0xa8).stroke_width(2 * scale);
+        let style = LINE_COLOUR.stroke_width(2 * scale);
         // A bitmap's mitred corners would reach far past a sharp peak, so there each stroke is drawn alone.
         let stroke_len = if scale == PNG_SCALE { 2 } else { self.points.len().max(1) };
         for stroke in self.points.windows(stroke_len) {
@@ -160,8 +177,9 @@ impl Chart {
             Axis::default().bounds([low, high]).labels([low, (low + high) / 2.0, high].map(|value| self.label(value)))
         };
         let line = Dataset::default().marker(Marker::Braille).graph_type(GraphType::Line).data(&self.points);
-        let width = ratatui::crossterm::terminal::size().map_or(80, |(columns, _)| columns.clamp(40, 120));
-        let mut buffer = Buffer::empty(Rect::new(0, 0, width, 19));
+        let width = ratatui::crossterm::terminal::size()
+            .map_or(USUAL_TEXT_COLUMNS, |(columns, _)| columns.clamp(FEWEST_TEXT_COLUMNS, MOST_TEXT_COLUMNS));
+        let mut buffer = Buffer::empty(Rect::new(0, 0, width, TEXT_ROWS));
         ratatui::widgets::Chart::new(vec![line])
             .x_axis(axis(self.across))
             .y_axis(axis(self.up))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use rpent::{BigUint, Control, Format, Pattern};
 
-use crate::args::{EdgeChoice, Space};
+use crate::args::{EdgeChoice, Limits, Space};
 use crate::failure::{Failure, printable};
 
 /// What a run was asked to do.
@@ -15,6 +15,8 @@ pub struct Job<'a> {
     pub output: &'a Path,
     pub format: Format,
     pub space: &'a Space,
+    /// Those to go on with, unless they are why it stopped.
+    pub limits: Option<&'a Limits>,
 }
 
 impl Job<'_> {
@@ -59,6 +61,7 @@ impl Job<'_> {
         if let Some(edges) = edges.and_then(|edges| edges.to_possible_value()) {
             add("--edges", edges.get_name().into());
         }
+        self.limits.into_iter().flat_map(Limits::flags).for_each(|(flag, value)| add(flag, value));
         words.extend(self.space.keep_states.then(|| "--keep-states".into()));
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
     }

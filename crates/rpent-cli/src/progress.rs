@@ -13,6 +13,12 @@ const QUIET_START: Duration = Duration::from_millis(500);
 const REFRESH: Duration = Duration::from_millis(100);
 /// The pace is measured from the end of the quiet start until this time.
 const FORECAST_AT: Duration = Duration::from_millis(2000);
+/// A run with more than this many seconds to go is warned about.
+const LONG_RUN: f64 = 3600.0;
+const SECONDS_IN_A_YEAR: f64 = 31_557_600.0;
+/// From here on, years are written with an exponent.
+const MANY_YEARS: f64 = 1e4;
+const BAR_STEPS: u64 = 1000;
 
 /// The foot of the terminal, where the bar is drawn. Off a terminal nothing is.
 static FOOT: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
@@ -66,29 +72,29 @@ impl Meter {
         let bar = self.bar.get_or_insert_with(|| {
             let template = if self.is_endless { "{elapsed:>3} {wide_msg}" } else { "{elapsed:>3} {bar:24} {wide_msg}" };
             let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-            FOOT.add(ProgressBar::new(1000).with_style(style))
+            FOOT.add(ProgressBar::new(BAR_STEPS).with_style(style))
         });
         let done = as_f64(&progress.done);
         let total = as_f64(&progress.total);
         let (then, done_then) = *self.first_reading.get_or_insert((elapsed, done));
         let pace = (done - done_then) / (elapsed - then).as_secs_f64();
-        bar.set_message(match self.is_endless {
-            true if pace > 0.0 => format!("{} {}, {pace:.0} a second", progress.done, self.unit),
-            true => format!("{} {}", progress.done, self.unit),
-            false => format!("{} of {} {}", progress.done, progress.total, self.unit),
-        });
-        bar.set_position((1000.0 * done / total) as u64);
+        let of_total = if self.is_endless { String::new() } else { format!(" of {}", progress.total) };
+        // HashLife's pace so far says nothing of its pace now.
+        let has_pace = pace >= 1.0 && !progress.accelerates;
+        let rate = if has_pace { format!(", {pace:.0} a second") } else { String::new() };
+        bar.set_message(format!("{}{of_total} {}{rate}", progress.done, self.unit));
+        bar.set_position((BAR_STEPS as f64 * done / total) as u64);
 
         let seconds_left = (total - done) / pace;
         if self.may_forecast
             && elapsed >= FORECAST_AT
             && !progress.accelerates
             && done > done_then
-            && seconds_left > 3600.0
+            && seconds_left > LONG_RUN
         {
             self.may_forecast = false;
-            let years = seconds_left / 31_557_600.0;
-            let left = if years < 1e4 {
+            let years = seconds_left / SECONDS_IN_A_YEAR;
+            let left = if years < MANY_YEARS {
                 HumanDuration(Duration::from_secs_f64(seconds_left)).to_string()
             } else {
                 format!("{years:.0e} years")

@@ -43,6 +43,11 @@ impl Session {
         self.metered(Meter::new(unit, self.watchdog.deadline.is_none()))
     }
 
+    /// The same for a search, which gives up long before its end if it has been given no `limit`.
+    pub fn search_control(&self, limit: Option<u64>) -> Control<'static> {
+        self.metered(Meter::new("generations", limit.is_some() && self.watchdog.deadline.is_none()))
+    }
+
     /// The same for work that has no end, and so only a count.
     pub fn endless_control(&self, unit: &'static str) -> Control<'static> {
         self.metered(Meter::endless(unit))

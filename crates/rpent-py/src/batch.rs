@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use rpent::{BigUint, Reader, Rule};
@@ -28,6 +29,16 @@ fn parse_each_once(texts: &[PyBackedStr], reader: &Reader) -> rpent::Result<(Vec
         numbers.push(number);
     }
     Ok((rules, numbers))
+}
+
+/// The library counts a wrong cell's row through all of the boards.
+fn naming_its_board(error: rpent::Error, height: usize) -> PyErr {
+    match error.cell().zip(error.message().split_once(": ")) {
+        Some(((row, column), (_, fault))) => {
+            PyValueError::new_err(format!("board {}, row {}, column {column}: {fault}", row / height, row % height))
+        }
+        None => bridge::raise(error),
+    }
 }
 
 #[pyclass(module = "rpent._native")]
@@ -67,8 +78,10 @@ impl Batch {
                     rpent::Batch::with_rules(cells, width, height, numbers.iter().map(|&number| &rules[number]), edges)
                 }
             };
-            Ok(Self { batch: batch?.options(options), states: rules.iter().map(Rule::states).fold(2, u16::max) })
-        })
+            let states = rules.iter().map(Rule::states).fold(2, u16::max);
+            Ok(batch.map(|batch| Self { batch: batch.options(options), states }))
+        })?
+        .map_err(|error| naming_its_board(error, height))
     }
 
     fn advance(&mut self, py: Python, generations: BigUint) -> PyResult<()> {

@@ -4,33 +4,33 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use rpent::{Census, SearchPlan};
+use rpent::{Census, Reader, SoupSearchPlan};
 
 use crate::bridge::{self, about_file, detached, detached_with_callbacks, raise};
 
 #[pyclass(module = "rpent._native")]
-pub struct Search(rpent::Search);
+pub struct SoupSearch(rpent::SoupSearch);
 
 #[pymethods]
-impl Search {
+impl SoupSearch {
     #[new]
     fn new(
         seed: Option<&str>,
-        rule: &str,
-        symmetry: &str,
+        rule: Option<&str>,
+        symmetry: Option<&str>,
         size: Option<(u64, u64)>,
         density: Option<f64>,
         path: Option<PathBuf>,
         random: u64,
     ) -> PyResult<Self> {
-        let mut plan = SearchPlan::default();
+        let mut plan = SoupSearchPlan::default();
         plan.seed = seed.map(str::parse).transpose().map_err(raise)?;
-        plan.rule = Some(rule.parse().map_err(raise)?);
-        plan.symmetry = Some(symmetry.parse().map_err(raise)?);
+        plan.rule = rule.map(|rule| Reader::new().find_rule(rule)).transpose().map_err(raise)?;
+        plan.symmetry = symmetry.map(str::parse).transpose().map_err(raise)?;
         plan.size = size;
         plan.density = density;
         plan.file = path;
-        rpent::Search::start(plan, random).map(Self).map_err(raise)
+        rpent::SoupSearch::start(plan, random).map(Self).map_err(raise)
     }
 
     fn seed(&self) -> String {
@@ -48,13 +48,14 @@ impl Search {
     fn run(
         &mut self,
         py: Python,
-        start: u64,
-        end: u64,
+        soups: (u64, u64),
         threads: Option<usize>,
+        max_memory: Option<usize>,
         timeout: Option<f64>,
         tell: Py<PyAny>,
     ) -> PyResult<()> {
-        let options = bridge::options("auto", threads, None)?;
+        let (start, end) = soups;
+        let options = bridge::options("auto", threads, max_memory)?;
         detached_with_callbacks(py, timeout, |control, stop| {
             self.0.run(start..end, options, control, |line| {
                 if let Some(Err(raised)) = Python::try_attach(|py| tell.call1(py, (line,))) {
@@ -86,6 +87,11 @@ pub fn merge_censuses(first: &str, others: Vec<String>) -> PyResult<String> {
 #[pyfunction]
 pub fn load_census(py: Python, path: PathBuf) -> PyResult<String> {
     detached(py, None, |_| Ok(Census::load(&path)?.to_json())).map_err(|error| about_file(py, error, &path))
+}
+
+#[pyfunction]
+pub fn save_census(py: Python, text: &str, path: PathBuf) -> PyResult<()> {
+    detached(py, None, |_| Census::from_json(text)?.save(&path)).map_err(|error| about_file(py, error, &path))
 }
 
 #[pyfunction]

@@ -13,7 +13,9 @@ mod _native {
     #[pymodule_export]
     use crate::bridge::{most_states, start_gpu};
     #[pymodule_export]
-    use crate::census::{Search, census_page, census_speeds, census_table, load_census, merge_censuses};
+    use crate::census::{
+        SoupSearch, census_page, census_speeds, census_table, load_census, merge_censuses, save_census,
+    };
     #[pymodule_export]
     use crate::pattern::Pattern;
     #[pymodule_export]

@@ -29,7 +29,7 @@ pub enum EditSpec<'py> {
     Orient(String, String),
     Rotate(String, i64),
     Crop(String, Corners),
-    Translate(String, BigInt, BigInt),
+    Shift(String, BigInt, BigInt),
 }
 
 impl EditSpec<'_> {
@@ -46,7 +46,7 @@ impl EditSpec<'_> {
                 Edit::Orient(Orientation::from_degrees(degrees).map_err(raise)?)
             }
             Self::Crop(name, (x, y, width, height)) if name == "crop" => Edit::Crop(Bounds::new(x, y, width, height)),
-            Self::Translate(name, dx, dy) if name == "translate" => Edit::Translate(dx, dy),
+            Self::Shift(name, dx, dy) if name == "shift" => Edit::Shift(dx, dy),
             _ => return Err(PyValueError::new_err("there is no such edit")),
         })
     }
@@ -121,9 +121,8 @@ impl Pattern {
     fn diff(&self, py: Python, other: &Self) -> PyResult<(bool, String, Self, Self)> {
         detached(py, None, |control| {
             let difference = self.pattern.diff(&other.pattern, self.options, control)?;
-            let [first, second] =
-                [difference.only_first(), difference.only_second()].map(|it| self.holding(it.clone()));
-            Ok((difference.is_empty(), difference.to_string(), first, second))
+            let [first, second] = [difference.only_a(), difference.only_b()].map(|it| self.holding(it.clone()));
+            Ok((difference.is_same(), difference.to_string(), first, second))
         })
     }
 

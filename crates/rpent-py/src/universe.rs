@@ -6,7 +6,7 @@ use std::time::Duration;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use rpent::{BigInt, BigUint, Bounds, Edges, Format, Options, Pattern, Picture, Reader, Rect, Rule, Soup};
+use rpent::{BigInt, BigUint, Bounds, Edges, Format, Options, Pattern, Picture, Reader, Rect, Rule, Seed, Soup};
 
 use crate::bridge::{self, Corners, Lookup, about_file, corners, detached, raise};
 use crate::pattern::{self, EditSpec};
@@ -68,6 +68,7 @@ struct Drawing {
     whole: bool,
     trails: bool,
     counter: bool,
+    grid_lines: bool,
 }
 
 #[pyclass(module = "rpent._native")]
@@ -315,6 +316,8 @@ impl Universe {
         }
         let mut picture = Picture::new().options(self.options).step(drawing.step);
         picture = picture.whole(drawing.whole).trails(drawing.trails).counter(drawing.counter);
+        // Unless they are refused, the picture decides by the size of a cell.
+        picture = if drawing.grid_lines { picture } else { picture.grid_lines(false) };
         picture = drawing.size.into_iter().fold(picture, |picture, (width, height)| picture.size(width, height));
         picture = drawing.cell.into_iter().fold(picture, Picture::cell);
         picture = drawing
@@ -361,9 +364,13 @@ pub fn soup(
     symmetry: &str,
     is_board: bool,
 ) -> PyResult<Vec<u8>> {
+    let (seed, named_index) = Seed::parse_with_index(seed).map_err(raise)?;
+    if named_index.is_some() && index.is_some() {
+        return Err(PyValueError::new_err("the seed has an index after its colon, so index cannot give another"));
+    }
     detached(py, None, |control| {
-        let soup = Soup::from_seed(seed.parse()?).size(size.0, size.1).density(density).symmetry(symmetry.parse()?);
-        let soup = index.map_or(soup, |index| soup.index(index));
+        let soup = Soup::from_seed(seed).size(size.0, size.1).density(density).symmetry(symmetry.parse()?);
+        let soup = index.or(named_index).map_or(soup, |index| soup.index(index));
         let mut text = Vec::new();
         if is_board {
             soup.board()?.write_with(Format::Json, &mut text, control)?;

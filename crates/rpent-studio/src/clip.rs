@@ -43,7 +43,7 @@ impl Clip {
 
     /// Its cells, where it is.
     pub fn placed(&self, options: Options, control: &mut Control) -> Result<Pattern> {
-        edited(self.cells.clone(), &[Edit::Translate(self.area.x().clone(), self.area.y().clone())], options, control)
+        edited(self.cells.clone(), &[Edit::Shift(self.area.x().clone(), self.area.y().clone())], options, control)
     }
 
     /// It turns about its middle, and four turns bring it back to where it was.
@@ -59,10 +59,10 @@ impl Clip {
             }
         };
         let (orientation, back_to_corner) = match turn {
-            Turn::Clockwise => (Orientation::Clockwise, Edit::Translate(last_row, BigInt::ZERO)),
-            Turn::Anticlockwise => (Orientation::Anticlockwise, Edit::Translate(BigInt::ZERO, last_column)),
-            Turn::FlipX => (Orientation::FlipX, Edit::Translate(last_column, BigInt::ZERO)),
-            Turn::FlipY => (Orientation::FlipY, Edit::Translate(BigInt::ZERO, last_row)),
+            Turn::Clockwise => (Orientation::Clockwise, Edit::Shift(last_row, BigInt::ZERO)),
+            Turn::Anticlockwise => (Orientation::Anticlockwise, Edit::Shift(BigInt::ZERO, last_column)),
+            Turn::FlipX => (Orientation::FlipX, Edit::Shift(last_column, BigInt::ZERO)),
+            Turn::FlipY => (Orientation::FlipY, Edit::Shift(BigInt::ZERO, last_row)),
         };
         let edits = [Edit::OrientAboutOrigin(orientation), back_to_corner];
         Ok(Self { cells: edited(cells.clone(), &edits, options, control)?, area })

@@ -111,9 +111,9 @@ impl Exhibit {
             Recipe::Soup { rule, side, density, symmetry } => {
                 let soup = Soup::new(1).size(side, side).density(density).symmetry(symmetry);
                 let corner = -(side as i64) / 2;
-                soup.pattern()?.translate(corner, corner)?.with_rule(&rule.parse::<Rule>()?)?
+                soup.pattern()?.shift(corner, corner)?.with_rule(&rule.parse::<Rule>()?)?
             }
-            Recipe::Pinwheel { x, y } => pinwheel(gun()?.translate(x, y)?)?,
+            Recipe::Pinwheel { x, y } => pinwheel(gun()?.shift(x, y)?)?,
             Recipe::Stream(exponent) => {
                 let mut universe = Universe::from_pattern(&gun()?);
                 universe.advance(1 << exponent)?;

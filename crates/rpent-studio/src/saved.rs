@@ -79,7 +79,11 @@ impl Saved {
     pub fn to_bytes(&self, control: &mut Control) -> Result<Vec<u8>> {
         let camera = &self.camera;
         let (pattern, mut body) = Part::write(&self.pattern, MOST_PATTERN_BYTES, control)?;
-        let written = self.start.as_ref().and_then(|start| Part::write(start, MOST_START_BYTES, control).ok());
+        let written = match self.start.as_ref().map(|start| Part::write(start, MOST_START_BYTES, control)) {
+            Some(Err(fault)) if fault.is_interruption() => return Err(fault),
+            // A start that is too large is left out.
+            written => written.and_then(Result::ok),
+        };
         let (start, start_file) = written.unzip();
         body.extend(start_file.unwrap_or_default());
         let spelled = |area: &Bounds| {

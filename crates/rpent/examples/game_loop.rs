@@ -21,7 +21,7 @@ enum Input {
     Save,
     Restore,
     ChangeRule(&'static str),
-    ZoomOut,
+    Zoom(u32),
     Clear,
 }
 
@@ -35,7 +35,7 @@ fn input_at(frame: u32) -> Option<Input> {
         260 => Some(Input::ChangeRule("HighLife")),
         300 => Some(Input::Clear),
         301 => Some(Input::Place("acorn", Orientation::Clockwise, 60, 20)),
-        340 => Some(Input::ZoomOut),
+        340 => Some(Input::Zoom(1)),
         _ => None,
     }
 }
@@ -51,7 +51,7 @@ fn main() -> rpent::Result<()> {
             Some(Input::Save) => saved = universe.clone(),
             Some(Input::Restore) => universe = saved.clone(),
             Some(Input::ChangeRule(rule)) => universe.set_rule(&rule.parse()?)?,
-            Some(Input::ZoomOut) => viewport = viewport.zoom_out(1),
+            Some(Input::Zoom(zoom)) => viewport = viewport.zoom_out(zoom),
             Some(Input::Clear) => universe.clear(),
             None => {}
         }

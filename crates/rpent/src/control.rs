@@ -47,6 +47,7 @@ pub struct Progress {
     pub engine: Engine,
     /// Whether `done` grows much faster than time does, as under HashLife on the plane. The pace so
     /// far then says nothing of the time left.
+    #[doc(hidden)]
     pub accelerates: bool,
 }
 

@@ -153,6 +153,7 @@ impl Error {
     }
 
     /// The operating system's number for that reason, such as `errno`, if it gave one.
+    #[doc(hidden)]
     pub fn raw_os_error(&self) -> Option<i32> {
         self.0.os_code
     }

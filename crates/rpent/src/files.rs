@@ -14,6 +14,7 @@ use crate::pattern::Pattern;
 
 /// The files of a folder that are weighed for a hint.
 const MOST_LISTED: usize = 10_000;
+const PICTURE_EXTENSIONS: [&str; 4] = ["png", "svg", "gif", "jpg"];
 
 impl Reader {
     /// Looks for rule files in this folder: after the pattern itself, its zip archive and any folders that were given
@@ -97,7 +98,11 @@ impl Pattern {
     /// [`save_as`](Self::save_as) under a [`Control`]. If it is stopped, the old file stays.
     pub fn save_with(&self, path: impl AsRef<Path>, format: Format, control: &mut Control) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
-        write_file(path, |out| self.write_with(format, out, control).map(|given| warnings = given))?;
+        write_file(&path, |out| self.write_with(format, out, control).map(|given| warnings = given))?;
+        let extension = path.as_ref().extension().unwrap_or_default().to_ascii_lowercase();
+        if PICTURE_EXTENSIONS.iter().any(|picture| extension == *picture) {
+            warnings.push(format!("the file holds {format}, and is not a picture; to draw one, render the pattern"));
+        }
         Ok(warnings)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Read, Write};
 use std::str::FromStr;
 
-use crate::analysis::{apgcode_of, contradicts_prefix};
+use crate::analysis::{apgcode_of, contradicts_prefix, named_objects};
 use crate::builtin::BUILTINS;
 use crate::control::Control;
 use crate::error::{Error, Result, did_you_mean, quoted};
@@ -56,6 +56,7 @@ impl Reader {
     /// rule has more than two states, an input that names no rule is read under it, and the states of History and Super
     /// rules are [kept](Self::keep_states).
     #[must_use]
+    #[doc(hidden)]
     pub fn knowing(mut self, rule: &Rule) -> Self {
         self.config.search.know(rule);
         self
@@ -109,20 +110,26 @@ impl Reader {
         Ok(pattern)
     }
 
-    /// A built-in pattern. Case, blanks and hyphens in the name do not matter.
+    /// A built-in pattern, or an object by its [common name](crate::common_name). Case, blanks and hyphens in the name
+    /// do not matter.
     pub fn builtin(&self, name: &str) -> Result<Pattern> {
-        let Some((name, rle)) = builtin_named(name) else {
+        let Some((name, text)) = builtin_named(name) else {
             let hint = did_you_mean(name, Pattern::builtins().map(|(name, _)| name));
             return Err(Error::invalid(format!("there is no built-in pattern {}{hint}", quoted(name))));
         };
-        Ok(self.read(rle.as_bytes())?.with_name(name))
+        let mut pattern = self.read(text.as_bytes())?.with_name(name);
+        // An apgcode would not keep the name, or show the cells.
+        pattern.setting.format = Format::Rle;
+        Ok(pattern)
     }
 }
 
 /// The proper name and the text of a built-in pattern.
 pub(crate) fn builtin_named(name: &str) -> Option<(&'static str, &'static str)> {
     let plain = |name: &str| name.replace([' ', '-', '_'], "").to_ascii_lowercase();
-    BUILTINS.iter().find(|(known, ..)| plain(known) == plain(name)).map(|&(name, _, rle)| (name, rle))
+    let listed = BUILTINS.iter().map(|&(name, _, rle)| (name, rle));
+    let objects = named_objects().map(|(apgcode, name)| (name, apgcode));
+    listed.chain(objects).find(|(known, _)| plain(known) == plain(name))
 }
 
 /// Reads any format.
@@ -147,6 +154,7 @@ impl Pattern {
 
     /// Fails if the format cannot hold a pattern of this rule, grid and size. It writes nothing, and
     /// does not look for an apgcode.
+    #[doc(hidden)]
     pub fn check_format(&self, format: Format) -> Result<()> {
         Plan::new(self, format).map(drop)
     }
@@ -170,12 +178,14 @@ impl Pattern {
     }
 
     /// The format of a [checkpoint](Self::write_checkpoint): a board's own, or else macrocell.
+    #[doc(hidden)]
     pub fn checkpoint_format(&self) -> Format {
         if self.is_board() { self.format() } else { Format::Macrocell }
     }
 
     /// Writes a file from which a run goes on as if it had not stopped, down to the bytes that it
     /// writes at its end. A board's file needs its rule, edges and generation given again.
+    #[doc(hidden)]
     pub fn write_checkpoint(&self, mut out: impl Write, control: &mut Control) -> Result<()> {
         let plan = Plan::new(self, self.checkpoint_format())?;
         write_buffered(&mut out, control, |out| plan.write(Purpose::Checkpoint, out))

@@ -4,12 +4,12 @@
 //! |---|---|
 //! | step an array that you own, in place or into a copy | [`grid`] |
 //! | read, write, compare or [identify](Pattern::identify) a pattern or a board | [`Pattern`] |
-//! | move, turn, crop or combine patterns | [`Pattern::translate`] and the methods after it, [`Edit`] |
+//! | move, turn, crop or combine patterns | [`Pattern::shift`] and the methods after it, [`Edit`] |
 //! | see what is in a pattern, or what is wrong with an answer | [`Pattern::objects`], [`Pattern::find`], [`Pattern::check`] |
 //! | edit cells and advance them, by one generation or by 10^30 | [`Universe`] |
 //! | draw each frame of a game | [`Universe::draw`] |
 //! | advance many small boards at once | [`Batch`] |
-//! | search random soups | [`Soup`], [`Census`], `Search` |
+//! | search random soups | [`Soup`], [`Census`], `SoupSearch` |
 //! | draw a PNG, an SVG or a GIF | `Picture` |
 //! | limit, watch or cancel long work | [`Options`], [`Control`] |
 //! | learn how it works | [`guide`] |
@@ -85,14 +85,15 @@ mod census_file;
 mod files;
 
 #[cfg(feature = "files")]
-mod search;
+mod soup_search;
 
 #[doc = include_str!("../guide.md")]
 pub mod guide {}
 
 pub use analysis::{
-    Census, Component, Components, Difference, Explanation, Grower, GrowerSighting, GrowthEstimate, Identity, Match,
-    Matches, Mistake, Object, Report, Seed, Sighting, Soup, Source, Symmetry, Verdict, Watcher, WrongCell, common_name,
+    Census, CensusReport, Component, Components, Difference, Explanation, Grower, GrowerSighting, GrowthEstimate,
+    Identity, Match, Matches, Mistake, Object, Seed, Sighting, Soup, Source, Symmetry, Verdict, Watcher, WrongCell,
+    common_name,
 };
 pub use batch::{Batch, Lifespan};
 pub use control::{CancelHandle, Control, Progress};
@@ -111,6 +112,6 @@ pub use pattern::{Edit, Pattern};
 pub use render::Picture;
 pub use rule::Rule;
 #[cfg(feature = "files")]
-pub use search::{Search, SearchPlan};
+pub use soup_search::{SoupSearch, SoupSearchPlan};
 pub use topology::Edges;
 pub use universe::{Universe, Viewport};

@@ -45,6 +45,7 @@ pub fn write_file(path: impl AsRef<Path>, contents: impl FnOnce(&mut dyn Write) 
 
 /// Fails as [`write_file`] would for want of a folder or of permission, and changes nothing. Ask
 /// this before long work.
+#[doc(hidden)]
 pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     let checked = match is_stream(path) {
@@ -57,6 +58,7 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
 
 /// Whether a path is a device, a pipe or an open descriptor such as `/dev/stdout`. What is written
 /// to one cannot be taken back, and may have to wait for a reader.
+#[doc(hidden)]
 pub fn is_stream(path: impl AsRef<Path>) -> bool {
     let path = path.as_ref();
     descriptor(path).is_some() || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())

@@ -42,7 +42,7 @@ async function listObjects() {
     /** @type {Kind[]} */
     const kinds = (await ask({ ask: 'objects' })).value;
     const cut = kinds.length > MOST_ROWS ? `: the ${MOST_ROWS} commonest of ${kinds.length} kinds` : '';
-    write(element('objects-title'), kinds.length > 0 ? `What is there now${cut}` : '');
+    write(element('objects-title'), kinds.length > 0 ? `Objects there now${cut}` : '');
     element('objects').replaceChildren(...kinds.slice(0, MOST_ROWS).map(rowOf));
   } catch (fault) {
     if (!(fault instanceof Fault) || fault.isInterruption) throw fault;
@@ -55,7 +55,7 @@ async function identify() {
   await listObjects();
   const { value } = await ask({ ask: 'identify' });
   subject = value;
-  const what = latest?.status.selection ? 'The selection' : 'The pattern';
+  const what = latest?.status.selection ? 'The selection, alone on the infinite plane' : 'The pattern';
   write(element('identity-title'), `${what}, from generation ${short(value.generation)}`);
   write(element('identity'), value.text);
 }

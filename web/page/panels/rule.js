@@ -39,6 +39,8 @@ const presets = select('presets');
 const surface = select('surface');
 /** What the fields were last filled from. */
 let shown = '';
+/** The present grid, whose twist and shift have no fields. */
+let presentGrid = '';
 
 /** @param {string[]} knownRules */
 function listPresets(knownRules) {
@@ -65,6 +67,7 @@ function fillFields(rule, { grid, knownRules }) {
   presets.value = name;
   if (presets.selectedIndex < 0) presets.value = '';
   input('rule-text').value = name;
+  presentGrid = grid;
   surface.value = grid.slice(0, 1);
   const [width, height = width] = grid.slice(1).split(',').map((side) => parseInt(side, 10));
   if (grid) {
@@ -77,9 +80,12 @@ function fillFields(rule, { grid, knownRules }) {
 /** The fields, as a rule has them after its colon. */
 function gridText() {
   const width = input('width').value;
-  const twist = surface.value === 'K' ? '*' : '';
   if (surface.value === '') return '';
-  return surface.value === 'S' ? `S${width}` : `${surface.value}${width}${twist},${input('height').value}`;
+  if (surface.value === 'S') return `S${width}`;
+  const usual = surface.value === 'K' ? 'K*,' : ',';
+  const marks = (presentGrid.startsWith(surface.value) ? presentGrid : usual).split(',');
+  const [afterWidth, afterHeight] = marks.map((side) => side.replace(/^[A-Z]?\d*/, ''));
+  return `${surface.value}${width}${afterWidth},${input('height').value}${afterHeight}`;
 }
 
 export function startRule() {

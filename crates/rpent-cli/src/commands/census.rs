@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rpent::{Control, Reader, Search, SearchPlan, Seed, Symmetry};
+use rpent::{Control, ErrorKind, Reader, Seed, SoupSearch, SoupSearchPlan, Symmetry};
 
 use crate::args::{Limits, SYMMETRY_HELP, parse_density, parse_sides, parse_u64};
 use crate::failure::{BAD_INPUT, BAD_USAGE, Failure, Outcome, printable, say};
@@ -99,7 +99,7 @@ impl Census {
         let end = self.soups.map_or(Some(u64::MAX), |soups| self.start.unwrap_or(0).checked_add(soups));
         let end = end.ok_or_else(|| Failure::new(BAD_USAGE, "soups are numbered below 2^64"))?;
         let session = Session::start(&self.limits);
-        let mut search = Search::start(self.plan()?, random_number()?)?;
+        let mut search = SoupSearch::start(self.plan()?, random_number()?)?;
         self.refuse_page_over_census()?;
         let soups = self.start.unwrap_or(if self.soups.is_some() { 0 } else { search.first_index() })..end;
         self.introduce(&search);
@@ -110,7 +110,11 @@ impl Census {
         drop(control);
         self.report(search.census(), page, &session)?;
         counted.map_err(|error| {
-            let stopped = format!("error: stopped after {} soups: {error}", search.census().soups());
+            // To stop it is the only way to end a search that has no count.
+            let is_as_planned =
+                self.soups.is_none() && matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut);
+            let label = if is_as_planned { "" } else { "error: " };
+            let stopped = format!("{label}stopped after {}: {error}", soups_in_words(search.census().soups()));
             let failure = Failure::from(error);
             let next = search.missing(soups.clone()).first().map_or(soups.end, |gap| gap.start);
             let advice = match (&self.output, self.soups) {
@@ -131,8 +135,8 @@ impl Census {
         }
     }
 
-    fn plan(&self) -> Outcome<SearchPlan> {
-        let mut plan = SearchPlan::default();
+    fn plan(&self) -> Outcome<SoupSearchPlan> {
+        let mut plan = SoupSearchPlan::default();
         plan.seed = self.seed;
         plan.rule = self.rule.as_deref().map(|rule| Reader::new().find_rule(rule)).transpose()?;
         plan.symmetry = self.symmetry;
@@ -143,7 +147,7 @@ impl Census {
     }
 
     /// Says what the command line does not show.
-    fn introduce(&self, search: &Search) {
+    fn introduce(&self, search: &SoupSearch) {
         let census = search.census();
         let seed = search.seed();
         if self.seed.is_none() {
@@ -152,7 +156,7 @@ impl Census {
         if census.soups() > 0 {
             let addition =
                 if census.seeds().contains(&seed) { String::new() } else { format!(", and adding seed {seed}") };
-            say(format_args!("going on from {} soups{addition}", census.soups()));
+            say(format_args!("going on from {}{addition}", soups_in_words(census.soups())));
         }
         if self.soups.is_none() && self.output.is_none() {
             say("note: this runs until it is stopped; -o FILE would save it as it goes");
@@ -167,6 +171,10 @@ impl Census {
         let written = page.map_or(Ok(()), |page| page.write(session, |out| report.write_html(out, &mut control)));
         session.print(if self.json { census.to_json() } else { report.to_string() }).and(written)
     }
+}
+
+fn soups_in_words(count: u64) -> String {
+    format!("{count} soup{}", if count == 1 { "" } else { "s" })
 }
 
 fn is_page(path: &Path) -> bool {

@@ -6,7 +6,7 @@ use clap::Args;
 use rpent::BigUint;
 
 use crate::args::{Limits, Space, check_one_standard_input};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{BAD_INPUT, Failure, Outcome};
 use crate::session::Session;
 
 #[derive(Args)]
@@ -15,7 +15,7 @@ pub struct Check {
     #[arg(value_name = "BEFORE")]
     before: PathBuf,
 
-    /// Your answer, given in the same way
+    /// Your answer, given in the same way: the board that your program makes, and not the program
     #[arg(value_name = "AFTER")]
     after: PathBuf,
 
@@ -38,6 +38,12 @@ pub struct Check {
 impl Check {
     pub fn execute(self) -> Outcome {
         check_one_standard_input([&self.before, &self.after].map(|path| Some(path.as_path())))?;
+        if ["None", "null", "undefined"].iter().any(|nothing| self.after.as_os_str() == *nothing)
+            && !self.after.exists()
+        {
+            let fault = "AFTER is no board; a step that works in place returns nothing, so give the board itself";
+            return Err(Failure::new(BAD_INPUT, fault));
+        }
         let session = Session::start(&self.limits);
         let before = session.load_as(Some(&self.before), "BEFORE", &self.space)?;
         let answer = session.read(&session.reader(&self.space).allow_markers(), Some(&self.after), "AFTER")?;

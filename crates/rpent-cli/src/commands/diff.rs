@@ -37,6 +37,6 @@ impl Diff {
         let second = session.load_as(Some(&self.second), "B", &self.space)?;
         let difference = first.diff(&second, session.options, &mut session.quiet_control())?;
         session.print(if self.json { difference.to_json() } else { difference.to_string() }.trim_end())?;
-        Failure::unless_same(difference.is_empty())
+        Failure::unless_same(difference.is_same())
     }
 }

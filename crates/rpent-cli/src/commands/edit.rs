@@ -25,7 +25,7 @@ pub struct Edit {
 #[derive(Args)]
 #[command(next_help_heading = "Edits, which are made in the order given")]
 struct StepFlags {
-    /// Turn clockwise, and keep the top-left corner of the box
+    /// Turn clockwise by a multiple of 90, and keep the top-left corner of the box
     #[arg(long, value_name = "DEGREES", value_parser = rotation_parser(), allow_negative_numbers = true)]
     rotate: Vec<Step>,
 
@@ -34,7 +34,7 @@ struct StepFlags {
     flip: Vec<Step>,
 
     /// Move rightwards and downwards
-    #[arg(long, value_name = "X,Y", value_parser = parse_move, allow_hyphen_values = true)]
+    #[arg(long, visible_alias = "shift", value_name = "X,Y", value_parser = parse_move, allow_hyphen_values = true)]
     r#move: Vec<Step>,
 
     /// Keep the cells in a rectangle; a board becomes that small
@@ -76,8 +76,7 @@ impl From<rpent::Edit> for Step {
 }
 
 fn rotation_parser() -> impl TypedValueParser<Value = Step> {
-    let degrees = PossibleValuesParser::new(["90", "180", "270"]).try_map(|degrees| degrees.parse());
-    degrees.try_map(Orientation::from_degrees).map(|turn| rpent::Edit::Orient(turn).into())
+    clap::value_parser!(i64).try_map(Orientation::from_degrees).map(|turn| rpent::Edit::Orient(turn).into())
 }
 
 fn flip_parser() -> impl TypedValueParser<Value = Step> {
@@ -86,7 +85,7 @@ fn flip_parser() -> impl TypedValueParser<Value = Step> {
 }
 
 fn parse_move(text: &str) -> Result<Step, String> {
-    parse_point(text).map(|[dx, dy]| rpent::Edit::Translate(dx, dy).into())
+    parse_point(text).map(|[dx, dy]| rpent::Edit::Shift(dx, dy).into())
 }
 
 fn parse_crop(text: &str) -> Result<Step, String> {

@@ -1,6 +1,9 @@
 //! `rpent identify`
 
+use std::io::{self, IsTerminal};
+
 use clap::Args;
+use rpent::Identity;
 
 use crate::args::{Input, parse_u64};
 use crate::failure::{Outcome, say};
@@ -28,7 +31,11 @@ impl Identify {
         if limits.forces_engine() && !(limits.forces_tiles() && pattern.grid().is_none()) {
             say("warning: the search picks its own engine, so --engine applies only to -g");
         }
-        let identity = pattern.identify_with(self.limit, session.options, &mut session.control("generations"))?;
-        session.print(if self.json { identity.to_json() } else { identity.describe(pattern.rule()) })
+        let identity = pattern.identify_with(self.limit, session.options, &mut session.search_control(self.limit))?;
+        session.print(if self.json { identity.to_json() } else { identity.describe(pattern.rule()) })?;
+        if matches!(identity, Identity::Unknown { .. }) && self.limit.is_none() && io::stderr().is_terminal() {
+            say("note: --limit N looks further");
+        }
+        Ok(())
     }
 }

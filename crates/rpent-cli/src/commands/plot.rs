@@ -8,11 +8,12 @@ use rpent::{BigUint, Pattern, Universe};
 
 use crate::args::Input;
 use crate::chart::{Chart, Series};
-use crate::failure::{BAD_USAGE, Failure, Outcome, printable};
+use crate::failure::{BAD_INPUT, BAD_USAGE, Failure, Outcome, printable};
 use crate::output::{self, Output};
 use crate::session::Session;
 
 #[derive(Args)]
+#[command(mut_arg("generations", |span| span.help("The generations to chart: 1000, 1,000, 1e18, 10^18 or 2^64")))]
 pub struct Plot {
     /// Space the samples, and draw both axes, logarithmically
     #[arg(long)]
@@ -21,6 +22,10 @@ pub struct Plot {
     /// The most steps between the first and last sample [default: 2000, or 200 with --log]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     points: Option<u32>,
+
+    /// Count only the cells in this state, such as WireWorld's heads (1)
+    #[arg(long, value_name = "STATE", value_parser = clap::value_parser!(u8).range(1..))]
+    state: Option<u8>,
 
     /// The file to write: FILE.png, FILE.svg or FILE.csv [default: a chart in the terminal]
     #[arg(short, long, value_name = "FILE")]
@@ -37,6 +42,9 @@ const USUAL_POINTS: u32 = 2000;
 const USUAL_LOG_POINTS: u32 = 200;
 /// The binary digits that a logarithmic time is rounded to, so that HashLife takes each in a few steps.
 const LOG_DIGITS: u64 = 4;
+/// The characters of a name, and the digits of a step, that a title has room for.
+const TITLE_NAME_LEN: usize = 24;
+const TITLE_STEP_LEN: usize = 9;
 
 /// Equal steps, and a shorter last one if need be. Engines are fastest when the step stays the same.
 fn evenly<'a>(span: &'a BigUint, step: &'a BigUint) -> Times<'a> {
@@ -70,6 +78,9 @@ impl Plot {
         let output = Output::check(self.output.as_deref())?;
         let session = Session::start(&self.input.limits);
         let pattern = session.load(&self.input)?;
+        if let Some(state) = self.state.filter(|&state| u16::from(state) >= pattern.rule().states()) {
+            return Err(Failure::new(BAD_INPUT, format!("{} has no state {state}", pattern.rule())));
+        }
         // A last generation with too many digits is refused now, and not at the last sample.
         pattern.clone().with_generation(pattern.generation() + &span)?;
         let points = self.points.unwrap_or(if self.log { USUAL_LOG_POINTS } else { USUAL_POINTS });
@@ -81,7 +92,7 @@ impl Plot {
             let mut control = session.control("generations to the next sample");
             times.try_for_each(|time| {
                 universe.advance_with(pattern.generation() + time - universe.generation(), &mut control)?;
-                take(universe.generation(), universe.population())
+                take(universe.generation(), self.population(&universe))
             })
         };
         if kind.as_deref() == Some("csv") {
@@ -105,11 +116,30 @@ impl Plot {
         })
     }
 
+    fn population(&self, universe: &Universe) -> BigUint {
+        match self.state {
+            Some(state) => universe.state_counts().swap_remove(state.into()),
+            None => universe.population(),
+        }
+    }
+
     fn title(&self, pattern: &Pattern, step: &BigUint) -> String {
         let file_name = self.input.source.as_ref().filter(|path| path.exists()).and_then(|path| path.file_name());
         let name = pattern.name().map(String::from).or(file_name.map(|name| printable(name.display())));
-        let name = name.unwrap_or("pattern".into());
+        let mut name = name.unwrap_or("pattern".into());
+        if let Some((end, _)) = name.char_indices().nth(TITLE_NAME_LEN) {
+            name.replace_range(end.., "…");
+        }
+        if let Some(state) = self.state {
+            name = format!("{name}, state {state}");
+        }
+        if self.log || *step == 1u8.into() {
+            return name;
+        }
         // Equal steps can hide an oscillation, so the chart says how long they are.
-        if self.log || *step == 1u8.into() { name } else { format!("{name} (every {step} generations)") }
+        match step.to_string() {
+            digits if digits.len() <= TITLE_STEP_LEN => format!("{name} (every {digits} generations)"),
+            _ => format!("{name} (every {:.2e} generations)", step.to_f64().unwrap_or(f64::MAX)),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! `rpent run`
 
 use clap::Args;
-use rpent::{BigUint, Pattern, Universe};
+use rpent::{BigUint, ErrorKind, Pattern, Universe};
 
 use crate::args::{Destination, Input};
 use crate::checkpoint::Job;
@@ -58,6 +58,7 @@ impl Run {
                 output: path,
                 format,
                 space: &self.input.space,
+                limits: None,
             }),
             Output::Stdout | Output::Stream(_) => None,
         };
@@ -66,9 +67,11 @@ impl Run {
         }
         let advanced = universe.advance_with(&goal - universe.generation(), &mut session.control("generations"));
         if let Err(error) = advanced {
+            let was_asked_to_stop = matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut);
+            let limits = was_asked_to_stop.then_some(&self.input.limits);
             let failure = Failure::at_generation(error, universe.generation());
             return Err(match job {
-                Some(job) if failure.is_stop() => job.save(into_pattern(universe), failure),
+                Some(job) if failure.is_stop() => Job { limits, ..job }.save(into_pattern(universe), failure),
                 _ => failure,
             });
         }
@@ -86,7 +89,7 @@ impl Run {
 
     fn lifespan(&self, pattern: &Pattern, session: &Session) -> Outcome<u64> {
         let limit = self.input.generations.as_ref().map(|limit| u64::try_from(limit).unwrap_or(u64::MAX));
-        let identity = pattern.identify_with(limit, session.options, &mut session.control("generations"))?;
+        let identity = pattern.identify_with(limit, session.options, &mut session.search_control(limit))?;
         let summary = identity.describe(pattern.rule()).lines().next().unwrap_or_default().to_owned();
         match identity.lifespan() {
             Some(lifespan) => {

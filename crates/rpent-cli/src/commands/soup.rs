@@ -46,10 +46,7 @@ struct Name {
 }
 
 fn parse_name(text: &str) -> rpent::Result<Name> {
-    match text.rsplit_once(':').and_then(|(seed, index)| Some((seed, index.parse().ok()?))) {
-        Some((seed, index)) => Ok(Name { seed: seed.parse()?, index: Some(index) }),
-        None => Ok(Name { seed: text.parse()?, index: None }),
-    }
+    Seed::parse_with_index(text).map(|(seed, index)| Name { seed, index })
 }
 
 impl Soup {

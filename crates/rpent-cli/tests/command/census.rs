@@ -44,3 +44,11 @@ fn a_census_never_writes_over_what_it_would_lose() {
     assert_eq!(shell.output("cat notes.txt 1.json"), before);
     assert!(shell.output("rpent census --merge 1.json 2.json -o 1.json").starts_with("10 soups of 2 seeds"));
 }
+
+#[test]
+fn only_a_census_with_a_count_takes_a_stop_for_an_error() {
+    let shell = Shell::new();
+    assert!(!shell.fails("rpent census --seed 1 --timeout 0", 3, "stopped after").contains("error"));
+    shell.fails("rpent census --seed 1 --soups 1e9 --timeout 0", 3, "error: stopped after");
+    assert!(shell.output("rpent census --seed 1 --soups 1").starts_with("1 soup of"));
+}

@@ -29,7 +29,8 @@ fn without_a_driver_it_is_refused_and_the_automatic_engine_goes_on() {
 #[ignore = "needs Vulkan's loader"]
 fn a_short_command_does_not_load_the_driver() {
     let shell = Shell::new();
-    let loads_vulkan = |command: &str| shell.run(&format!("LD_DEBUG=files rpent {command}")).err.contains("libvulkan");
+    let loads_vulkan =
+        |command: &str| shell.fails(&format!("LD_DEBUG=files rpent {command}"), 0, "libc").contains("libvulkan");
     shell.output("rpent soup --seed 1 --size 2048 -o soup.rle");
     assert!(!loads_vulkan("info soup.rle --edges wrap -g 1000"));
     assert!(!loads_vulkan("run '[[1,1,1]]' -g 1e18"));

@@ -22,7 +22,7 @@ fn edits_are_made_in_the_order_given() {
     assert_eq!(shell.output("echo '[[1,0,0]]' | rpent edit --rotate 270"), "[[0],[0],[1]]\n");
     assert!(shell.output("rpent edit xq4_153 --move 7,7").contains("Pos=7,7"));
 
-    shell.fails("rpent edit glider --rotate 45", 2, "90, 180, 270");
+    shell.fails("rpent edit glider --rotate 45", 2, "a multiple of 90");
     shell.fails("rpent edit glider --add block@1", 2, "expected X,Y");
     shell.fails("rpent edit --add -", 2, "standard input");
     shell.fails("rpent edit glider --add '[[0,7]]'", 1, "OTHER, line 1");
@@ -79,4 +79,12 @@ fn info_shows_comments_and_plot_draws_a_png() {
     reader.next_frame(&mut pixels).unwrap();
     let line_and_text = [[0x1f, 0x5f, 0xa8], [0; 3]];
     assert!(line_and_text.iter().all(|colour| pixels.chunks(3).filter(|pixel| pixel == colour).count() > 1000));
+}
+
+#[test]
+fn edits_take_what_python_takes() {
+    let shell = Shell::new();
+    assert_eq!(shell.output("rpent edit '[[1,1,0],[0,0,0]]' --rotate -90"), "[[0,0],[1,0],[1,0]]\n");
+    assert_eq!(shell.output("rpent edit '[[1,0,0]]' --shift 2,0"), "[[0,0,1]]\n");
+    shell.fails("rpent check '[[1]]' None", 1, "returns nothing");
 }

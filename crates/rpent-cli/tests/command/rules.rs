@@ -60,3 +60,12 @@ fn another_pattern_is_read_as_the_inputs_rule_needs() {
     assert_eq!(shell.output(marked), "[[1,0]]\n");
     shell.warns("rpent run glider --rule LifeHistory", "--keep-states");
 }
+
+#[test]
+fn a_plot_can_count_one_state() {
+    let shell = Shell::new();
+    let plot = "rpent plot '[[2,1,3,3]]' --rule WireWorld -g 3";
+    let heads = shell.output(&format!("{plot} --state 1 -o heads.csv; cat heads.csv"));
+    assert_eq!(heads, "generation,population\n0,1\n1,1\n2,1\n3,0\n");
+    shell.fails(&format!("{plot} --state 4"), 1, "no state 4");
+}

@@ -20,6 +20,7 @@ fn a_resumed_run_writes_the_same_bytes_for_every_pairing_of_formats() {
     assert_eq!(inputs.lines().count(), 13);
     let outputs =
         ["rle", "mc", "cells", "lif", "apg", "json", "csv", "pbm", "pgm", "npy", "txt", "txt --format life106"];
+    let mut compared = 0;
     for input in inputs.lines() {
         for space in ["", "--edges infinite", "--edges wrap --rule B36/S23"] {
             for output in outputs {
@@ -31,11 +32,25 @@ fn a_resumed_run_writes_the_same_bytes_for_every_pairing_of_formats() {
                 assert_eq!(resumed.status, whole.status, "{first_part}: {}", resumed.err);
                 if whole.status == 0 {
                     shell.output(&format!("cmp whole.{name} out.{name} || {{ echo '{first_part}' >&2; false; }}"));
+                    compared += 1;
                 }
                 shell.output("rm -f whole.* out.*");
             }
         }
     }
+    // Only an apgcode, and a board that has no edges to wrap, may be refused.
+    assert!(compared >= 12 * 3 * (outputs.len() - 1), "{compared}");
+}
+
+#[test]
+fn a_run_goes_on_with_its_resources_unless_they_stopped_it() {
+    let shell = Shell::new();
+    shell.output(EXPLOSIVE);
+    let run = "rpent run wild.rle -g 1e6 --engine tiles --threads 1 -o out.rle";
+    let timed_out = shell.fails(&format!("{run} --max-memory 1G --timeout 0"), 3, "time limit");
+    assert!(resuming(&timed_out).ends_with("--engine tiles --threads 1 --max-memory 1073741824"), "{timed_out}");
+    let outgrown = shell.fails(&format!("{run} --max-memory 200K"), 3, "memory");
+    assert!(resuming(&outgrown).ends_with("-o out.rle"), "{outgrown}");
 }
 
 #[test]

@@ -180,7 +180,10 @@ impl Studio {
         let control = &mut host::control(host);
         let area = self.selected_or_everything()?;
         let clip = Clip::of(&self.pattern()?, &area, self.options, control)?;
-        let text = as_text(&clip.cells.placed_at_with(0, 0, self.options, control)?, control)?;
+        let cells = clip.cells.placed_at_with(0, 0, self.options, control)?;
+        // Under B0, an odd generation's cells go on differently, and only then does the text need to say so.
+        let in_step = cells.clone().with_generation(self.universe.generation() % 2u8)?;
+        let text = as_text(if in_step == cells { &cells } else { &in_step }, control)?;
         self.copied = Some(Copied { clip, text: text.clone() });
         Ok(text)
     }

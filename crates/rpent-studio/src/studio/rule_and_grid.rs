@@ -5,6 +5,7 @@ use rpent::{BigUint, Bounds, Control, Edit, Options, Pattern, Reader, Rule};
 use super::Studio;
 use crate::clip::edited;
 use crate::fault::Result;
+use crate::labels::labelled;
 use crate::region::Cell;
 use crate::rules::{has_markings, name_and_grid, without_markings};
 use crate::undo::Action;
@@ -30,6 +31,7 @@ impl Studio {
         self.change(Action::Edit("change of rule"), |mut pattern| {
             if loses_states || loses_markings {
                 let plain = pattern.clone().cleared().with_rule(&Rule::life())?;
+                let plain = labelled(plain, pattern.name(), pattern.author(), pattern.comments());
                 let cells = if loses_markings { without_markings(&pattern, options, control)? } else { pattern };
                 // A two-state rule takes any state as alive.
                 pattern = edited(plain, &[Edit::Union(cells)], options, control)?;
@@ -67,5 +69,5 @@ fn onto_grid(pattern: Pattern, rule: &Rule, options: Options, control: &mut Cont
     }
     let from = Cell::middle_of(&plane.bounds().unwrap_or_default());
     let to = Cell::middle_of(&in_place.grid().map(Bounds::from).unwrap_or_default());
-    Ok(edited(plane, &[Edit::Translate(to.x - from.x, to.y - from.y)], options, control)?.with_rule(rule)?)
+    Ok(edited(plane, &[Edit::Shift(to.x - from.x, to.y - from.y)], options, control)?.with_rule(rule)?)
 }

@@ -109,7 +109,7 @@ fn a_paste_in_another_rule_floats_with_a_warning_and_can_be_opened() {
 
 #[test]
 fn cells_that_miss_a_new_grid_are_brought_to_its_middle() {
-    let mut page = Page::on(load("blinker").translate(1000, 1000).unwrap());
+    let mut page = Page::on(load("blinker").shift(1000, 1000).unwrap());
     page.obey(json!({"do": "grid", "grid": "T9,9"}));
     assert_eq!(page.cells(), Cells::from([(-1, 0), (0, 0), (1, 0)]));
     page.obey(json!({"do": "rule", "rule": "Seeds"}));
@@ -129,4 +129,26 @@ fn the_markings_of_a_history_rule_do_not_come_alive() {
     }
     ["clear", "pasteCopy", "place"].into_iter().for_each(|command| page.obey(command));
     assert_eq!(page.cells(), blinker);
+}
+
+#[test]
+fn a_rule_with_fewer_states_keeps_the_labels() {
+    let mut page = Page::open("#N mine\n#O me\n#C hello\nx = 2, y = 2, rule = /2/3\n2A$2B!");
+    page.obey(json!({"do": "rule", "rule": "Life"}));
+    let pattern = page.pattern();
+    assert_eq!(
+        (pattern.name(), pattern.author(), pattern.comments()),
+        (Some("mine"), Some("me"), &["hello".into()][..])
+    );
+}
+
+#[test]
+fn a_copy_under_b0_goes_on_as_the_original_does() {
+    for (rule, has_generation) in [("B017/S01", true), ("B3/S23", false)] {
+        let mut page = Page::open(&format!("x = 3, y = 1, rule = {rule}\n3o!"));
+        page.go_to(1);
+        let text = page.studio.copy(&page.clock).unwrap();
+        assert_eq!(crate::after(&load(&text), 1).population(), crate::after(&page.pattern(), 1).population());
+        assert_eq!(text.contains("Gen="), has_generation, "{text}");
+    }
 }

@@ -14,7 +14,7 @@ fn restored(state: &[u8]) -> Result<Page, String> {
 fn a_saved_state_goes_on_as_the_original_does() {
     let board = || load("[[0,1,0,0],[0,0,1,0],[1,1,1,0]]").with_name("mine").with_author("me").with_comment("a\n\nb");
     for pattern in [
-        load("glider").translate(-(1i64 << 62), 5).unwrap().with_comment("far"),
+        load("glider").shift(-(1i64 << 62), 5).unwrap().with_comment("far"),
         load("x = 0, y = 0\n!"),
         load("[]"),
         board(),

@@ -168,7 +168,7 @@ fn a_packed_frame_holds_the_states_in_view_at_any_scale() {
 
 #[test]
 fn a_zoom_keeps_its_cell_under_the_pointer_even_far_from_the_origin() {
-    let mut page = Page::on(load("glider").translate(rpent::BigInt::from(1) << 900, -77).unwrap());
+    let mut page = Page::on(load("glider").shift(rpent::BigInt::from(1) << 900, -77).unwrap());
     let at = json!({"x": 417.0, "y": 283.0});
     let mut pointer_after = |by: f64| {
         page.obey(json!({"do": "zoom", "by": by, "at": at}));

@@ -24,7 +24,7 @@ pub fn apgcode_of(pattern: &Pattern, control: &mut Control) -> Result<String> {
         }
         Identity::Dies { lifespan: 0 } => Ok(format!("{EMPTY_PREFIX}_0")),
         other => Err(Error::unsupported(format!(
-            "only a still life, an oscillator or a spaceship has an apgcode, and this is none ({})",
+            "only a still life, an oscillator or a spaceship has an apgcode, and on the infinite plane this is none ({})",
             other.describe(pattern.rule()).lines().next().unwrap_or_default()
         ))),
     }

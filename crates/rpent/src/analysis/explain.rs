@@ -41,7 +41,7 @@ impl Pattern {
         Rect::new(x, y, 1, 1).checked()?;
         let topology = self.setting.topology();
         if !topology.contains(x, y) {
-            return Err(Error::invalid(format!("the cell ({x}, {y}) is outside the grid")));
+            return Err(self.setting.topology().outside(x, y));
         }
         let fate = self.fate_of((x, y), &self.setting.transition()?);
         let (mark, reason) = fate.reason(self.rule().is_life());

@@ -1,5 +1,6 @@
 //! What a generation does to one cell, in words.
 
+use crate::number::counted;
 use std::fmt;
 
 use crate::geometry::Point;
@@ -16,8 +17,7 @@ pub struct Fate {
 impl Fate {
     pub fn situation(&self) -> String {
         let state = if self.is_alive { "live" } else { "dead" };
-        let plural = if self.neighbours == 1 { "" } else { "s" };
-        format!("{state} with {} live neighbour{plural}", self.neighbours)
+        format!("{state} with {}", counted(self.neighbours, "live neighbour"))
     }
 
     /// A mark for what decided it, and the same in words.

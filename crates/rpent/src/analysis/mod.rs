@@ -46,7 +46,7 @@ mod find;
 pub use apgcode::{apgcode_of, contradicts_prefix};
 #[cfg(feature = "render")]
 pub(crate) use census::Row;
-pub use census::{Census, GrowerSighting, Report, Sighting};
+pub use census::{Census, CensusReport, GrowerSighting, Sighting};
 pub use check::{Difference, Mistake, Verdict, WrongCell};
 pub use explain::Explanation;
 pub use find::{Match, Matches};
@@ -54,7 +54,7 @@ pub use find::{Match, Matches};
 pub use focus::Focus;
 pub use grower::Grower;
 pub use identify::{GrowthEstimate, Identity, Object, Source};
-pub use names::common_name;
+pub use names::{common_name, named_objects};
 pub use soup::{Seed, Soup, Symmetry};
 pub use split::{Component, Components};
 pub use watcher::Watcher;

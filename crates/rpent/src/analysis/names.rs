@@ -114,6 +114,11 @@ pub fn common_name(apgcode: &str) -> Option<&'static str> {
     NAMES.iter().find(|&&(code, _)| code == apgcode).map(|&(_, name)| name)
 }
 
+/// Each apgcode that has a name, and the name.
+pub fn named_objects() -> impl Iterator<Item = (&'static str, &'static str)> {
+    NAMES.iter().copied()
+}
+
 #[test]
 fn every_name_is_under_a_canonical_code() {
     for (code, name) in NAMES {

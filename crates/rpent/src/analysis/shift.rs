@@ -25,6 +25,6 @@ pub fn shift_between(
 /// The cells alone, moved.
 pub fn moved(pattern: &Pattern, [dx, dy]: [BigInt; 2], options: Options, control: &mut Control) -> Result<Pattern> {
     let mut cells = pattern.bare();
-    cells.edit(&Edit::Translate(dx, dy), options, control)?;
+    cells.edit(&Edit::Shift(dx, dy), options, control)?;
     Ok(cells)
 }

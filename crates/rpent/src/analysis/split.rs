@@ -101,7 +101,7 @@ impl Pattern {
             torus = Some(grid);
         }
         let corner = plane.bounds().unwrap_or_default();
-        self.rule().require_binary("taking a pattern apart")?;
+        self.rule().require_binary("listing objects")?;
         let mut lab = Lab::for_pattern(&plane, options)?;
         let groups = lab.groups(&lab::list_cells(&plane, options, control)?, control)?;
         let mut pieces = Vec::new();

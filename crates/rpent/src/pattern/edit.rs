@@ -22,7 +22,7 @@ const LARGE_TO_SMALL: usize = 8;
 #[non_exhaustive]
 pub enum Edit {
     /// Moves the cells rightwards and downwards.
-    Translate(BigInt, BigInt),
+    Shift(BigInt, BigInt),
     /// Turns or mirrors the cells, and keeps the top-left corner of their box. A board turns whole.
     Orient(Orientation),
     /// Turns or mirrors the cells about the cell (0, 0).
@@ -47,7 +47,7 @@ impl Edit {
             Self::Intersection(other) => Some((&other.cells, Operation::Intersection)),
             Self::Difference(other) => Some((&other.cells, Operation::Difference)),
             Self::Xor(other) => Some((&other.cells, Operation::Xor)),
-            Self::Translate(..) | Self::Orient(_) | Self::OrientAboutOrigin(_) | Self::Crop(_) => None,
+            Self::Shift(..) | Self::Orient(_) | Self::OrientAboutOrigin(_) | Self::Crop(_) => None,
         }
     }
 }
@@ -64,7 +64,7 @@ impl Pattern {
         }
         let mut setting = Setting { frame: None, ..self.setting.clone() };
         let cells = match edit {
-            Edit::Translate(dx, dy) => {
+            Edit::Shift(dx, dy) => {
                 [dx, dy].iter().try_for_each(|distance| number::check_digits(distance.magnitude()))?;
                 setting.frame = self.setting.frame.as_ref().map(|frame| frame.moved(dx, dy));
                 self.cells.translated(dx, dy, limit, control)?
@@ -97,7 +97,7 @@ impl Pattern {
                     false => format!("the rule may not have the symmetry {turn}, so the cells may evolve differently"),
                 })
             }
-            Edit::Translate(dx, dy) => self.warning_of_flipped_triangles(dx + dy),
+            Edit::Shift(dx, dy) => self.warning_of_flipped_triangles(dx + dy),
             Edit::Crop(region) if self.is_board() => {
                 let left = region.x.clone().max(BigInt::ZERO);
                 let top = region.y.clone().max(BigInt::ZERO);
@@ -177,14 +177,14 @@ impl Pattern {
     /// use rpent::{Orientation, Pattern};
     ///
     /// let glider = Pattern::builtin("glider")?;
-    /// let oncoming = glider.orient(Orientation::HalfTurn)?.translate(1i64 << 40, 1i64 << 40)?;
+    /// let oncoming = glider.orient(Orientation::HalfTurn)?.shift(1i64 << 40, 1i64 << 40)?;
     /// let both = glider.union(&oncoming)?;
     /// assert_eq!(both.population(), 10u8.into());
     /// assert_eq!(both.difference(&oncoming)?, glider);
     /// # Ok::<(), rpent::Error>(())
     /// ```
-    pub fn translate(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
-        self.edited(Edit::Translate(dx.into(), dy.into()))
+    pub fn shift(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
+        self.edited(Edit::Shift(dx.into(), dy.into()))
     }
 
     /// The cells turned or mirrored, with the top-left corner of their box where it was. A board turns whole.
@@ -224,6 +224,7 @@ impl Pattern {
     }
 
     /// [`placed_at`](Self::placed_at) under a memory limit and a [`Control`].
+    #[doc(hidden)]
     pub fn placed_at_with(
         &self,
         x: impl Into<BigInt>,
@@ -233,7 +234,7 @@ impl Pattern {
     ) -> Result<Self> {
         let bounds = self.bounds().unwrap_or_default();
         let mut cells = self.bare();
-        cells.edit(&Edit::Translate(x.into() - bounds.x, y.into() - bounds.y), options, control)?;
+        cells.edit(&Edit::Shift(x.into() - bounds.x, y.into() - bounds.y), options, control)?;
         Ok(cells)
     }
 

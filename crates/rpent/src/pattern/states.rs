@@ -42,6 +42,7 @@ impl Pattern {
 
     /// A state for each pixel of the picture that [`density`](Self::density) describes: one that is common among its
     /// live cells, or 0 if it has none.
+    #[doc(hidden)]
     pub fn sample_states(&self, x: &BigInt, y: &BigInt, zoom: u32, width: usize, height: usize) -> Result<Vec<u8>> {
         let mut pixels = blank_pixels(zoom, width, height)?;
         match &self.cells.states {

@@ -4,12 +4,16 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
 use super::{Id, LEAF_LEVEL, Store, StoredLeaf, Tree};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Patch, Rect, Sink, ones, too_far};
+use crate::options::Options;
 use crate::{limits, memory};
 
 /// The longest side of what is walked, and the furthest that a node may be from its corner.
 const REACH: i64 = 2 * limits::COORDINATE;
+/// A band, its halves and those above it take this many times its own bytes. They keep to the machine's limit and not
+/// the tree's, so that a run which its limit has stopped can still be saved.
+const MEMORY_PER_BAND: usize = 8;
 
 /// A node, and its top-left corner relative to the corner of what is being walked.
 pub(super) type PlacedNode = (i64, i64, Id);
@@ -72,6 +76,10 @@ impl Tree {
         let Some(&(_, top, _)) = band.first() else { return Ok(()) };
         if level == LEAF_LEVEL {
             return sink(top, &band.iter().map(|&(x, _, id)| (x, self.store.stored_leaf(id))).collect::<Vec<_>>());
+        }
+        // A band is as long as the tree is wide, however few nodes that has.
+        if size_of_val(band) > Options::new().max_memory / MEMORY_PER_BAND {
+            return Err(Error::out_of_memory());
         }
         let half_level = level - 1 - self.store.grain.cell_level();
         let half = 1 << half_level;

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::Picture;
 use super::svg::escaped;
-use crate::analysis::{Report, Row};
+use crate::analysis::{CensusReport, Row};
 use crate::control::Control;
 use crate::error::Result;
 use crate::format::apgcode;
@@ -22,7 +22,7 @@ th, td { padding: .3em .6em; border-bottom: 1px solid #d5dbe1; text-align: left 
 td:not(.figure), p { overflow-wrap: anywhere }
 svg, small { display: block }";
 
-impl Report<'_> {
+impl CensusReport<'_> {
     /// Writes one page that needs no other file. Each object has its picture, or that of its first soup if it is too
     /// large to have a code.
     pub fn write_html(&self, mut out: impl Write, control: &mut Control) -> Result<()> {

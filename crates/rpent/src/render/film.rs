@@ -73,6 +73,7 @@ impl Film {
     ) -> Result<Self> {
         let identity = if frames.is_none() { pattern.identify_briefly(options, control)? } else { None };
         let lap = |period: u64| period / step.gcd(&period.into()).to_u64().expect("it divides the period");
+        let frames_in = |generations: u64| generations.div_ceil(step.to_u64().unwrap_or(u64::MAX).max(1));
         let mut camera_shift = (0, 0);
         let mut camera_period = 1;
         let mut ending = Ending::Open;
@@ -93,7 +94,7 @@ impl Film {
             Some(Identity::Repeats { lifespan, period, .. })
                 if !pattern.rule().is_binary() && lifespan < USUAL_FRAMES =>
             {
-                lifespan + lap(period).max(FRAMES_AT_REST)
+                frames_in(lifespan) + lap(period).max(FRAMES_AT_REST)
             }
             Some(Identity::Gun(gun)) if gun.period <= LONGEST_GUN => {
                 ending = Ending::Gun { lap: lap(gun.period) };
@@ -103,7 +104,7 @@ impl Film {
             Some(other) => other
                 .lifespan()
                 .filter(|&lifespan| lifespan < SHORT_LIFESPAN)
-                .map_or(USUAL_FRAMES, |lifespan| lifespan + FRAMES_AT_REST),
+                .map_or(USUAL_FRAMES, |lifespan| frames_in(lifespan) + FRAMES_AT_REST),
             None => USUAL_FRAMES,
         });
         Self::check(frames, step)?;

@@ -194,6 +194,7 @@ impl Picture {
     }
 
     /// Fails if a setting is out of range, whatever the pattern. Ask this before long work.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
         self.sizing.check()?;
         Film::check(self.frames.unwrap_or(1), &self.step)

@@ -29,6 +29,7 @@ pub const VON_NEUMANN: &[u32] = &[
 ];
 /// A blue head and a white tail on copper.
 pub const WIREWORLD: &[u32] = &[BACKGROUND, 0x0080ff, 0xffffff, 0xff8000];
+pub const WIREWORLD_NAMES: [&str; 4] = ["empty", "head", "tail", "wire"];
 /// A red ant on the dark colour, and an orange one on the light.
 #[rustfmt::skip]
 pub const LANGTONS_ANT: &[u32] = &[
@@ -48,6 +49,10 @@ impl Look {
     pub fn of(colours: &[u32]) -> Self {
         let rgb = |colour: &u32| std::array::from_fn(|i| colour.to_be_bytes()[1 + i]);
         Self { colours: colours.iter().map(rgb).collect(), names: vec![None; colours.len()], is_given: false }
+    }
+
+    pub fn named(self, names: &[&str]) -> Self {
+        Self { names: names.iter().map(|&name| Some(name.into())).collect(), ..self }
     }
 
     /// For Generations and rule files.

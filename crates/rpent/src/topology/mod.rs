@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
+use crate::error::Error;
 use crate::geometry::{Bounds, Rect};
 
 /// What lies past the edges of a board.
@@ -102,6 +103,18 @@ impl Topology {
     pub fn contains(&self, x: i64, y: i64) -> bool {
         self.columns.as_ref().is_none_or(|range| range.contains(&x))
             && self.rows.as_ref().is_none_or(|range| range.contains(&y))
+    }
+
+    /// The error for a cell that it does not contain.
+    pub fn outside(&self, x: i64, y: i64) -> Error {
+        let (left, top) = self.corner();
+        let (width, height) = self.sides();
+        let span = |axis: char, first: i64, side: u64| {
+            (side > 0).then(|| format!("{axis} is from {first} to {}", first + side as i64 - 1))
+        };
+        let spans: Vec<String> = [span('x', left, width), span('y', top, height)].into_iter().flatten().collect();
+        let place = if spans.is_empty() { String::new() } else { format!(", where {}", spans.join(" and ")) };
+        Error::invalid(format!("the cell ({x}, {y}) is outside the grid{place}"))
     }
 
     /// The part of `rect` that is on the grid. It may have no cells.

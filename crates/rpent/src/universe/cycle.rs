@@ -1,6 +1,6 @@
 //! Notices that a run has fallen into a cycle, so that whole laps of it can be skipped.
 
-use super::state::State;
+use super::holder::Holder;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::options::Engine;
@@ -64,10 +64,10 @@ struct Territory {
 impl Territory {
     const NEW: Self = Self { seen: None, is_spreading: true, until_survey: LOOK_EVERY, wait: LOOK_EVERY };
 
-    fn survey(&mut self, state: &State) {
+    fn survey(&mut self, holder: &Holder) {
         self.until_survey = self.wait;
         self.wait = self.wait.saturating_mul(2);
-        let bounds = state.cells().bounds().and_then(|bounds| bounds.to_rect().ok());
+        let bounds = holder.cells().bounds().and_then(|bounds| bounds.to_rect().ok());
         let known = self.seen.map(|seen| seen.grown(SLACK));
         self.is_spreading = bounds.is_some_and(|bounds| known.is_none_or(|known| !known.contains(bounds)));
         self.seen = self.seen.into_iter().chain(bounds).reduce(Rect::union);
@@ -89,7 +89,7 @@ enum Stage {
 
 /// The cells after a step or a move, and what else the finder needs to know then.
 pub struct Moment<'a> {
-    pub state: &'a State,
+    pub holder: &'a Holder,
     /// The generation is odd, under a rule for which that matters.
     pub odd: bool,
     /// The cells have just come to an edge, or near one.
@@ -112,8 +112,8 @@ impl CycleFinder {
         }
     }
 
-    fn look_every(&self, state: &State) -> u64 {
-        if state.engine() == Engine::Gpu { self.look_every_on_gpu } else { LOOK_EVERY }
+    fn look_every(&self, holder: &Holder) -> u64 {
+        if holder.engine() == Engine::Gpu { self.look_every_on_gpu } else { LOOK_EVERY }
     }
 
     /// A multiple of the period, once that is certain.
@@ -125,20 +125,20 @@ impl CycleFinder {
     }
 
     /// The generations after which the next step must stop so that the cells can be seen, if it must.
-    pub fn next_stop(&mut self, state: &State, remaining: u64) -> Option<u64> {
+    pub fn next_stop(&mut self, holder: &Holder, remaining: u64) -> Option<u64> {
         match self.stage {
             Stage::Suspecting { until_due, .. } => Some(until_due),
-            Stage::Searching if state.is_flat() && remaining >= LONG_RUN && self.is_worth_a_look(state) => {
-                self.until_look = self.until_look.clamp(1, self.look_every(state));
+            Stage::Searching if holder.is_flat() && remaining >= LONG_RUN && self.is_worth_a_look(holder) => {
+                self.until_look = self.until_look.clamp(1, self.look_every(holder));
                 Some(self.until_look)
             }
             Stage::Searching | Stage::Proved { .. } => None,
         }
     }
 
-    fn is_worth_a_look(&self, state: &State) -> bool {
+    fn is_worth_a_look(&self, holder: &Holder) -> bool {
         let is_spreading = self.territory.as_ref().is_some_and(|territory| territory.is_spreading);
-        let is_left_to_hashlife = self.may_stay_in_hashlife && state.cells().leaf_count().placed > FEW_LEAVES;
+        let is_left_to_hashlife = self.may_stay_in_hashlife && holder.cells().leaf_count().placed > FEW_LEAVES;
         !is_spreading && !is_left_to_hashlife
     }
 
@@ -157,12 +157,12 @@ impl CycleFinder {
     /// Looks at the cells, if it is time to.
     pub fn observe(&mut self, moment: Moment) -> Result<()> {
         match &self.stage {
-            Stage::Searching if moment.state.is_flat() => self.search(moment),
+            Stage::Searching if moment.holder.is_flat() => self.search(moment),
             Stage::Suspecting { cells, period, until_due: 0 } => {
                 let expected = cells.clone();
                 let period = *period;
                 self.stage = Stage::Searching;
-                if expected.same_cells(&moment.state.snapshot()?) {
+                if expected.same_cells(&moment.holder.snapshot()?) {
                     self.stage = Stage::Proved { period };
                 }
                 Ok(())
@@ -173,25 +173,25 @@ impl CycleFinder {
 
     fn search(&mut self, moment: Moment) -> Result<()> {
         if let Some(territory) = self.territory.as_mut().filter(|territory| territory.until_survey == 0) {
-            territory.survey(moment.state);
+            territory.survey(moment.holder);
         }
         let is_look_due =
-            self.until_look == 0 && moment.call_length >= LOOK_EVERY && self.is_worth_a_look(moment.state);
+            self.until_look == 0 && moment.call_length >= LOOK_EVERY && self.is_worth_a_look(moment.holder);
         if !is_look_due && !moment.has_arrived {
             return Ok(());
         }
-        let fingerprint = moment.state.fingerprint(moment.odd);
+        let fingerprint = moment.holder.fingerprint(moment.odd);
         let mut earlier = None;
         if moment.has_arrived {
             earlier = self.arrivals.look(fingerprint, &self.now)?;
         }
         if is_look_due {
             earlier = self.looks.look(fingerprint, &self.now)?.or(earlier);
-            self.until_look = if self.looks.is_marking_again() { 1 } else { self.look_every(moment.state) };
+            self.until_look = if self.looks.is_marking_again() { 1 } else { self.look_every(moment.holder) };
         }
         let period = earlier.map(|then| self.now.wrapping_sub(then));
         if let Some(period) = period.filter(|period| (1..=moment.call_length).contains(period)) {
-            self.stage = Stage::Suspecting { cells: moment.state.snapshot()?, period, until_due: period };
+            self.stage = Stage::Suspecting { cells: moment.holder.snapshot()?, period, until_due: period };
         }
         Ok(())
     }
@@ -211,8 +211,8 @@ mod tests {
             let pattern = Pattern::from_cells(cells).unwrap();
             let mut universe = Universe::with_options(&pattern, Options::new().engine(engine)).unwrap();
             (0..3).for_each(|_| universe.advance(LOOK_EVERY).unwrap());
-            assert!(universe.state.is_flat());
-            universe.cycles.unwrap().is_worth_a_look(&universe.state)
+            assert!(universe.holder.is_flat());
+            universe.cycles.unwrap().is_worth_a_look(&universe.holder)
         };
         assert!(is_looked_at(2, Engine::Auto));
         assert!(!is_looked_at(100, Engine::Auto));

@@ -1,10 +1,10 @@
 //! Changing one cell, or a whole rectangle of them, all or nothing.
 
 use super::Universe;
-use super::state::State;
+use super::holder::Holder;
 use crate::control::Control;
 use crate::engine::FlatBits;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Patch, Rect};
 use crate::grid::{self, Cell};
 use crate::memory;
@@ -32,11 +32,11 @@ impl Universe {
         self.check_on_grid(x, y)?;
         self.start(&mut Control::new())?;
         self.is_edited = true;
-        match &mut self.state {
-            State::Loaded(_) | State::Bytes(_) => unreachable!("the cells have an engine for bits"),
-            State::Flat(flat) => flat.set(x, y, alive),
-            State::Gpu(gpu) => gpu.edit().set(x, y, alive),
-            State::HashLife(hashlife) => hashlife.edit(|tree| tree.set(x, y, alive)),
+        match &mut self.holder {
+            Holder::Loaded(_) | Holder::Bytes(_) => unreachable!("the cells have an engine for bits"),
+            Holder::Flat(flat) => flat.set(x, y, alive),
+            Holder::Gpu(gpu) => gpu.edit().set(x, y, alive),
+            Holder::HashLife(hashlife) => hashlife.edit(|tree| tree.set(x, y, alive)),
         }
     }
 
@@ -84,18 +84,18 @@ impl Universe {
         let mut patches = memory::allocate(changes.len())?;
         patches.extend(changes.iter().map(|change| Patch { x: change.x, y: change.y, rows: &change.rows }));
         self.is_edited |= !patches.is_empty();
-        match &mut self.state {
-            State::Loaded(_) | State::Bytes(_) => unreachable!("the cells have an engine for bits"),
-            State::Flat(flat) => flat.toggle(&patches),
-            State::Gpu(gpu) => gpu.edit().toggle(&patches),
-            State::HashLife(hashlife) => hashlife.edit(|tree| tree.toggle(&patches)),
+        match &mut self.holder {
+            Holder::Loaded(_) | Holder::Bytes(_) => unreachable!("the cells have an engine for bits"),
+            Holder::Flat(flat) => flat.toggle(&patches),
+            Holder::Gpu(gpu) => gpu.edit().toggle(&patches),
+            Holder::HashLife(hashlife) => hashlife.edit(|tree| tree.toggle(&patches)),
         }
     }
 
     fn check_on_grid(&self, x: i64, y: i64) -> Result<()> {
         match self.topology().contains(x, y) {
             true => Ok(()),
-            false => Err(Error::invalid(format!("the cell ({x}, {y}) is outside the grid"))),
+            false => Err(self.topology().outside(x, y)),
         }
     }
 
@@ -117,7 +117,7 @@ impl Universe {
                         rows[down] = grid::packed(cells);
                     }
                 }
-                self.state.cells().scan(part, &mut |patch| {
+                self.holder.cells().scan(part, &mut |patch| {
                     for (live_x, live_y) in patch.cells_in(part) {
                         let across = (live_x - x) as usize;
                         words[across / 64][(live_y - y) as usize] ^= 1 << (across % 64);

@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::cycle;
+use super::holder::Holder;
 use super::policy::Facts;
-use super::state::State;
 use crate::engine;
 use crate::engine::byte_tiles::ByteTiles;
 use crate::engine::dense::Dense;
@@ -28,7 +28,7 @@ pub fn as_f64(number: &BigUint) -> f64 {
 }
 
 pub struct UniverseFacts<'a> {
-    pub state: &'a State,
+    pub holder: &'a Holder,
     pub topology: &'a Topology,
     pub kernel: &'a AnyKernel,
     pub max_memory: u64,
@@ -39,7 +39,7 @@ pub struct UniverseFacts<'a> {
 
 impl Facts for UniverseFacts<'_> {
     fn engine(&self) -> Engine {
-        self.state.engine()
+        self.holder.engine()
     }
 
     fn remaining(&self) -> f64 {
@@ -55,11 +55,11 @@ impl Facts for UniverseFacts<'_> {
     }
 
     fn population(&self) -> f64 {
-        as_f64(&self.state.cells().population())
+        as_f64(&self.holder.cells().population())
     }
 
     fn leaves(&self) -> LeafCount {
-        self.state.cells().leaf_count()
+        self.holder.cells().leaf_count()
     }
 
     fn can_run(&self, engine: Engine) -> bool {
@@ -77,7 +77,7 @@ impl Facts for UniverseFacts<'_> {
     }
 
     fn clearance(&self) -> u64 {
-        let Some(bounds) = self.state.cells().bounds() else { return u64::MAX };
+        let Some(bounds) = self.holder.cells().bounds() else { return u64::MAX };
         let axes = [(&self.topology.columns, bounds.columns()), (&self.topology.rows, bounds.rows())];
         let gaps = axes.into_iter().filter_map(|(grid, used)| {
             let grid = grid.as_ref()?;
@@ -125,7 +125,7 @@ impl Facts for UniverseFacts<'_> {
     }
 
     fn tiles_fit(&self, leaves: u64) -> bool {
-        let is_in_reach = self.state.tree().is_none_or(|tree| tree.level <= MOST_LEVELS_FOR_TILES);
+        let is_in_reach = self.holder.tree().is_none_or(|tree| tree.level <= MOST_LEVELS_FOR_TILES);
         let bytes = match self.kernel {
             AnyKernel::Bits(_) => leaves.saturating_mul(Tiles::PER_LEAF * Tiles::BYTES_PER_TILE as u64),
             AnyKernel::States(_) => ByteTiles::bytes_for(leaves),
@@ -144,7 +144,7 @@ impl Facts for UniverseFacts<'_> {
     }
 
     fn share_awake(&self) -> f64 {
-        let State::Loaded(trees) = self.state else { unreachable!("it is asked only of cells that have no engine") };
+        let Holder::Loaded(trees) = self.holder else { unreachable!("it is asked only of cells that have no engine") };
         match self.kernel {
             AnyKernel::Bits(kernel) => Tiles::share_awake(&trees.live, kernel),
             AnyKernel::States(kernel) => ByteTiles::share_awake(trees, kernel).unwrap_or(1.0),

@@ -5,12 +5,12 @@ mod edit;
 mod facts;
 #[cfg(all(test, feature = "gpu"))]
 mod gpu_tests;
+mod holder;
 mod moves;
 mod paste;
 mod policy;
 mod run;
 mod slice;
-mod state;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -36,8 +36,8 @@ use crate::topology::Topology;
 use crate::workers::Workers;
 use crate::{memory, number};
 use cycle::CycleFinder;
+use holder::Holder;
 use policy::Policy;
-use state::State;
 pub use viewport::Viewport;
 
 /// Cells that can be edited and advanced, on a board, a bounded grid or the infinite plane.
@@ -64,7 +64,7 @@ pub struct Universe {
     options: Options,
     kernel: AnyKernel,
     workers: Workers,
-    state: State,
+    holder: Holder,
     policy: Policy,
     /// `None` where HashLife is forced, since that skips cycles by itself.
     cycles: Option<CycleFinder>,
@@ -111,7 +111,7 @@ impl Universe {
             options,
             kernel,
             workers: Workers::new(options.threads),
-            state: State::Loaded(pattern.cells.clone()),
+            holder: Holder::Loaded(pattern.cells.clone()),
             policy: Policy::new(options.engine),
             cycles: (options.engine != Engine::HashLife)
                 .then(|| CycleFinder::new(pattern.setting.topology(), options.engine)),
@@ -131,7 +131,7 @@ impl Universe {
 
     /// The cells as they are now, with the rule and the comments that they came with.
     pub fn to_pattern(&self) -> Result<Pattern> {
-        Ok(Pattern::new(self.state.snapshot()?, self.setting.clone()))
+        Ok(Pattern::new(self.holder.snapshot()?, self.setting.clone()))
     }
 
     /// The rule. It names a grid if the universe has one and is not a board.
@@ -146,17 +146,17 @@ impl Universe {
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        self.state.cells().population()
+        self.holder.cells().population()
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.state.cells().bounds()
+        self.holder.cells().bounds()
     }
 
     /// The engine that has the cells, or [`Engine::Auto`] before one has been needed.
     pub fn engine(&self) -> Engine {
-        self.state.engine()
+        self.holder.engine()
     }
 
     pub(crate) fn topology(&self) -> &Topology {
@@ -170,7 +170,7 @@ impl Universe {
 
     /// Equal cells in the same engine have equal fingerprints, if they will go on alike.
     pub(crate) fn fingerprint(&self) -> u64 {
-        self.state.fingerprint(self.is_odd_and_alternates())
+        self.holder.fingerprint(self.is_odd_and_alternates())
     }
 
     /// The nominal work done on the processor.
@@ -181,7 +181,7 @@ impl Universe {
     /// In any engine, live cells that differ only in where they lie have equal fingerprints, if they will go on alike.
     pub(crate) fn shape_fingerprint(&self) -> Result<ShapeFingerprint> {
         let mut fingerprint = ShapeFingerprint::default();
-        if let Some(tree) = self.state.tree() {
+        if let Some(tree) = self.holder.tree() {
             fingerprint = ShapeFingerprint::of_tree(tree);
         } else if let Some(bounds) = self.bounds() {
             let rect = bounds.to_rect()?;
@@ -195,20 +195,20 @@ impl Universe {
     }
 
     pub(crate) fn leaf_count(&self) -> LeafCount {
-        self.state.cells().leaf_count()
+        self.holder.cells().leaf_count()
     }
 
     pub(crate) fn scan(&self, rect: Rect, sink: Sink) -> Result<()> {
-        self.state.cells().scan(rect, sink)
+        self.holder.cells().scan(rect, sink)
     }
 
     /// Whether a cell is alive. None is outside a bounded grid.
     pub fn get(&self, x: i64, y: i64) -> bool {
-        self.can_hold(x, y) && self.state.cells().get(x, y)
+        self.can_hold(x, y) && self.holder.cells().get(x, y)
     }
 
     fn can_hold(&self, x: i64, y: i64) -> bool {
-        let in_reach = !self.state.is_flat() || Rect::new(x, y, 1, 1).checked().is_ok();
+        let in_reach = !self.holder.is_flat() || Rect::new(x, y, 1, 1).checked().is_ok();
         in_reach && self.topology().contains(x, y)
     }
 
@@ -217,7 +217,7 @@ impl Universe {
         let rect = rect.checked()?;
         let mut cells = Vec::new();
         let most = self.options.max_memory / size_of::<(i64, i64)>();
-        self.state.cells().scan(rect, &mut |patch| {
+        self.holder.cells().scan(rect, &mut |patch| {
             let needed = cells.len() + 64 * patch.rows.len();
             memory::reserve(&mut cells, needed, most)?;
             cells.extend(patch.cells_in(rect));
@@ -231,7 +231,7 @@ impl Universe {
     pub fn copy_to<T: Cell>(&self, rect: Rect, cells: &mut [T]) -> Result<()> {
         let rect = sized_for(rect, cells.len())?;
         cells.fill(T::from_byte(0));
-        self.state.cells().scan(rect, &mut |patch| {
+        self.holder.cells().scan(rect, &mut |patch| {
             for (x, y) in patch.cells_in(rect) {
                 cells[(y - rect.y) as usize * rect.width as usize + (x - rect.x) as usize] = T::from_byte(1);
             }

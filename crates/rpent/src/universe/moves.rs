@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::Universe;
-use super::state::State;
+use super::holder::Holder;
 use crate::control::Control;
 use crate::engine::byte_tiles::ByteTiles;
 use crate::engine::dense::Dense;
@@ -24,21 +24,21 @@ const MEMORY_TO_IDLE_HASHLIFE: usize = 8;
 impl Universe {
     /// Hands the cells to another engine. If that fails, they stay where they are.
     pub(super) fn move_to(&mut self, engine: Engine, control: &mut Control) -> Result<()> {
-        debug_assert_ne!(engine, self.state.engine());
+        debug_assert_ne!(engine, self.holder.engine());
         let next = match engine {
-            Engine::Dense => State::Flat(self.take_board(control)?),
-            Engine::Gpu => State::Gpu(Box::new(Gpu::new(*self.take_board(control)?, Need::of(self.options.engine)))),
+            Engine::Dense => Holder::Flat(self.take_board(control)?),
+            Engine::Gpu => Holder::Gpu(Box::new(Gpu::new(*self.take_board(control)?, Need::of(self.options.engine)))),
             Engine::Tiles => self.copy_to_tiles(control)?,
-            Engine::HashLife => State::HashLife(self.copy_to_hashlife()?),
+            Engine::HashLife => Holder::HashLife(self.copy_to_hashlife()?),
             Engine::Auto => unreachable!("the policy names the engine that it wants"),
         };
-        match std::mem::replace(&mut self.state, next) {
-            State::HashLife(hashlife) => {
+        match std::mem::replace(&mut self.holder, next) {
+            Holder::HashLife(hashlife) => {
                 let is_small = hashlife.bytes() <= self.options.max_memory / MEMORY_TO_IDLE_HASHLIFE;
                 self.idle_hashlife = is_small.then_some(hashlife);
             }
-            State::Flat(flat) if engine == Engine::HashLife => self.idle_tiles = flat.into_idle(),
-            State::Flat(_) | State::Bytes(_) | State::Gpu(_) | State::Loaded(_) => {}
+            Holder::Flat(flat) if engine == Engine::HashLife => self.idle_tiles = flat.into_idle(),
+            Holder::Flat(_) | Holder::Bytes(_) | Holder::Gpu(_) | Holder::Loaded(_) => {}
         }
         Ok(())
     }
@@ -48,47 +48,47 @@ impl Universe {
         let limit = self.options.max_memory;
         let has_states = self.kernel.has_states();
         let start = |tree| HashLife::new(tree, self.kernel.clone(), limit).map(Box::new);
-        if let State::Loaded(trees) = &self.state {
+        if let Holder::Loaded(trees) = &self.holder {
             return start(if has_states { trees.as_states(limit)?.0.try_clone()? } else { trees.live.try_clone()? });
         }
         let mut hashlife = match self.idle_hashlife.take() {
             Some(idle) => idle,
             None => start(if has_states { StateTree::empty(limit).0 } else { Tree::empty(limit) })?,
         };
-        hashlife.load(self.state.cells().gather()?)?;
+        hashlife.load(self.holder.cells().gather()?)?;
         Ok(hashlife)
     }
 
     /// A dense board that holds the cells. If they are on one already it is taken, and leaves the universe empty.
     fn take_board(&mut self, control: &mut Control) -> Result<Box<Dense>> {
-        if !matches!(self.state.engine(), Engine::Dense | Engine::Gpu) {
+        if !matches!(self.holder.engine(), Engine::Dense | Engine::Gpu) {
             let board = Dense::new(self.setting.topology(), self.kernel.bits().clone(), self.options.max_memory)?;
-            return filled(Box::new(board), self.state.cells(), control);
+            return filled(Box::new(board), self.holder.cells(), control);
         }
-        Ok(match std::mem::replace(&mut self.state, State::empty()) {
-            State::Gpu(gpu) => Box::new(gpu.into_board()),
-            State::Flat(flat) => (flat as Box<dyn Any>).downcast().expect("it is the dense engine"),
-            State::Loaded(_) | State::Bytes(_) | State::HashLife(_) => unreachable!("it is not a board"),
+        Ok(match std::mem::replace(&mut self.holder, Holder::empty()) {
+            Holder::Gpu(gpu) => Box::new(gpu.into_board()),
+            Holder::Flat(flat) => (flat as Box<dyn Any>).downcast().expect("it is the dense engine"),
+            Holder::Loaded(_) | Holder::Bytes(_) | Holder::HashLife(_) => unreachable!("it is not a board"),
         })
     }
 
     /// Tiles that hold the cells, with the memo of any that held them before.
-    pub(super) fn copy_to_tiles(&mut self, control: &mut Control) -> Result<State> {
+    pub(super) fn copy_to_tiles(&mut self, control: &mut Control) -> Result<Holder> {
         let limit = self.options.max_memory;
         let topology = self.setting.topology().clone();
-        if let Some(tree) = self.state.tree() {
+        if let Some(tree) = self.holder.tree() {
             Tiles::check_room_for(cells_of(tree), limit)?;
         }
         match self.kernel.clone() {
             AnyKernel::Bits(kernel) => {
                 let tiles = self.idle_tiles.take().unwrap_or_else(|| Box::new(Tiles::new(topology, kernel, limit)));
-                filled(tiles, self.state.cells(), control).map(State::Flat)
+                filled(tiles, self.holder.cells(), control).map(Holder::Flat)
             }
             AnyKernel::States(kernel) => {
                 let mut tiles = Box::new(ByteTiles::new(topology, kernel, limit)?);
                 let mut poll = polling_seldom(control);
-                self.state.cells().scan_states(Rect::ALL, &mut |patch| poll().and_then(|()| tiles.write(patch)))?;
-                Ok(State::Bytes(tiles))
+                self.holder.cells().scan_states(Rect::ALL, &mut |patch| poll().and_then(|()| tiles.write(patch)))?;
+                Ok(Holder::Bytes(tiles))
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Universe;
 use super::edit::{BAND, Change};
-use super::state::State;
+use super::holder::Holder;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Patch, Rect};
@@ -43,7 +43,7 @@ impl Universe {
     /// for those.
     pub fn edit(&mut self, edit: &Edit, control: &mut Control) -> Result<Vec<String>> {
         if let Some((other, operation)) = edit.combination().filter(|(_, operation)| operation.is_local())
-            && !matches!(self.state, State::Loaded(_))
+            && !matches!(self.holder, Holder::Loaded(_))
             && !self.kernel.has_states()
         {
             let limit = self.options.max_memory;
@@ -60,7 +60,7 @@ impl Universe {
 
     /// Returns false, with nothing changed, if the engine is not the place to do it.
     fn combine_in_engine(&mut self, other: &Tree, operation: Operation, control: &mut Control) -> Result<bool> {
-        if let State::HashLife(hashlife) = &mut self.state {
+        if let Holder::HashLife(hashlife) = &mut self.holder {
             self.is_edited = true;
             return hashlife
                 .edit(|tree| tree.combine(other, operation, self.options.max_memory, control))

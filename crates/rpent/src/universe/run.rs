@@ -6,9 +6,9 @@ use num_traits::{ToPrimitive, Zero};
 use super::Universe;
 use super::cycle::{CycleFinder, Moment};
 use super::facts::{UniverseFacts, as_f64};
+use super::holder::Holder;
 use super::policy::{Decision, Event};
 use super::slice::Slice;
-use super::state::State;
 use crate::control::Control;
 use crate::engine::gpu::Reached;
 use crate::engine::{Budget, Work};
@@ -31,7 +31,7 @@ fn capped(generations: &BigUint) -> u64 {
 impl Universe {
     /// Gives cells that are still as they were loaded to their first engine.
     pub(crate) fn start(&mut self, control: &mut Control) -> Result<()> {
-        if matches!(self.state, State::Loaded(_)) {
+        if matches!(self.holder, Holder::Loaded(_)) {
             self.check_engine()?;
             self.run(BigUint::ZERO, control)?;
         }
@@ -63,7 +63,7 @@ impl Universe {
 
     fn decide(&mut self, event: Event, call: &Call) -> Decision {
         let facts = UniverseFacts {
-            state: &self.state,
+            holder: &self.holder,
             topology: self.setting.topology(),
             kernel: &self.kernel,
             max_memory: self.options.max_memory as u64,
@@ -78,7 +78,7 @@ impl Universe {
         control.record(|progress| {
             progress.done = &call.total - &call.remaining;
             progress.total.clone_from(&call.total);
-            progress.engine = self.state.engine();
+            progress.engine = self.holder.engine();
             // Between the edges of a bounded grid, HashLife's jumps stop growing.
             progress.accelerates = progress.engine == Engine::HashLife && self.topology().is_infinite();
         });
@@ -88,7 +88,7 @@ impl Universe {
     fn recover(&mut self, error: Error, call: &Call, control: &mut Control) -> Result<Event> {
         let event = match error.kind() {
             _ if error.is_interruption() => return Err(error),
-            _ if self.state.engine() == Engine::Gpu => Event::GpuFailed,
+            _ if self.holder.engine() == Engine::Gpu => Event::GpuFailed,
             ErrorKind::OutOfMemory => Event::OutOfMemory,
             ErrorKind::TooLarge => Event::OutOfReach,
             _ => return Err(error),
@@ -102,7 +102,7 @@ impl Universe {
 
     fn change_engine(&mut self, engine: Engine, call: &Call, control: &mut Control) -> Result<Event> {
         // On a grid, cells nearly always leave HashLife because they have come near an edge.
-        let has_arrived = self.state.engine() == Engine::HashLife;
+        let has_arrived = self.holder.engine() == Engine::HashLife;
         self.move_to(engine, control)?;
         if has_arrived {
             self.look_for_cycle(has_arrived, call);
@@ -112,14 +112,14 @@ impl Universe {
 
     fn step(&mut self, budget: Budget, call: &mut Call, control: &mut Control) -> Result<Event> {
         control.poll()?;
-        let stop = self.cycles.as_mut().and_then(|cycles| cycles.next_stop(&self.state, capped(&call.remaining)));
+        let stop = self.cycles.as_mut().and_then(|cycles| cycles.next_stop(&self.holder, capped(&call.remaining)));
         let stop = stop.map(BigUint::from).filter(|stop| *stop < call.remaining);
         let goal = stop.as_ref().unwrap_or(&call.remaining);
         let odd = self.setting.is_odd();
-        match &mut self.state {
-            State::Loaded(_) => unreachable!("the policy chooses an engine before the first step"),
-            state @ (State::Flat(_) | State::Bytes(_)) => {
-                let flat = state.flat_mut().expect("it is flat");
+        match &mut self.holder {
+            Holder::Loaded(_) => unreachable!("the policy chooses an engine before the first step"),
+            holder @ (Holder::Flat(_) | Holder::Bytes(_)) => {
+                let flat = holder.flat_mut().expect("it is flat");
                 let mut slice = Slice::default();
                 let generations = budget.generations.map_or(capped(goal), |most| most.min(capped(goal)));
                 let stepped = slice.run(flat, generations, odd, &mut self.workers, |slice| {
@@ -132,7 +132,7 @@ impl Universe {
                 self.look_for_cycle(slice.has_arrived, call);
                 Ok(Event::Stepped { work: slice.work, rate: slice.rate })
             }
-            State::Gpu(gpu) => {
+            Holder::Gpu(gpu) => {
                 let Reached { generations, work } = gpu.run(capped(goal), odd, self.options.max_memory, control)?;
                 self.pass(generations.into(), call);
                 // A run that was stopped has come to a checkpoint all the same.
@@ -140,9 +140,9 @@ impl Universe {
                     control.poll()?;
                 }
                 self.look_for_cycle(false, call);
-                Ok(Event::Stepped { work, rate: work as f64 / generations as f64 })
+                Ok(Event::Stepped { work, rate: work as f64 / generations.max(1) as f64 })
             }
-            State::HashLife(hashlife) => {
+            Holder::HashLife(hashlife) => {
                 let jump = hashlife.jump(goal, odd, budget, &mut self.workers, control)?;
                 self.work = self.work.saturating_add(jump.work);
                 let Some(generations) = jump.generations else { return Ok(Event::OverBudget { work: jump.work }) };
@@ -169,7 +169,7 @@ impl Universe {
         // The first half warms the memo.
         half()?;
         let rate = half()?;
-        if let State::Flat(tiles) = tiles {
+        if let Holder::Flat(tiles) = tiles {
             self.idle_tiles = tiles.into_idle();
         }
         Ok(rate)
@@ -188,7 +188,7 @@ impl Universe {
         let odd = self.is_odd_and_alternates();
         let Some(cycles) = &mut self.cycles else { return };
         // Without the memory to look, the run is slower but the same.
-        _ = cycles.observe(Moment { state: &self.state, odd, has_arrived, call_length: capped(&call.total) });
+        _ = cycles.observe(Moment { holder: &self.holder, odd, has_arrived, call_length: capped(&call.total) });
     }
 
     fn skip_laps(&mut self, call: &mut Call) {
@@ -223,7 +223,7 @@ mod tests {
         let first = rehearse();
         // The second finds the same windows in the memo.
         assert!(rehearse() < first);
-        assert_eq!(universe.state.engine(), Engine::HashLife);
+        assert_eq!(universe.holder.engine(), Engine::HashLife);
 
         universe.advance(4u64).unwrap();
         let mut expected = World::new(rule, &cells);

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::state::State;
+use super::holder::Holder;
 use super::{Universe, sized_for};
 use crate::control::Control;
 use crate::error::Result;
@@ -23,7 +23,7 @@ impl Universe {
     /// # Ok::<(), rpent::Error>(())
     /// ```
     pub fn state(&self, x: i64, y: i64) -> u8 {
-        if self.can_hold(x, y) { self.state.cells().state(x, y) } else { 0 }
+        if self.can_hold(x, y) { self.holder.cells().state(x, y) } else { 0 }
     }
 
     /// As [`set`](Self::set), for any state that the rule has.
@@ -37,7 +37,7 @@ impl Universe {
 
     /// The number of cells in each state of the rule. State 0 is given none.
     pub fn state_counts(&self) -> Vec<BigUint> {
-        self.rule().for_each_state(self.state.cells().counts())
+        self.rule().for_each_state(self.holder.cells().counts())
     }
 
     /// Copies the states of `rect` into `states`, row after row.
@@ -47,7 +47,7 @@ impl Universe {
         }
         let rect = sized_for(rect, states.len())?;
         states.fill(0);
-        self.state.cells().scan_states(rect, &mut |patch| {
+        self.holder.cells().scan_states(rect, &mut |patch| {
             patch.copy_to(rect, states);
             Ok(())
         })
@@ -65,10 +65,10 @@ impl Universe {
         states.chunks(width).enumerate().try_for_each(|(y, row)| grid::check_states(row, y, width, self.rule()))?;
         self.is_edited = true;
         let patch = StatePatch { rect, states };
-        match &mut self.state {
-            State::Bytes(tiles) => tiles.write(patch),
-            State::HashLife(hashlife) => hashlife.edit(|tree| StateTree::write(tree, patch)),
-            State::Loaded(_) | State::Flat(_) | State::Gpu(_) => unreachable!("the cells have an engine for states"),
+        match &mut self.holder {
+            Holder::Bytes(tiles) => tiles.write(patch),
+            Holder::HashLife(hashlife) => hashlife.edit(|tree| StateTree::write(tree, patch)),
+            Holder::Loaded(_) | Holder::Flat(_) | Holder::Gpu(_) => unreachable!("the cells have an engine for states"),
         }
     }
 }

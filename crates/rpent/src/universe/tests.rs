@@ -276,7 +276,7 @@ fn switches_and_random_steps_change_nothing() {
 #[test]
 fn collecting_many_times_a_step_changes_nothing() {
     let bytes =
-        |universe: &Universe| if let State::HashLife(hashlife) = &universe.state { hashlife.bytes() } else { 0 };
+        |universe: &Universe| if let Holder::HashLife(hashlife) = &universe.holder { hashlife.bytes() } else { 0 };
     // Under B0 the odd count leaves a single step, which has a memo of its own.
     let rules = ["B3/S23", "B36/S23", "B0123478/S01234678", "B017/S01", "B3-k/S23"];
     for rule in rules {
@@ -314,7 +314,7 @@ fn tiles_behind_a_glider_are_freed() {
     let glider = pattern(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into(), "B3/S23");
     let mut universe = Universe::with_options(&glider, Options::new().engine(Engine::Tiles)).unwrap();
     universe.advance(1_000_000).unwrap();
-    assert!(universe.state.cells().leaf_count().placed < 200);
+    assert!(universe.holder.cells().leaf_count().placed < 200);
 }
 
 #[test]

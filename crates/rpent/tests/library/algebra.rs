@@ -15,7 +15,7 @@ fn any_edit(live: &Cells, roll: Roll) -> (Edit, Cells) {
     match roll(0..8) {
         0 => {
             let [dx, dy] = [0; 2].map(|_| roll(-70..70) << [0, 0, 5, 36][roll(0..4) as usize]);
-            (Edit::Translate(dx.into(), dy.into()), moved(live, (dx, dy)))
+            (Edit::Shift(dx.into(), dy.into()), moved(live, (dx, dy)))
         }
         1 => (Edit::Orient(orientation), placed_at(&turned(live, turn), corner(live))),
         2 => (Edit::OrientAboutOrigin(orientation), turned(live, turn)),
@@ -82,7 +82,7 @@ fn a_turn_that_the_rule_lacks_brings_a_warning_and_a_move_keeps_a_former_boards_
     let hexagonal = parse("x = 2, y = 1, rule = B2/S34H\n2o!");
     assert!(hexagonal.orient(Orientation::HalfTurn).unwrap().warnings().is_empty());
     assert!(hexagonal.orient(Orientation::Clockwise).unwrap().warnings()[0].contains("evolve differently"));
-    let moved = parse("[[0,1,0],[0,0,0]]").without_edges().unwrap().translate(7, 9).unwrap();
+    let moved = parse("[[0,1,0],[0,0,0]]").without_edges().unwrap().shift(7, 9).unwrap();
     assert_eq!(moved.to_text(rpent::Format::Csv).unwrap(), "0,1,0\n0,0,0\n");
 }
 
@@ -118,11 +118,11 @@ fn a_paste_breaks_a_known_cycle_and_stays_on_its_grid() {
         let clone = universe.clone();
         universe.paste(&glider, 17, 12).unwrap();
         universe.advance(5000).unwrap();
-        let expected = after(&torus.union(&glider.translate(17, 12).unwrap()).unwrap(), "5000");
+        let expected = after(&torus.union(&glider.shift(17, 12).unwrap()).unwrap(), "5000");
         assert_eq!(universe.to_pattern().unwrap(), expected);
         assert_eq!((clone.to_pattern().unwrap(), clone.generation()), (torus, &1_000_000u32.into()));
 
-        let warnings = universe.edit(&Edit::Xor(glider.translate(19, 0).unwrap()), &mut Control::new()).unwrap();
+        let warnings = universe.edit(&Edit::Xor(glider.shift(19, 0).unwrap()), &mut Control::new()).unwrap();
         assert!(warnings[0].ends_with("dropped: 4"), "{warnings:?}");
         universe.set_rule(&"HighLife".parse().unwrap()).unwrap();
         assert_eq!(universe.rule().to_string(), "B36/S23:T40,30");
@@ -140,7 +140,7 @@ fn a_board_turns_whole_and_is_cropped_to_a_smaller_board() {
     assert_eq!(board.orient(Orientation::FlipX).unwrap(), torus("[[1,1,0],[1,0,0]]"));
     assert_eq!(board.crop(Rect::new(1, -5, 9, 9)).unwrap(), torus("[[1,1],[0,1]]"));
     assert!(board.crop(Rect::new(3, 0, 1, 1)).is_err());
-    let moved = board.translate(1, 0).unwrap();
+    let moved = board.shift(1, 0).unwrap();
     assert_eq!(moved, torus("[[0,0,1],[0,0,0]]"));
     assert_eq!(moved.warnings(), ["live cells outside the board were dropped: 2"]);
     let klein = board.with_rule(&"B3/S23:K3*,2".parse().unwrap()).unwrap();
@@ -151,11 +151,11 @@ fn a_board_turns_whole_and_is_cropped_to_a_smaller_board() {
 fn a_vast_pattern_is_edited_and_searched_by_its_distinct_parts() {
     let gun = after(&Pattern::builtin("gosper-gun").unwrap(), "3e60");
     let far: BigInt = (BigInt::from(1) << 900) + 12345;
-    let other = gun.orient(Orientation::Clockwise).unwrap().translate(far.clone(), -&far).unwrap();
+    let other = gun.orient(Orientation::Clockwise).unwrap().shift(far.clone(), -&far).unwrap();
     let both = gun.union(&other).unwrap();
     assert_eq!(both.population(), 2u8 * gun.population());
     assert_eq!(both.crop(gun.bounds().unwrap()).unwrap(), gun);
-    let back = both.xor(&gun).unwrap().translate(-&far, far).unwrap().orient(Orientation::Anticlockwise).unwrap();
+    let back = both.xor(&gun).unwrap().shift(-&far, far).unwrap().orient(Orientation::Anticlockwise).unwrap();
     assert_eq!(back, gun);
     let gliders = both.find(&Pattern::builtin("glider").unwrap()).unwrap();
     assert_eq!(gliders.count(), BigUint::from(10u8).pow(59) * 2u8);

@@ -17,7 +17,9 @@ fn bgolly(file: &str, generations: i64) -> Cells {
     let algorithm = if file.starts_with("[M2]") { "HashLife" } else { "QuickLife" };
     let output =
         Command::new("bgolly").args(["-a", algorithm, "--exec", "script", "pattern"]).current_dir(&folder).output();
-    let output = String::from_utf8(output.expect("bgolly should be installed").stdout).unwrap();
+    let output = output.expect("bgolly should be installed");
+    assert!(output.status.success(), "{output:?}\n{file}");
+    let output = String::from_utf8(output.stdout).unwrap();
     assert!(!output.contains("Fatal"), "{output}\n{file}");
     let cell = |line: &str| {
         line.split_once(' ').and_then(|(x, y)| Some((x.parse::<i64>().ok()? - REACH, y.parse::<i64>().ok()? - REACH)))
@@ -74,7 +76,10 @@ fn random_rules_on_every_grid() {
         let expected =
             bgolly(&start.to_text(Format::Rle).unwrap().replace(&start.rule().to_string(), &rule), generations);
         for engine in [Engine::Auto, Engine::Dense, Engine::Tiles, Engine::HashLife] {
-            let Ok(mut universe) = Universe::with_options(&start, Options::new().engine(engine)) else { continue };
+            let Ok(mut universe) = Universe::with_options(&start, Options::new().engine(engine)) else {
+                assert!(matches!(engine, Engine::Dense | Engine::HashLife), "{rule} on {engine}");
+                continue;
+            };
             universe.advance(generations as u64).unwrap();
             assert!(cells(&universe.to_pattern().unwrap()) == expected, "{rule} after {generations} on {engine}");
         }

@@ -114,7 +114,7 @@ fn an_edit_that_is_stopped_changes_nothing() {
     let soup = Soup::new(1).size(4096, 2560).pattern().unwrap();
     let cancel = CancelHandle::new();
     cancel.cancel();
-    let edit = Edit::Translate(1.into(), 1.into());
+    let edit = Edit::Shift(1.into(), 1.into());
     let mut universe = Universe::from_pattern(&soup);
     assert_eq!(universe.edit(&edit, &mut Control::new().cancel_on(&cancel)).unwrap_err().kind(), ErrorKind::Cancelled);
     let mut pattern = universe.to_pattern().unwrap();

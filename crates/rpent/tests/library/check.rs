@@ -91,6 +91,30 @@ fn forgets_abs(board: &Board) -> Board {
     marked.iter().map(|row| row.iter().map(|&cell| (cell > 0).into()).collect()).collect()
 }
 
+/// `if 0 < r < m and 0 < c < n`
+fn starts_from_one(board: &Board) -> Board {
+    with_copy(board, |r, c| count(r, c, |r, c| r > 0 && c > 0 && get(board, r, c) == 1))
+}
+
+/// `if 0 <= r < m - 1 and 0 <= c < n - 1`
+fn stops_short(board: &Board) -> Board {
+    let [m, n] = [board.len(), board[0].len()].map(|side| side as i64);
+    with_copy(board, |r, c| count(r, c, |r, c| r < m - 1 && c < n - 1 && get(board, r, c) == 1))
+}
+
+fn forgets_diagonals(board: &Board) -> Board {
+    with_copy(board, |row, column| count(row, column, |r, c| (r == row || c == column) && get(board, r, c) == 1))
+}
+
+fn shares_one_row(board: &Board) -> Board {
+    vec![right(board).pop().unwrap(); board.len()]
+}
+
+fn dies_at_three(board: &Board) -> Board {
+    let neighbours = |r, c| count(r, c, |r, c| get(board, r, c) == 1);
+    with_copy(board, |r, c| if get(board, r, c) == 1 && neighbours(r, c) == 3 { 0 } else { neighbours(r, c) })
+}
+
 fn checked(before: &Pattern, answer: &str, generations: u64) -> Verdict {
     let answer = Reader::new().allow_markers().read(answer.as_bytes()).unwrap();
     before.check(&answer, generations, Options::new(), &mut Control::new()).unwrap()
@@ -136,6 +160,33 @@ fn each_classic_mistake_is_named_on_random_boards() {
         }
         assert!(named_alone > 50, "{mistake:?}: {named_alone}");
     }
+}
+
+#[test]
+fn the_rarer_mistakes_are_named_on_boards_large_enough_to_show_them() {
+    type Step = fn(&Board) -> Board;
+    let students: [(Step, Mistake); 5] = [
+        (starts_from_one, Mistake::OffByOne),
+        (stops_short, Mistake::OffByOne),
+        (forgets_diagonals, Mistake::FourNeighbours),
+        (shares_one_row, Mistake::SharedRows),
+        (dies_at_three, Mistake::WrongRule),
+    ];
+    let mut roll = dice(2);
+    for (student, mistake) in students {
+        for _ in 0..20 {
+            let board: Board = (0..12).map(|_| (0..30).map(|_| roll(0..5) / 3).collect()).collect();
+            let verdict = checked(&parse(&format!("{board:?}")), &format!("{:?}", student(&board)), 1);
+            assert_eq!(verdict.mistakes(), [mistake], "{verdict}");
+        }
+    }
+}
+
+#[test]
+fn an_answer_of_only_0_and_1_is_told_how_it_could_have_markers() {
+    let verdict = checked(&parse("[[1,0],[0,0]]"), "[[1,0],[0,0]]", 1);
+    assert_eq!(verdict.mistakes(), [Mistake::Unchanged, Mistake::MarkersLeftIn]);
+    assert!(verdict.to_string().contains("the marker would be 1 itself"), "{verdict}");
 }
 
 #[test]
@@ -219,10 +270,10 @@ fn an_answer_without_a_position_is_judged_by_its_shape_unless_it_has_the_questio
 fn a_board_is_the_same_as_its_own_pattern_file_and_not_as_a_larger_board() {
     let diff = |a: &Pattern, b: &Pattern| a.diff(b, Options::new(), &mut Control::new()).unwrap();
     let board = parse("[[0,1,0],[0,0,1]]");
-    assert!(diff(&board, &parse(&board.to_text(rpent::Format::Rle).unwrap())).is_empty());
-    assert!(!diff(&board, &parse("[[0,1,0],[0,0,1],[0,0,0]]")).is_empty());
+    assert!(diff(&board, &parse(&board.to_text(rpent::Format::Rle).unwrap())).is_same());
+    assert!(!diff(&board, &parse("[[0,1,0],[0,0,1],[0,0,0]]")).is_same());
     let b0 = parse("x = 1, y = 1, rule = B0/S\no!");
-    assert!(!diff(&b0, &b0.clone().with_generation(1u8).unwrap()).is_empty());
+    assert!(!diff(&b0, &b0.clone().with_generation(1u8).unwrap()).is_same());
 }
 
 #[test]

@@ -243,3 +243,19 @@ fn gzip_may_be_padded_and_in_parts() {
     refused([&parts[..], b"and then some more"].concat(), "gzip");
     assert!(Reader::new().read((&parts[..]).chain(std::io::repeat(0))).is_err());
 }
+
+#[test]
+fn a_file_that_is_not_what_it_seems_brings_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let glider = crate::support::after(&Pattern::builtin("glider").unwrap(), "8");
+    assert!(glider.save(folder.path().join("glider.PNG")).unwrap()[0].contains("not a picture"));
+    let as_board = glider.save(folder.path().join("glider.json")).unwrap();
+    assert!(as_board[0].contains("the position (2, 2) or the generation 8"), "{as_board:?}");
+}
+
+#[test]
+fn an_object_is_built_in_under_the_name_that_a_census_gives_it() {
+    let paperclip = Pattern::builtin("Paper clip").unwrap();
+    assert_eq!((paperclip.name(), paperclip.population()), (Some("paperclip"), 14u8.into()));
+    assert_eq!(paperclip.format(), Format::Rle);
+}

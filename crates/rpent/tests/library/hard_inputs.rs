@@ -306,3 +306,23 @@ fn comments_cannot_leak_into_the_data() {
 fn the_limit_on_leading_comments_is_named() {
     refused(format!("{}3o!", "#C and so on\n".repeat(400_000)), "within the first 4 MiB");
 }
+
+#[test]
+fn a_header_that_is_repeated_without_end_is_refused() {
+    refused(format!("{}3o!", "#r R500,C0,S1,B1\n".repeat(5000)), "at most 64 times");
+    let fields: String = ('a'..='z').flat_map(|a| ('a'..='z').map(move |b| format!("rule=, {a}{b}z=1\n"))).collect();
+    let pattern = warned(&format!("x = 3, y = 1,\n{fields}3o!"), "is ignored");
+    assert_eq!(pattern.warnings().len(), 51);
+}
+
+#[test]
+fn a_word_among_runs_is_not_taken_for_cells_in_silence() {
+    assert_eq!(warned("x = 3, y = 2\n3o$\nwww\n2o!", "'w' is not an RLE tag").population(), 8u8.into());
+    assert!(parse("x = 3, y = 1\nxyo!").warnings().is_empty());
+}
+
+#[test]
+fn an_mcell_rule_with_states_must_come_before_the_cells() {
+    refused("#MCell 4.20\n#L A\n#GAME Generations\n#RULE 345/2/4\n#L BC\n", "above the cells");
+    assert_eq!(parse("#MCell 4.20\n#L 3A\n#RULE 23/36\n").rule().to_string(), "B36/S23");
+}

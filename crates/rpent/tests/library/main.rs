@@ -19,7 +19,7 @@ mod pastes;
 mod pictures;
 mod released;
 mod runs;
-mod search;
+mod soup_search;
 mod soups;
 mod states;
 mod support;

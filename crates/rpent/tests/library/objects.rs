@@ -34,20 +34,24 @@ fn objects_share_out_the_cells_of_any_pattern() {
 
 #[test]
 fn the_objects_of_ash_are_its_census() {
+    let mut compared = 0;
     for index in 0..40 {
         let soup = Soup::new(6).index(index).pattern().unwrap();
         let Identity::Settles { lifespan, census, .. } = soup.identify().unwrap() else { continue };
+        compared += 1;
         let mut counts = BTreeMap::new();
         for object in after(&soup, &(lifespan + 200).to_string()).objects().unwrap().list {
             *counts.entry(object.apgcode.unwrap()).or_insert(0) += 1;
         }
         assert_eq!(counts, census, "soup {index}");
     }
+    // A soup may also die, or be one object.
+    assert!(compared >= 36, "{compared}");
 }
 
 #[test]
 fn an_object_in_several_parts_is_named_in_every_phase_beside_chaos() {
-    let chaos = Soup::new(1).size(40, 40).pattern().unwrap().translate(200, 0).unwrap();
+    let chaos = Soup::new(1).size(40, 40).pattern().unwrap().shift(200, 0).unwrap();
     for (name, period) in [("pentadecathlon", 15), ("queen-bee-shuttle", 30), ("pulsar", 3), ("copperhead", 10)] {
         for phase in 0..period {
             let object = after(&Pattern::builtin(name).unwrap(), &phase.to_string()).placed_at(0, -100).unwrap();

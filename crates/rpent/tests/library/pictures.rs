@@ -148,7 +148,7 @@ fn the_frame_leaves_out_ships_that_have_escaped_but_not_those_that_are_coming() 
     let acorn = after(&Pattern::builtin("acorn").unwrap(), "5206");
     assert_eq!([shown(Picture::new(), &acorn), shown(Picture::new().whole(true), &acorn)], [633 - 13 * 5, 633]);
     let glider = Pattern::builtin("glider").unwrap();
-    let with_block_at = |at: i64| glider.union(&Pattern::builtin("block").unwrap().translate(at, at).unwrap()).unwrap();
+    let with_block_at = |at: i64| glider.union(&Pattern::builtin("block").unwrap().shift(at, at).unwrap()).unwrap();
     assert_eq!([shown(Picture::new(), &with_block_at(500)), shown(Picture::new(), &with_block_at(-500))], [9, 4]);
 }
 
@@ -194,7 +194,7 @@ fn a_frame_that_changes_nothing_takes_a_few_bytes() {
 fn a_viewport_shows_the_same_cells_from_every_engine() {
     let mut roll = dice(7);
     let soup = after(&Soup::new(2).size(230, 170).density(0.2).pattern().unwrap(), "50");
-    let plane = soup.union(&soup.translate(-3000, 9000).unwrap()).unwrap();
+    let plane = soup.union(&soup.shift(-3000, 9000).unwrap()).unwrap();
     let grid = soup.with_edges(Edges::Dead).unwrap();
     for (pattern, engine) in [(&plane, Engine::HashLife), (&plane, Engine::Tiles), (&grid, Engine::Dense)] {
         let mut universe = on_engine(engine, pattern);
@@ -217,4 +217,11 @@ fn a_viewport_shows_the_same_cells_from_every_engine() {
         assert!(universe.draw(&Viewport::new(2, 2), [0, 1], &mut [0; 3]).is_err());
         assert!(universe.draw(&Viewport::new(2, 2).cell(0), [0, 1], &mut [0; 4]).is_err());
     }
+}
+
+#[test]
+fn a_gif_that_runs_until_the_end_gets_there_sooner_in_longer_steps() {
+    let diehard = Pattern::builtin("diehard").unwrap();
+    let frames = |step: u8| decode_gif(Picture::new().step(step), &diehard).len();
+    assert_eq!(frames(1) - frames(10), 130 - 13);
 }

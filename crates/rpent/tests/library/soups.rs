@@ -66,6 +66,8 @@ fn what_is_no_seed_or_no_catagolue_soup_is_refused() {
         "k:1",
         "C1/k_abc1",
         "12e4567",
+        "1e",
+        "1.25e1",
         &"k".repeat(65),
     ] {
         assert!(text.parse::<Seed>().unwrap_err().message().contains("is not a seed"), "{text}");

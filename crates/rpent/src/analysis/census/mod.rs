@@ -25,7 +25,7 @@ use crate::rule::{Rule, Transition};
 use crate::workers::Workers;
 use counter::{Counter, LONGEST_SIDE};
 use coverage::Coverage;
-pub use report::Report;
+pub use report::CensusReport;
 #[cfg(feature = "render")]
 pub(crate) use report::Row;
 use tally::{Seen, SoupId, Tally, commonest_first};
@@ -188,8 +188,8 @@ impl Census {
 
     /// Adds a census of other soups, of this seed or another. The rule and the other settings must be the same.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
-        if self.settings() != other.settings() {
-            let message = format!("a census of {} cannot be merged into one of {}", other.settings(), self.settings());
+        if let Some([own, theirs]) = self.different_setting(other) {
+            let message = format!("a census of {theirs} cannot be merged into one of {own}");
             return Err(Error::invalid(message));
         }
         other.coverage.soups().try_for_each(|(seed, soups)| self.coverage.refuse_overlap(seed, &soups))?;
@@ -198,10 +198,20 @@ impl Census {
         Ok(())
     }
 
-    /// What two censuses must share to be merged, in words.
-    pub(crate) fn settings(&self) -> String {
+    /// The first setting that keeps the two from being merged, as each has it.
+    pub(crate) fn different_setting(&self, other: &Self) -> Option<[String; 2]> {
+        let pairs = self.settings().into_iter().zip(other.settings());
+        pairs.map(<[String; 2]>::from).find(|[own, theirs]| own != theirs)
+    }
+
+    fn settings(&self) -> [String; 4] {
         let Soup { width, height, density, symmetry, .. } = self.recipe;
-        format!("rule {}, symmetry {symmetry}, size {width}x{height} and density {density}", self.rule)
+        [
+            format!("rule {}", self.rule),
+            format!("symmetry {symmetry}"),
+            format!("size {width}x{height}"),
+            format!("density {density}"),
+        ]
     }
 
     /// The parts of these soups that it has not counted.
@@ -214,7 +224,7 @@ impl Census {
     #[cfg(feature = "files")]
     pub(crate) fn includes(&self, other: &Self) -> bool {
         let has_soups = || other.coverage.soups().all(|(seed, soups)| self.missing(seed, soups).is_empty());
-        other.soups() == 0 || (self.settings() == other.settings() && has_soups())
+        other.soups() == 0 || (self.different_setting(other).is_none() && has_soups())
     }
 
     fn soup_of(&self, soup: SoupId) -> Soup {

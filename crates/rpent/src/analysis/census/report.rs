@@ -14,6 +14,7 @@ use crate::control::Control;
 use crate::engine::Work;
 use crate::format::apgcode;
 use crate::kernel::Kernel;
+use crate::number::counted;
 use crate::options::Options;
 use crate::rule::Rule;
 
@@ -63,7 +64,7 @@ impl Labels {
 
 /// A [`Census`] for people to read. It prints as `rpent census` does.
 #[derive(Clone, Copy, Debug)]
-pub struct Report<'a> {
+pub struct CensusReport<'a> {
     pub(crate) census: &'a Census,
     is_rare_first: bool,
 }
@@ -89,8 +90,8 @@ pub(crate) struct Row<'a> {
 
 impl Census {
     /// Its tables, with the commonest objects first.
-    pub fn report(&self) -> Report<'_> {
-        Report { census: self, is_rare_first: false }
+    pub fn report(&self) -> CensusReport<'_> {
+        CensusReport { census: self, is_rare_first: false }
     }
 
     /// The speed of each kind of spaceship whose apgcode spells it out, such as `c/4 diagonal`.
@@ -119,7 +120,7 @@ impl Census {
     }
 }
 
-impl<'a> Report<'a> {
+impl<'a> CensusReport<'a> {
     /// Puts the rarest objects first, or the commonest.
     #[must_use]
     pub fn rare_first(self, is_rare_first: bool) -> Self {
@@ -140,7 +141,11 @@ impl<'a> Report<'a> {
         if !recipe.is_usual() {
             settings += &format!(", {}x{}, density {}", recipe.width, recipe.height, recipe.density);
         }
-        format!("{} soups of {seeds} ({settings}) left {} objects", self.census.soups(), self.total())
+        format!(
+            "{} of {seeds} ({settings}) left {}",
+            counted(self.census.soups(), "soup"),
+            counted(self.total(), "object")
+        )
     }
 
     /// Those that have any rows.
@@ -261,7 +266,7 @@ impl fmt::Display for Table<'_> {
     }
 }
 
-impl fmt::Display for Report<'_> {
+impl fmt::Display for CensusReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline())?;
         self.tables().iter().try_for_each(|table| write!(f, "\n{table}"))?;
@@ -281,7 +286,7 @@ mod tests {
         for (period, count) in [(46, 1), (60, 2), (30, 1)] {
             census.tally.add_growers(Grower { period, displacement: (0, 0), is_rake: false }, &Seen { count, first });
         }
-        let listed = |report: Report| Vec::from_iter(report.growers().rows.into_iter().map(|row| row.words));
+        let listed = |report: CensusReport| Vec::from_iter(report.growers().rows.into_iter().map(|row| row.words));
         let growing: Vec<String> = census.growing().iter().map(|sighting| sighting.grower.to_string()).collect();
         assert_eq!(growing, ["period-60 gun", "period-30 gun", "period-46 gun"]);
         assert_eq!(listed(census.report()), growing);

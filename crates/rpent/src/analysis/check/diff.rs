@@ -11,6 +11,7 @@ use crate::control::Control;
 use crate::engine::cells_of;
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
+use crate::number::counted;
 use crate::options::Options;
 use crate::pattern::{Marker, Pattern};
 use crate::quadtree::Operation;
@@ -45,7 +46,7 @@ impl Pattern {
     ///
     /// let [before, after]: [Pattern; 2] = ["3o!".parse()?, "2o!".parse()?];
     /// let difference = before.diff(&after, Options::new(), &mut Control::new())?;
-    /// assert_eq!(difference.only_first().cells()?, [(2, 0)]);
+    /// assert_eq!(difference.only_a().cells()?, [(2, 0)]);
     /// # Ok::<(), rpent::Error>(())
     /// ```
     pub fn diff(&self, other: &Self, options: Options, control: &mut Control) -> Result<Difference> {
@@ -80,7 +81,7 @@ impl Pattern {
 
 /// `1 cell` or `2 cells`.
 pub fn cells_in_words(count: &BigUint) -> String {
-    format!("{count} cell{}", if *count == 1u8.into() { "" } else { "s" })
+    counted(count.clone(), "cell")
 }
 
 /// `1 row of 2 cells`.
@@ -97,17 +98,17 @@ pub fn drawable(bounds: &Bounds) -> Option<Rect> {
 impl Difference {
     /// Whether they have the same cells. Two boards must also have one size, and under B0 the backgrounds must agree.
     /// The rules, the generations and the comments may differ.
-    pub fn is_empty(&self) -> bool {
+    pub fn is_same(&self) -> bool {
         self.only.iter().all(|cells| cells.cells.live.is_empty()) && self.other_space().is_none()
     }
 
     /// The live cells that only the first pattern has, or has in another state.
-    pub fn only_first(&self) -> &Pattern {
+    pub fn only_a(&self) -> &Pattern {
         &self.only[0]
     }
 
     /// The live cells that only the second pattern has, or has in another state.
-    pub fn only_second(&self) -> &Pattern {
+    pub fn only_b(&self) -> &Pattern {
         &self.only[1]
     }
 
@@ -163,10 +164,10 @@ impl Difference {
             json!({"x": x.to_string(), "y": y.to_string(), "width": width.to_string(), "height": height.to_string()})
         });
         let shift = self.shift.as_ref().map(|shift| shift.each_ref().map(BigInt::to_string));
-        let only_a = side(true, self.only_first());
-        let only_b = side(false, self.only_second());
+        let only_a = side(true, self.only_a());
+        let only_b = side(false, self.only_b());
         json!({
-            "same": self.is_empty(),
+            "same": self.is_same(),
             "only_a": only_a,
             "only_b": only_b,
             "bounds": bounds,
@@ -182,11 +183,8 @@ impl Difference {
         write!(f, "They differ in {}, within {width} x {height} at ({x}, {y}): ", cells_in_words(&self.count()))?;
         writeln!(f, "{only_a} only in A, and {only_b} only in B.")?;
         if self.in_other_states != BigUint::ZERO {
-            writeln!(
-                f,
-                "Each of those counts has {} live in both, in different states.",
-                cells_in_words(&self.in_other_states)
-            )?;
+            let both = cells_in_words(&self.in_other_states);
+            writeln!(f, "A cell whose state differs is counted on both sides; that is so for {both}.")?;
         }
         if let Some([dx, dy]) = &self.shift {
             writeln!(f, "B is A moved by ({dx}, {dy}).")?;

@@ -1,5 +1,6 @@
 //! Compares two patterns, or an answer with the right one, and says what went wrong.
 
+mod diagnosis;
 mod diff;
 mod mistakes;
 mod report;
@@ -127,7 +128,7 @@ impl Pattern {
 impl Verdict {
     /// Whether the answer is right.
     pub fn is_right(&self) -> bool {
-        self.difference.is_empty() && self.answer().markers.is_empty()
+        self.difference.is_same() && self.answer().markers.is_empty()
     }
 
     /// The right answer.
@@ -193,19 +194,26 @@ impl Verdict {
             found.push(Mistake::Unchanged);
         }
         let frame = before.drawn_frame();
-        let updates = &frame.width * &frame.height * self.generations.clone().max(1u8.into());
-        self.was_diagnosed = updates <= mistakes::MOST_UPDATES.into();
+        let area = &frame.width * &frame.height;
+        let updates = area.clone().max(diagnosis::LEAST_AREA.into()) * self.generations.clone().max(1u8.into());
+        self.was_diagnosed = updates <= diagnosis::MOST_UPDATES.into();
         if self.was_diagnosed
-            && !updates.is_zero()
+            && !area.is_zero()
             && let Ok(rect) = frame.to_rect()
             && let Some(generations) = self.generations.to_u64()
         {
             let last = self.last.as_ref().unwrap_or(before);
-            if mistakes::is_marked_step([last, self.expected()], self.answer(), rect)? {
+            if diagnosis::is_marked_step([last, self.expected()], self.answer(), rect)? {
                 found.push(Mistake::MarkersLeftIn);
             }
             if !has_markers && (before.is_board() || !before.rule().has_b0()) {
-                found.extend(mistakes::that_explain(before, self.answer(), rect, generations, control)?);
+                found.extend(diagnosis::mistakes(
+                    [before, self.expected()],
+                    self.answer(),
+                    rect,
+                    generations,
+                    control,
+                )?);
             }
         }
         self.mistakes = found;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::diff::{MOST_TOLD, cells_in_words, drawable, size_in_words, write_rest};
-use super::{Verdict, WrongCell};
+use super::{Mistake, Verdict, WrongCell};
 use crate::analysis::panels::{Panels, drawn};
 use crate::geometry::Rect;
 
@@ -42,13 +42,20 @@ impl Verdict {
     fn write_cause(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some((first, others)) = self.mistakes.split_first() {
             writeln!(f, "\nOne mistake explains it all: {first}")?;
-            others.iter().try_for_each(|other| writeln!(f, "\nSo would this one: {other}"))
+            others.iter().try_for_each(|other| writeln!(f, "\nSo would this one: {other}"))?;
+            if self.mistakes.contains(&Mistake::MarkersLeftIn) && self.answer().markers.is_empty() {
+                writeln!(f, "Here the marker would be 1 itself, as when the next state is kept in a second bit.")?;
+            }
+            Ok(())
         } else if !self.answer().markers.is_empty() {
             writeln!(f, "\nThe answer has values other than 0 and 1, and they are not the markers of a right step.")
         } else if let Some([dx, dy]) = &self.difference.shift {
             writeln!(f, "\nThe answer has the right shape, but is moved by ({dx}, {dy}).")
         } else if self.was_diagnosed {
-            writeln!(f, "\nNo one classic mistake explains it all.")
+            writeln!(
+                f,
+                "\nNo one classic mistake explains it all. Start with the first wrong cell, and print its count."
+            )
         } else {
             writeln!(f, "\nThis is too large a run to try the classic mistakes on.")
         }

@@ -26,7 +26,13 @@ impl Inquiry<'_, '_> {
         let mut universe = Universe::with_options(self.pattern, self.options)?;
         self.control.aside(|control| universe.start(control))?;
         let mut states = Recurrence::unbounded();
-        let start = self.pattern.setting.topology().is_infinite().then(|| Start::of(self.pattern)).flatten();
+        let start = self
+            .pattern
+            .setting
+            .topology()
+            .is_infinite()
+            .then(|| Start::of(self.pattern, universe.fingerprint()))
+            .flatten();
         let mut work_of_looking = 0;
         loop {
             if let Some(start) = &start {

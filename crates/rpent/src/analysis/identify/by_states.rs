@@ -19,15 +19,17 @@ use crate::universe::Universe;
 pub struct Start {
     population: u64,
     bounds: Bounds,
+    fingerprint: u64,
     dynamics: Dynamics,
 }
 
 impl Start {
     /// `None` if there are no cells.
-    pub fn of(pattern: &Pattern) -> Option<Self> {
+    pub fn of(pattern: &Pattern, fingerprint: u64) -> Option<Self> {
         Some(Self {
             bounds: pattern.bounds()?,
             population: saturated(&pattern.population()),
+            fingerprint,
             dynamics: pattern.setting.dynamics(),
         })
     }
@@ -40,8 +42,10 @@ impl Inquiry<'_, '_> {
         if !can_be_period || population != start.population {
             return Ok(None);
         }
-        let has_same_size = |now: &Bounds| (&now.width, &now.height) == (&start.bounds.width, &start.bounds.height);
-        if !now.bounds().is_some_and(|now| has_same_size(&now)) {
+        let Some(bounds) = now.bounds() else { return Ok(None) };
+        let has_same_size = bounds.width == start.bounds.width && bounds.height == start.bounds.height;
+        // A circuit keeps its population and its box for ever, and copying its cells in each generation would be slow.
+        if !has_same_size || (bounds == start.bounds && now.fingerprint() != start.fingerprint) {
             return Ok(None);
         }
         let shift = self.shift_between(self.pattern, &now.to_pattern()?)?;

@@ -7,6 +7,7 @@ use super::identity::{GrowthEstimate, Identity, Object, Source};
 use crate::analysis::grower::Grower;
 use crate::analysis::names::common_name;
 use crate::analysis::speed::speed;
+use crate::number::counted;
 use crate::rule::Rule;
 
 impl Identity {
@@ -35,7 +36,7 @@ struct Description<'a> {
 }
 
 fn generations(count: u64) -> String {
-    format!("{count} generation{}", if count == 1 { "" } else { "s" })
+    counted(count, "generation")
 }
 
 fn rounded(number: f64) -> f64 {

@@ -117,6 +117,7 @@ impl Soup {
 
     /// A seed that suits these settings, made from a `random` number: a text if they are those of Catagolue's symmetric
     /// soups, and otherwise that number.
+    #[doc(hidden)]
     pub fn fresh_seed(&self, random: u64) -> Seed {
         if self.symmetry.reflects() && self.is_usual() { Seed::fresh_text(random) } else { random.into() }
     }

@@ -42,6 +42,15 @@ impl Seed {
         }
     }
 
+    /// A seed, or `SEED:INDEX`, which is how a census of several seeds names a soup.
+    #[doc(hidden)]
+    pub fn parse_with_index(text: &str) -> Result<(Self, Option<u64>)> {
+        match text.rsplit_once(':').and_then(|(seed, index)| Some((seed, index.parse().ok()?))) {
+            Some((seed, index)) => Ok((seed.parse()?, Some(index))),
+            None => Ok((text.parse()?, None)),
+        }
+    }
+
     pub(super) fn fresh_text(mut random: u64) -> Self {
         let mut text = ArrayString::new();
         text.push_str(FRESH_PREFIX);
@@ -90,6 +99,9 @@ impl FromStr for Seed {
                     _ if text.starts_with('-') || text.contains(':') => {
                         refuse("a text has no ':', and no '-' at its start")
                     }
+                    _ if is_number_with_an_index(text) => {
+                        refuse("with a soup's index after it, it would be read as a number")
+                    }
                     Ok(text) => Ok(Self(Kind::Text(text))),
                     Err(_) => refuse(&format!("a text has at most {LONGEST_TEXT} characters")),
                 }
@@ -97,6 +109,11 @@ impl FromStr for Seed {
             _ => refuse("it is a whole number below 2^64, or a text with a letter in it, such as k_abc"),
         }
     }
+}
+
+/// As `1e` is. The index is large enough to make any mantissa whole.
+fn is_number_with_an_index(text: &str) -> bool {
+    parse_count(&format!("{text}{LONGEST_TEXT}")).map_or_else(|error| error.kind() == ErrorKind::TooLarge, |_| true)
 }
 
 impl fmt::Display for Seed {

@@ -77,7 +77,11 @@ pub fn stock_rule(name: &str) -> Option<Definition> {
     let &(name, stock) = STOCK.iter().find(|(known, _)| is_same(known, name))?;
     match stock {
         Stock::Spelled(text) => long_range::parse(text).or_else(|| generations::parse(text))?.ok(),
-        Stock::WireWorld => Some(Definition::local(name.into(), Local::WireWorld, Look::of(look::WIREWORLD))),
+        Stock::WireWorld => Some(Definition::local(
+            name.into(),
+            Local::WireWorld,
+            Look::of(look::WIREWORLD).named(&look::WIREWORLD_NAMES),
+        )),
         Stock::LangtonsAnt => Some(Definition::local(name.into(), Local::LangtonsAnt, Look::of(look::LANGTONS_ANT))),
     }
 }

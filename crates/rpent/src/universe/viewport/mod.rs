@@ -53,11 +53,25 @@ impl Viewport {
         Self { spot: pixels, ..self }
     }
 
-    /// Shows squares of side 2^`zoom` in place of cells. One is live if any of its cells is. They start at columns that
-    /// are multiples of their side, and at rows that are one more than such multiples.
+    /// Shows squares of side 2^`zoom` in place of cells, whatever the zoom was before. One is live if any of its cells
+    /// is. They start at columns that are multiples of their side, and at rows that are one more than such multiples.
     #[must_use]
     pub fn zoom_out(self, zoom: u32) -> Self {
         Self { zoom, ..self }
+    }
+
+    /// The cell under a pixel, as for a click. Zoomed out, it is the top-left cell of that pixel's square.
+    ///
+    /// ```
+    /// let viewport = rpent::Viewport::new(640, 480).at(-40, -30).cell(8);
+    /// assert_eq!(viewport.cell_at(327, 7), (0.into(), (-30).into()));
+    /// ```
+    pub fn cell_at(&self, column: usize, row: usize) -> (BigInt, BigInt) {
+        let [left, top] = self.first_spot();
+        // `draw` refuses a viewport that is past these.
+        let spot = self.spot.max(1);
+        let zoom = self.zoom.min(limits::TREE_LEVELS);
+        ((left + column / spot) << zoom, ((top + row / spot) << zoom) + 1)
     }
 
     /// The top-left spot, counted from the origin.
@@ -91,7 +105,8 @@ impl Universe {
     /// Fills `pixels`, row after row, with the `dead` and `live` colours, which may be of any type.
     ///
     /// It reads the cells where they are, and 1920×1080 pixels usually take less than a millisecond. Zoomed out on
-    /// many millions of chaotic cells, it takes as long as reading those does.
+    /// many millions of chaotic cells, it takes as long as reading those does. Under a rule with more states,
+    /// [`draw_states`](Self::draw_states) is the quicker.
     ///
     /// ```
     /// use rpent::{Pattern, Universe, Viewport};
@@ -142,7 +157,7 @@ impl Universe {
                 .spots(viewport, columns, rows);
         }
         let Viewport { ref x, ref y, zoom, .. } = *viewport;
-        if let Some(tree) = self.state.tree().filter(|_| zoom >= Tree::LEAST_SHRINKING) {
+        if let Some(tree) = self.holder.tree().filter(|_| zoom >= Tree::LEAST_SHRINKING) {
             let mut spots = Bitmap::new(columns, rows)?;
             tree.shrink(x, y, zoom, (columns as i64, rows as i64), &mut |patch| spots.add(patch, 0));
             return Ok(spots);
@@ -165,7 +180,7 @@ impl Universe {
             each(patch);
             Ok(())
         };
-        if let Some(tree) = self.state.tree() {
+        if let Some(tree) = self.holder.tree() {
             return tree.scan_relative(region, &mut sink);
         }
         let (Some(rect), Some(x), Some(y)) = (in_reach(region), region.x.to_i64(), region.y.to_i64()) else {

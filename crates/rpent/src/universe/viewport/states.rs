@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::memory;
 use crate::quadtree::StateTree;
 use crate::universe::Universe;
-use crate::universe::state::State;
+use crate::universe::holder::Holder;
 
 impl Universe {
     /// As [`draw`](Self::draw), with a state in each pixel. A square of cells shows the state of one of its live ones.
@@ -22,12 +22,12 @@ impl Universe {
     /// # Ok::<(), rpent::Error>(())
     /// ```
     pub fn draw_states(&self, viewport: &Viewport, pixels: &mut [u8]) -> Result<()> {
-        let tree = match &self.state {
-            State::Loaded(trees) => trees.states.as_deref(),
-            State::HashLife(hashlife) => self.kernel.has_states().then(|| StateTree::of(&hashlife.tree)),
-            State::Flat(_) | State::Bytes(_) | State::Gpu(_) => None,
+        let tree = match &self.holder {
+            Holder::Loaded(trees) => trees.states.as_deref(),
+            Holder::HashLife(hashlife) => self.kernel.has_states().then(|| StateTree::of(&hashlife.tree)),
+            Holder::Flat(_) | Holder::Bytes(_) | Holder::Gpu(_) => None,
         };
-        if pixels.is_empty() || (tree.is_none() && !matches!(self.state, State::Bytes(_))) {
+        if pixels.is_empty() || (tree.is_none() && !matches!(self.holder, Holder::Bytes(_))) {
             return self.draw(viewport, [0, 1], pixels);
         }
         viewport.check(pixels.len())?;
@@ -56,7 +56,7 @@ impl Universe {
             return Ok(());
         };
         let zoom = viewport.zoom.min(MOST_FLAT_ZOOM);
-        self.state.cells().scan_states(rect, &mut |patch| {
+        self.holder.cells().scan_states(rect, &mut |patch| {
             for (first, y, states) in patch.rows_in(rect) {
                 let row = &mut spots[(((y - 1) >> zoom) - top) as usize * columns..][..columns];
                 if zoom == 0 {

@@ -75,7 +75,7 @@ fn the_algebra_keeps_states() {
         };
         let dx = roll(-99..99);
         let dy = roll(-99..99);
-        assert_eq!(states_of(&a.translate(dx, dy).unwrap()), mapped(&|x, y| (x + dx, y + dy)));
+        assert_eq!(states_of(&a.shift(dx, dy).unwrap()), mapped(&|x, y| (x + dx, y + dy)));
         assert_eq!(states_of(&a.orient(Orientation::FlipX).unwrap()), mapped(&|x, y| (-20 - x, y)));
         assert_eq!(
             states_of(&a.orient(Orientation::from_degrees(90).unwrap()).unwrap()),
@@ -164,8 +164,8 @@ fn a_change_that_turns_triangles_over_brings_a_warning() {
     let on_a_grid = start.clone().with_rule(&"R1,C0,S2-4,B3,NL:P22,20".parse().unwrap()).unwrap();
     let board = Pattern::from_states([[1; 9]; 9], start.rule()).unwrap();
     for (changed, is_flipped) in [
-        (start.translate(1, 1), false),
-        (start.translate(0, 1), true),
+        (start.shift(1, 1), false),
+        (start.shift(0, 1), true),
         (start.placed_at(0, 0), true),
         (start.clone().with_edges(rpent::Edges::Dead), true),
         (on_a_grid.without_edges(), true),

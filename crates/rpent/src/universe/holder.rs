@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::options::Engine;
 use crate::quadtree::{Tree, Trees};
 
-pub enum State {
+pub enum Holder {
     /// No engine has been needed, so the cells are still shared with the pattern that they came from.
     Loaded(Trees),
     Flat(Box<dyn FlatBits>),
@@ -17,7 +17,7 @@ pub enum State {
     HashLife(Box<HashLife>),
 }
 
-impl State {
+impl Holder {
     pub fn empty() -> Self {
         Self::Loaded(Tree::empty(usize::MAX).into())
     }

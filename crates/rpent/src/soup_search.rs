@@ -1,7 +1,8 @@
 //! A census that is left running.
 
+use std::fs::{File, TryLockError};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::analysis::{Census, Seed, Soup, Symmetry};
@@ -15,10 +16,10 @@ use crate::rule::Rule;
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 const SAVING_PART: u32 = 20;
 
-/// What a [`Search`] is asked for. A setting that is left out is the file's, if there is one, or else the usual one.
+/// What a [`SoupSearch`] is asked for. A setting that is left out is the file's, if there is one, or else the usual one.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct SearchPlan {
+pub struct SoupSearchPlan {
     /// The seed of the soups. If it is not the file's, its soups are added to those there.
     pub seed: Option<Seed>,
     /// The rule.
@@ -37,18 +38,18 @@ pub struct SearchPlan {
 /// file, to the same result as if it had never been.
 ///
 /// ```
-/// use rpent::{Control, Options, Search, SearchPlan};
+/// use rpent::{Control, Options, SoupSearch, SoupSearchPlan};
 ///
 /// let folder = tempfile::tempdir()?;
-/// let mut plan = SearchPlan::default();
+/// let mut plan = SoupSearchPlan::default();
 /// plan.seed = Some("k_abc".parse()?);
 /// plan.file = Some(folder.path().join("census.json"));
-/// Search::start(plan.clone(), 0)?.run(0..50, Options::new(), &mut Control::new(), |find| println!("{find}"))?;
-/// assert_eq!(Search::start(plan, 0)?.missing(0..80), [50..80]);
+/// SoupSearch::start(plan.clone(), 0)?.run(0..50, Options::new(), &mut Control::new(), |find| println!("{find}"))?;
+/// assert_eq!(SoupSearch::start(plan, 0)?.missing(0..80), [50..80]);
 /// # Ok::<(), rpent::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Search {
+pub struct SoupSearch {
     census: Census,
     seed: Seed,
     saver: Saver,
@@ -58,6 +59,21 @@ pub struct Search {
 struct Saver {
     file: Option<PathBuf>,
     next_save: Instant,
+    /// Held while soups are run, so that another search does not start on the file.
+    lock: Option<File>,
+}
+
+/// Locks a file. `None` if it cannot be locked, which leaves [`Census::save`] to guard it.
+fn lock(path: &Path) -> Result<Option<File>> {
+    // On Windows a lock would also keep the file from being read or replaced.
+    let Some(file) = File::open(path).ok().filter(|_| cfg!(unix)) else { return Ok(None) };
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::Error(_)) => Ok(None),
+        Err(TryLockError::WouldBlock) => Err(Error::invalid(
+            "another search is running on it; give this one a file of its own, and merge them later",
+        )),
+    }
 }
 
 impl Saver {
@@ -66,8 +82,16 @@ impl Saver {
         if let Some(file) = &self.file {
             census.save(file)?;
         }
+        if self.lock.is_some() {
+            // A save makes a new file.
+            self.take_lock();
+        }
         self.next_save = Instant::now() + SAVE_INTERVAL.max(SAVING_PART * started.elapsed());
         Ok(())
+    }
+
+    fn take_lock(&mut self) {
+        self.lock = self.file.as_deref().and_then(|path| lock(path).ok().flatten());
     }
 
     /// Adds a part to the census, tells its news, and saves if that is due.
@@ -77,9 +101,9 @@ impl Saver {
     }
 }
 
-impl Search {
+impl SoupSearch {
     /// Reads the plan's file, or makes it. If neither names a seed, a fresh one is made from the `random` number.
-    pub fn start(plan: SearchPlan, random: u64) -> Result<Self> {
+    pub fn start(plan: SoupSearchPlan, random: u64) -> Result<Self> {
         let in_file = |error: Error| match &plan.file {
             Some(file) => error.during(file.to_string_lossy()),
             None => error,
@@ -87,6 +111,7 @@ impl Search {
         if plan.file.as_ref().is_some_and(is_stream) {
             return Err(in_file(Error::invalid("a census is saved again and again, so it needs an ordinary file")));
         }
+        plan.file.iter().try_for_each(|path| lock(path).map(drop)).map_err(in_file)?;
         let stored = plan.file.as_deref().map(Census::load_if_there).transpose()?.flatten();
         let mut soup = stored.as_ref().map_or(Soup::new(0), Census::soup);
         soup = plan.symmetry.map_or(soup, |symmetry| soup.symmetry(symmetry));
@@ -96,13 +121,13 @@ impl Search {
         let rule = plan.rule.as_ref().or(stored.as_ref().map(Census::rule)).cloned().unwrap_or_default();
         let mut census = Census::of(soup.seed(seed), &rule)?;
         if let Some(stored) = &stored {
-            if stored.settings() != census.settings() {
-                let fault = format!("its census has {}, but this one has {}", stored.settings(), census.settings());
+            if let Some([in_file_already, asked]) = stored.different_setting(&census) {
+                let fault = format!("its census has {in_file_already}, but this one has {asked}");
                 return Err(in_file(Error::invalid(fault)));
             }
             census.merge(stored)?;
         }
-        let mut search = Self { census, seed, saver: Saver { file: plan.file, next_save: Instant::now() } };
+        let mut search = Self { census, seed, saver: Saver { file: plan.file, next_save: Instant::now(), lock: None } };
         search.save()?;
         Ok(search)
     }
@@ -119,6 +144,7 @@ impl Search {
 
     /// The first of its seed's soups that has been counted, or else 0. A search without end goes on from there, so that
     /// it keeps to its own range.
+    #[doc(hidden)]
     pub fn first_index(&self) -> u64 {
         let before = self.missing(0..u64::MAX).into_iter().next().filter(|gap| gap.start == 0 && gap.end < u64::MAX);
         before.map_or(0, |gap| gap.end)
@@ -144,6 +170,7 @@ impl Search {
         let gaps = self.missing(soups);
         let mut done = total - gaps.iter().map(|gap| gap.end - gap.start).sum::<u64>();
         let Self { census, seed, saver } = self;
+        saver.take_lock();
         let counted = gaps.into_iter().try_for_each(|gap| {
             let done_before = done;
             done += gap.end - gap.start;
@@ -153,10 +180,12 @@ impl Search {
             let add = |census: &mut Census, part: &Census| saver.add(census, part, &mut on_news);
             control.part(translate, |control| census.count_in_rounds(*seed, gap, options, control, add))
         });
+        self.saver.lock = None;
         self.save().and(counted)
     }
 
     /// Adds soups that were counted elsewhere, as [`run`](Self::run) adds its own. It saves only if that is due.
+    #[doc(hidden)]
     pub fn add(&mut self, part: &Census, mut on_news: impl FnMut(&str)) -> Result<()> {
         self.saver.add(&mut self.census, part, &mut on_news)
     }

@@ -20,7 +20,7 @@ Source: TypeAlias = str | bytes | os.PathLike[str] | ArrayLike
 _MOST_MATCHES = 10_000_000
 
 
-class Searching(Algebra):
+class Finding(Algebra):
     """Each pattern that these take is a universe, or whatever one is made from."""
 
     @classmethod
@@ -69,7 +69,7 @@ class Searching(Algebra):
         around = self._on_the_plane(dead)
         if halo is not None:
             offsets = self._on_the_plane(halo)
-            for dx, dy in (offsets if isinstance(halo, Searching) else offsets.centre()).coords():
+            for dx, dy in (offsets if isinstance(halo, Finding) else offsets.centre()).coords():
                 around |= cells.shift(dx, dy)
         return self._of(self._snapshot().places_of(cells._snapshot(), (around - cells)._snapshot()))
 
