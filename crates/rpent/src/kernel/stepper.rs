@@ -124,6 +124,9 @@ impl<V: Vector, G: Gates> Stepper for Compiled<V, G> {
     }
 
     fn advance_windows(&self, windows: &mut [Window], run: Run) -> usize {
+        if !G::STEPS_WINDOWS {
+            unreachable!("only a batch has a rule in each lane");
+        }
         let simd = self.simd;
         let gates = &self.gates;
         V::vectorize(

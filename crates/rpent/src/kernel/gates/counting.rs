@@ -146,6 +146,8 @@ impl<V: Vector> Coefficients<V> for LaneTerms<'_, V> {
 }
 
 impl Gates for MooreByLane {
+    const STEPS_WINDOWS: bool = false;
+
     #[inline(always)]
     fn row<V: Vector>(&self, west: V, centre: V, east: V) -> Row<V> {
         summed(west, centre, east)

@@ -38,6 +38,8 @@ impl<V: Vector> Scratch<V> {
 pub trait Gates: Clone + Send + Sync + 'static {
     /// Whether neighbouring cells must be neighbouring bits, so that `west` and `east` are `centre`, shifted.
     const NEEDS_ADJACENT_BITS: bool = false;
+    /// Whether tiles and HashLife can use them. If not, the code for windows is left out, which shortens the build.
+    const STEPS_WINDOWS: bool = true;
     /// Picking out this many of a window's fifteen pairs of rows, and stepping them, takes as long as stepping all.
     /// Cheap gates never gain by it.
     const SPARSE_PAIRS: usize = 0;
