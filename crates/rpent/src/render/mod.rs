@@ -249,7 +249,12 @@ impl Picture {
 
     /// Runs the pattern and draws it as a looping GIF, in one frame that suits the whole run. Frames are
     /// written as they are made.
-    pub fn write_gif(&self, pattern: &Pattern, out: impl Write, control: &mut Control) -> Result<()> {
+    pub fn write_gif(&self, pattern: &Pattern, mut out: impl Write, control: &mut Control) -> Result<()> {
+        self.animate(pattern, &mut out, control)
+    }
+
+    /// It is not generic, so that it is optimised as this crate is, and not as its caller is.
+    fn animate(&self, pattern: &Pattern, out: &mut dyn Write, control: &mut Control) -> Result<()> {
         let mut film = Film::plan(pattern, self.frames, &self.step, self.region.is_none(), self.options, control)?;
         let mut view = self.view(pattern, &film.latest_generation(), || film.bounds(self.focus(), control))?;
         if !self.is_whole || self.region.is_some() {

@@ -268,6 +268,11 @@ impl View {
         let mut pixels = memory::allocate(self.width * self.height)?;
         for y in spots.cut.1..spots.cut.1 + self.height {
             poll_at_row(y, self.width, control)?;
+            // Only a spot's first row has a line, so each after its second is the same as the last.
+            if y % self.spot > 1 && y > spots.cut.1 {
+                pixels.extend_from_within(pixels.len() - self.width..);
+                continue;
+            }
             let row = &spots.colours[y / self.spot * spots.columns..];
             pixels.extend((spots.cut.0..spots.cut.0 + self.width).map(|x| match row[x / self.spot] {
                 colour if colour != OUTSIDE && self.lines && (x % self.spot == 0 || y % self.spot == 0) => LINE,
