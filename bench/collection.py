@@ -95,7 +95,8 @@ def collection(rounds: int) -> None:
     header = ["Folder", "Patterns", "Geometric mean", "Behind on", "Worst"]
     table(title, header, [*rows, summary("all", list(ratios.values()))])
 
-    worst = sorted(ratios, key=ratios.__getitem__)[:WORST_SHOWN]
+    losses = sum(ratio < 1 for ratio in ratios.values())
+    worst = sorted(ratios, key=ratios.__getitem__)[: max(WORST_SHOWN, losses)]
     rows = [
         [f"{course.file.name} × 2^{course.generations.bit_length() - 1}", course.algorithm, times(ratios[course])]
         for course in worst

@@ -49,7 +49,7 @@ HASHING = [
     ("jagged", 22, 19),
     ("Turing-Machine-3-state", 20, 20),
 ]
-# Patterns outside the targets: large sparse spaceships, slow circuitry and the like.
+# Patterns that hash less well: large sparse spaceships, slow circuitry and the like.
 OTHERS = [
     ("Cordership-gun-p784", 16),
     ("c4-diagonal", 12),
@@ -70,6 +70,8 @@ GIANTS = [
     ("phi", 26),
     ("stable-telegraph", 20),
 ]
+# The two censuses run different soups, so their shares of blocks differ by chance.
+SHARE_TOLERANCE = 0.005
 
 
 def shown(result: Result, clock: str = "cpu") -> str:
@@ -152,7 +154,8 @@ def isotropic(rounds: int) -> None:
             **engines,
         }
         results = race(commands, rounds, also_rans=["hashlife"])
-        ours, quicklife = results["rpent"], results["quicklife"]
+        ours = results["rpent"]
+        quicklife = results["quicklife"]
         theirs = min((results[job] for job in engines), key=lambda result: (not result.finished, result.cpu))
         against = [cell for peer in (quicklife, theirs) for cell in (shown(peer), times(peer.cpu / ours.cpu))]
         rows.append([rule, shown(ours), *against])
@@ -161,7 +164,8 @@ def isotropic(rounds: int) -> None:
 
 
 def chaos(rounds: int) -> None:
-    rows, ratios = [], []
+    rows = []
+    ratios = []
     for name, file, generations in chaos_rows():
         # The breeder's row is about stepping without hashing, which the automatic engine would not do.
         engine = "tiles" if name == "breeder" else "auto"
@@ -191,7 +195,8 @@ def chaos(rounds: int) -> None:
 
 
 def against_every_peer(title: str, work: list[tuple[Path, int, int]], rounds: int, chaotic: bool) -> None:
-    rows, ratios = [], []
+    rows = []
+    ratios = []
     for file, exponent, step in work:
         generations = 1 << exponent
         peers = {
@@ -206,7 +211,8 @@ def against_every_peer(title: str, work: list[tuple[Path, int, int]], rounds: in
             peers["lifelib tiles"] = lifelib("tiles", file, generations)
         commands = {"rpent": rpent(file, generations), **peers, **forced(file, generations)}
         results = race(commands, rounds, also_rans=commands.keys() - {"rpent", "bgolly"})
-        ours, best = results["rpent"], min(peers, key=lambda peer: results[peer].cpu)
+        ours = results["rpent"]
+        best = min(peers, key=lambda peer: results[peer].cpu)
         ratios.append(results[best].cpu / ours.cpu)
         rows.append(
             [
@@ -269,7 +275,8 @@ def threads(rounds: int) -> None:
 
 
 def hashlife_threads(rounds: int) -> None:
-    rows, ratios = [], []
+    rows = []
+    ratios = []
     for name, exponent, _ in HASHING:
         commands = {
             str(count): rpent(pattern(name), 1 << exponent, "--engine", "hashlife", threads=count) for count in (1, 2)
@@ -282,7 +289,8 @@ def hashlife_threads(rounds: int) -> None:
 
 
 def files(rounds: int) -> None:
-    big, copy = soup(8192), WORK / "copy.rle"
+    big = soup(8192)
+    copy = WORK / "copy.rle"
     reads = race(
         {"rpent": rpent(big, 0), "gol_engines": gol_engines("read", big), "bgolly": bgolly("QuickLife", big, 0, 1)},
         rounds,
@@ -301,7 +309,8 @@ def files(rounds: int) -> None:
 
 
 def scaling(rounds: int) -> None:
-    small, large = soup(2560), soup(8095)
+    small = soup(2560)
+    large = soup(8095)
     work: dict[str, Callable[[Path], Command]] = {
         "read": lambda file: rpent(file, 0),
         "read and write": lambda file: command("run", file, "-g", 0, "-o", WORK / "copy.rle"),
@@ -323,14 +332,18 @@ def census(rounds: int) -> None:
     search = command("census", "--soups", soups, "--seed", 1, "--json")
     ours, theirs = race({"rpent": search, "lifelib": lifelib("census", soups)}, rounds).values()
     counts = json.loads(ours.output)["census"]
-    if abs(counts["xs4_33"] / sum(counts.values()) - theirs.value("blocks") / theirs.value("objects")) > 0.005:
+    if (
+        abs(counts["xs4_33"] / sum(counts.values()) - theirs.value("blocks") / theirs.value("objects"))
+        > SHARE_TOLERANCE
+    ):
         raise SystemExit("the censuses disagree on the share of blocks")
     row = [f"{soups / ours.cpu:,.0f}", f"{soups / theirs.cpu:,.0f}", times(theirs.cpu / ours.cpu)]
     table("Census: soups a second on one core", ["rpent", "lifelib", "Ratio"], [row])
 
 
 def picture(rounds: int) -> None:
-    file, png = packaged("metapixel-galaxy"), WORK / "galaxy.png"
+    file = packaged("metapixel-galaxy")
+    png = WORK / "galaxy.png"
     commands: dict[str, Command] = {
         "render": command("render", file, "--size", "1920x1080", "-o", png),
         "info": rpent(file, 0),

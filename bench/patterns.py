@@ -63,7 +63,8 @@ def viewport(rounds: int) -> None:
 
 def gifs(_rounds: int) -> None:
     rows = []
-    ours, theirs = WORK / "ours.gif", WORK / "pillow.gif"
+    ours = WORK / "ours.gif"
+    theirs = WORK / "pillow.gif"
     for name in ["gosper-gun", "pulsar", "copperhead", "r-pentomino", "puffer-train"]:
         subprocess.run([RPENT, "render", name, "-o", ours], check=True)
         with Image.open(ours) as gif:

@@ -56,7 +56,7 @@ pub fn obstacle(engine: Engine, dynamics: &Dynamics, topology: &Topology) -> Opt
         Engine::Tiles if has_states => None,
         Engine::Dense => unless(
             topology.size().is_some() && topology.edges().is_some(),
-            "the dense engine runs only finite boards with dead or plainly wrapping edges",
+            "the dense engine runs only finite boards with dead edges, or edges that wrap without a shift or a twist",
         ),
         Engine::Gpu if !cfg!(feature = "gpu") => Some(gpu::NOT_BUILT_IN),
         Engine::Gpu if topology.is_infinite() => Some(
@@ -74,7 +74,7 @@ pub fn obstacle(engine: Engine, dynamics: &Dynamics, topology: &Topology) -> Opt
         ),
         Engine::Auto => unless(
             Engine::ALL.iter().any(|&other| other != Engine::Auto && can_run(other, dynamics, topology)),
-            "a board under B0 must have dead or plainly wrapping edges",
+            "a board under B0 must have dead edges, or edges that wrap without a shift or a twist",
         ),
     }
 }
