@@ -74,6 +74,9 @@ def census(
     except (KeyboardInterrupt, TimeoutError):
         if soups is not None:
             raise
+    finally:
+        # A traceback may keep the search alive.
+        search.unlock()
     return Census(search.to_json())
 
 

@@ -38,6 +38,11 @@ pub fn printable(text: impl Display) -> String {
     text.to_string().replace(is_active, "\u{fffd}")
 }
 
+/// Whether the user stopped the work, by a signal or a time limit.
+pub fn was_asked_for(stop: &Error) -> bool {
+    matches!(stop.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut)
+}
+
 impl Failure {
     pub fn new(status: u8, message: impl Display) -> Self {
         Self { status, message: format!("error: {message}") }

@@ -72,6 +72,10 @@ impl SoupSearch {
         Ok(news)
     }
 
+    fn unlock(&mut self) {
+        self.0.unlock();
+    }
+
     fn save(&mut self, py: Python) -> PyResult<()> {
         detached(py, None, |_| self.0.save())
     }

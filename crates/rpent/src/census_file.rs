@@ -1,8 +1,8 @@
 //! A census in a file.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytes;
 use flate2::read::MultiGzDecoder;
@@ -35,6 +35,34 @@ impl Census {
         let is_empty =
             fs::metadata(path).map_or_else(|error| error.kind() == io::ErrorKind::NotFound, |file| file.len() == 0);
         if is_empty || is_stream(path) { Ok(None) } else { Self::load(path).map(Some) }
+    }
+}
+
+/// Keeps other searches off a census's file. It is on a hidden file beside that one, since each save makes a new file.
+#[derive(Debug)]
+pub struct CensusLock {
+    path: PathBuf,
+    _file: File,
+}
+
+impl CensusLock {
+    /// `None` where no file can be locked, which leaves [`Census::save`] to guard the soups.
+    pub fn take(census: &Path) -> Result<Option<Self>> {
+        let census = fs::canonicalize(census).unwrap_or_else(|_| census.into());
+        let path = census.with_file_name(format!(".{}.lock", census.file_name().unwrap_or_default().display()));
+        let Ok(file) = File::options().append(true).create(true).open(&path) else { return Ok(None) };
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            let fault = "another search is running on it; give this one a file of its own, and merge them later";
+            return Err(Error::invalid(fault));
+        }
+        Ok(Some(Self { path, _file: file }))
+    }
+}
+
+impl Drop for CensusLock {
+    fn drop(&mut self) {
+        // One that is left, as after a kill, locks nothing.
+        _ = fs::remove_file(&self.path);
     }
 }
 

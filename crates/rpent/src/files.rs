@@ -8,7 +8,7 @@ use crate::control::Control;
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::format;
 use crate::format_name::Format;
-use crate::io::{Reader, builtin_named};
+use crate::io::{Reader, builtin_named, named_patterns};
 use crate::output_file::{folder_of, write_file};
 use crate::pattern::Pattern;
 
@@ -69,7 +69,7 @@ impl Reader {
 fn suggest(path: &Path) -> String {
     let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(MOST_LISTED);
     let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-    let builtins = Pattern::builtins().map(|(name, _)| name);
+    let builtins = named_patterns().map(|(name, _)| name);
     did_you_mean(
         &path.file_name().unwrap_or_default().to_string_lossy(),
         builtins.chain(names.iter().map(String::as_str)),

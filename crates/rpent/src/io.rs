@@ -114,22 +114,28 @@ impl Reader {
     /// do not matter.
     pub fn builtin(&self, name: &str) -> Result<Pattern> {
         let Some((name, text)) = builtin_named(name) else {
-            let hint = did_you_mean(name, Pattern::builtins().map(|(name, _)| name));
+            let hint = did_you_mean(name, named_patterns().map(|(name, _)| name));
             return Err(Error::invalid(format!("there is no built-in pattern {}{hint}", quoted(name))));
         };
-        let mut pattern = self.read(text.as_bytes())?.with_name(name);
+        // Nobody has claimed that an object's prefix holds under another rule, so it is not checked.
+        let (mut pattern, _) =
+            format::read(&mut text.as_bytes(), &self.config, self.options.max_memory, &mut Control::new())?;
         // An apgcode would not keep the name, or show the cells.
         pattern.setting.format = Format::Rle;
-        Ok(pattern)
+        Ok(pattern.with_name(name))
     }
 }
 
 /// The proper name and the text of a built-in pattern.
 pub(crate) fn builtin_named(name: &str) -> Option<(&'static str, &'static str)> {
     let plain = |name: &str| name.replace([' ', '-', '_'], "").to_ascii_lowercase();
+    named_patterns().find(|(known, _)| plain(known) == plain(name))
+}
+
+/// The name and the text of each.
+pub(crate) fn named_patterns() -> impl Iterator<Item = (&'static str, &'static str)> {
     let listed = BUILTINS.iter().map(|&(name, _, rle)| (name, rle));
-    let objects = named_objects().map(|(apgcode, name)| (name, apgcode));
-    listed.chain(objects).find(|(known, _)| plain(known) == plain(name))
+    listed.chain(named_objects().map(|(apgcode, name)| (name, apgcode)))
 }
 
 /// Reads any format.

@@ -1,11 +1,11 @@
 //! A census that is left running.
 
-use std::fs::{File, TryLockError};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crate::analysis::{Census, Seed, Soup, Symmetry};
+use crate::census_file::CensusLock;
 use crate::control::{Control, Progress};
 use crate::error::{Error, Result};
 use crate::options::Options;
@@ -53,27 +53,13 @@ pub struct SoupSearch {
     census: Census,
     seed: Seed,
     saver: Saver,
+    lock: Option<CensusLock>,
 }
 
 #[derive(Debug)]
 struct Saver {
     file: Option<PathBuf>,
     next_save: Instant,
-    /// Held while soups are run, so that another search does not start on the file.
-    lock: Option<File>,
-}
-
-/// Locks a file. `None` if it cannot be locked, which leaves [`Census::save`] to guard it.
-fn lock(path: &Path) -> Result<Option<File>> {
-    // On Windows a lock would also keep the file from being read or replaced.
-    let Some(file) = File::open(path).ok().filter(|_| cfg!(unix)) else { return Ok(None) };
-    match file.try_lock() {
-        Ok(()) => Ok(Some(file)),
-        Err(TryLockError::Error(_)) => Ok(None),
-        Err(TryLockError::WouldBlock) => Err(Error::invalid(
-            "another search is running on it; give this one a file of its own, and merge them later",
-        )),
-    }
 }
 
 impl Saver {
@@ -82,16 +68,8 @@ impl Saver {
         if let Some(file) = &self.file {
             census.save(file)?;
         }
-        if self.lock.is_some() {
-            // A save makes a new file.
-            self.take_lock();
-        }
         self.next_save = Instant::now() + SAVE_INTERVAL.max(SAVING_PART * started.elapsed());
         Ok(())
-    }
-
-    fn take_lock(&mut self) {
-        self.lock = self.file.as_deref().and_then(|path| lock(path).ok().flatten());
     }
 
     /// Adds a part to the census, tells its news, and saves if that is due.
@@ -103,6 +81,7 @@ impl Saver {
 
 impl SoupSearch {
     /// Reads the plan's file, or makes it. If neither names a seed, a fresh one is made from the `random` number.
+    /// Until this search is dropped, no other can start on the file.
     pub fn start(plan: SoupSearchPlan, random: u64) -> Result<Self> {
         let in_file = |error: Error| match &plan.file {
             Some(file) => error.during(file.to_string_lossy()),
@@ -111,7 +90,7 @@ impl SoupSearch {
         if plan.file.as_ref().is_some_and(is_stream) {
             return Err(in_file(Error::invalid("a census is saved again and again, so it needs an ordinary file")));
         }
-        plan.file.iter().try_for_each(|path| lock(path).map(drop)).map_err(in_file)?;
+        let lock = plan.file.as_deref().map(CensusLock::take).transpose().map_err(in_file)?.flatten();
         let stored = plan.file.as_deref().map(Census::load_if_there).transpose()?.flatten();
         let mut soup = stored.as_ref().map_or(Soup::new(0), Census::soup);
         soup = plan.symmetry.map_or(soup, |symmetry| soup.symmetry(symmetry));
@@ -127,7 +106,7 @@ impl SoupSearch {
             }
             census.merge(stored)?;
         }
-        let mut search = Self { census, seed, saver: Saver { file: plan.file, next_save: Instant::now(), lock: None } };
+        let mut search = Self { census, seed, saver: Saver { file: plan.file, next_save: Instant::now() }, lock };
         search.save()?;
         Ok(search)
     }
@@ -169,8 +148,7 @@ impl SoupSearch {
         let total = soups.end.saturating_sub(soups.start);
         let gaps = self.missing(soups);
         let mut done = total - gaps.iter().map(|gap| gap.end - gap.start).sum::<u64>();
-        let Self { census, seed, saver } = self;
-        saver.take_lock();
+        let Self { census, seed, saver, .. } = self;
         let counted = gaps.into_iter().try_for_each(|gap| {
             let done_before = done;
             done += gap.end - gap.start;
@@ -180,7 +158,6 @@ impl SoupSearch {
             let add = |census: &mut Census, part: &Census| saver.add(census, part, &mut on_news);
             control.part(translate, |control| census.count_in_rounds(*seed, gap, options, control, add))
         });
-        self.saver.lock = None;
         self.save().and(counted)
     }
 
@@ -188,6 +165,12 @@ impl SoupSearch {
     #[doc(hidden)]
     pub fn add(&mut self, part: &Census, mut on_news: impl FnMut(&str)) -> Result<()> {
         self.saver.add(&mut self.census, part, &mut on_news)
+    }
+
+    /// Lets another search have the file, for a caller that cannot choose when this one is dropped.
+    #[doc(hidden)]
+    pub fn unlock(&mut self) {
+        self.lock = None;
     }
 
     /// Saves now, if there is a file.

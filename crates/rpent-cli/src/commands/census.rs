@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rpent::{Control, ErrorKind, Reader, Seed, SoupSearch, SoupSearchPlan, Symmetry};
+use rpent::{Control, Reader, Seed, SoupSearch, SoupSearchPlan, Symmetry};
 
 use crate::args::{Limits, SYMMETRY_HELP, parse_density, parse_sides, parse_u64};
-use crate::failure::{BAD_INPUT, BAD_USAGE, Failure, Outcome, printable, say};
+use crate::failure::{BAD_INPUT, BAD_USAGE, Failure, Outcome, printable, say, was_asked_for};
 use crate::output::{self, Output};
 use crate::progress::say_above_meter;
 use crate::session::{Session, random_number};
@@ -111,9 +111,7 @@ impl Census {
         self.report(search.census(), page, &session)?;
         counted.map_err(|error| {
             // To stop it is the only way to end a search that has no count.
-            let is_as_planned =
-                self.soups.is_none() && matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut);
-            let label = if is_as_planned { "" } else { "error: " };
+            let label = if self.soups.is_none() && was_asked_for(&error) { "" } else { "error: " };
             let stopped = format!("{label}stopped after {}: {error}", soups_in_words(search.census().soups()));
             let failure = Failure::from(error);
             let next = search.missing(soups.clone()).first().map_or(soups.end, |gap| gap.start);

@@ -1,11 +1,11 @@
 //! `rpent run`
 
 use clap::Args;
-use rpent::{BigUint, ErrorKind, Pattern, Universe};
+use rpent::{BigUint, Pattern, Universe};
 
 use crate::args::{Destination, Input};
 use crate::checkpoint::Job;
-use crate::failure::{BAD_USAGE, Failure, LIMIT_REACHED, Outcome, say};
+use crate::failure::{BAD_USAGE, Failure, LIMIT_REACHED, Outcome, say, was_asked_for};
 use crate::output::Output;
 use crate::session::Session;
 
@@ -67,8 +67,7 @@ impl Run {
         }
         let advanced = universe.advance_with(&goal - universe.generation(), &mut session.control("generations"));
         if let Err(error) = advanced {
-            let was_asked_to_stop = matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut);
-            let limits = was_asked_to_stop.then_some(&self.input.limits);
+            let limits = was_asked_for(&error).then_some(&self.input.limits);
             let failure = Failure::at_generation(error, universe.generation());
             return Err(match job {
                 Some(job) if failure.is_stop() => Job { limits, ..job }.save(into_pattern(universe), failure),

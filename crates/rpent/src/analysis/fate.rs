@@ -1,9 +1,9 @@
 //! What a generation does to one cell, in words.
 
-use crate::number::counted;
 use std::fmt;
 
 use crate::geometry::Point;
+use crate::number::counted;
 use crate::pattern::Pattern;
 use crate::rule::{Neighbourhood, Transition};
 

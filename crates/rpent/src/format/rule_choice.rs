@@ -8,7 +8,7 @@ use crate::quadtree::Grain;
 use crate::rule::{Rule, RuleFile, Spelling};
 
 /// A rule of long range takes milliseconds to build.
-const MOST_DECLARATIONS: usize = 64;
+const MOST_SLOW_RULES: usize = 64;
 
 /// The user's rule, which replaces the file's.
 #[derive(Clone, Debug)]
@@ -22,8 +22,8 @@ pub struct RuleChoice {
     search: RuleSearch,
     pub is_forced: bool,
     pub is_declared: bool,
-    /// How many times the file has named a rule.
-    declarations: usize,
+    /// How many times the file has named a rule whose cells are bytes.
+    slow_rules: usize,
     /// The name to look for once the whole input is read, and where that has it.
     wanted: Option<(String, Option<Place>)>,
     /// Nothing is known of the rule but its grid, so cells may have any state.
@@ -66,10 +66,6 @@ impl RuleChoice {
 
     /// Takes the rule that the file names at this place, and changes `rule` unless that is the user's.
     pub fn declare(&mut self, text: &str, place: Place, rule: &mut Rule) -> Result<()> {
-        self.declarations += 1;
-        if self.declarations > MOST_DECLARATIONS {
-            return Err(Error::too_large(format!("a file may name a rule at most {MOST_DECLARATIONS} times")).at(place));
-        }
         let spelling = Spelling::of(text);
         self.is_declared = true;
         self.has_markings |= spelling.names_markings();
@@ -78,6 +74,11 @@ impl RuleChoice {
             let found =
                 self.search.by_notation(&spelling).and_then(|found| found.map_or_else(|| self.stand_in(&spelling), Ok));
             *rule = found.map_err(|error| error.at(place.clone()))?;
+            self.slow_rules += usize::from(!rule.is_binary());
+            if self.slow_rules > MOST_SLOW_RULES {
+                let fault = format!("a file may name a rule with more states or range at most {MOST_SLOW_RULES} times");
+                return Err(Error::too_large(fault).at(place));
+            }
             self.wanted = Some((text.into(), Some(place)));
         }
         Ok(())

@@ -258,4 +258,6 @@ fn an_object_is_built_in_under_the_name_that_a_census_gives_it() {
     let paperclip = Pattern::builtin("Paper clip").unwrap();
     assert_eq!((paperclip.name(), paperclip.population()), (Some("paperclip"), 14u8.into()));
     assert_eq!(paperclip.format(), Format::Rle);
+    assert!(rpent::Reader::new().rule_named("Seeds").builtin("paperclip").unwrap().warnings().is_empty());
+    assert!(Pattern::load("paperclp").unwrap_err().message().contains("did you mean 'paperclip'"));
 }

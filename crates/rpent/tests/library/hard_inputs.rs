@@ -310,6 +310,8 @@ fn the_limit_on_leading_comments_is_named() {
 #[test]
 fn a_header_that_is_repeated_without_end_is_refused() {
     refused(format!("{}3o!", "#r R500,C0,S1,B1\n".repeat(5000)), "at most 64 times");
+    let blocks: String = (0..70).map(|block| format!("#N\n#P {} 0\n***\n", 9 * block)).collect();
+    assert_eq!(parse(&format!("#Life 1.05\n{blocks}")).population(), 210u8.into());
     let fields: String = ('a'..='z').flat_map(|a| ('a'..='z').map(move |b| format!("rule=, {a}{b}z=1\n"))).collect();
     let pattern = warned(&format!("x = 3, y = 1,\n{fields}3o!"), "is ignored");
     assert_eq!(pattern.warnings().len(), 51);

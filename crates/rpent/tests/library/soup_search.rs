@@ -38,16 +38,16 @@ fn an_explosive_rule_is_noticed() {
 }
 
 #[test]
-#[cfg(unix)]
-fn a_second_search_on_a_file_in_use_is_refused_at_its_start() {
+fn a_file_has_one_search_at_a_time() {
     let folder = tempfile::tempdir().unwrap();
     let mut plan = SoupSearchPlan::default();
     plan.file = Some(folder.path().join("census.json"));
+    let is_refused = || SoupSearch::start(plan.clone(), 2).unwrap_err().message().contains("another search is running");
     let mut search = SoupSearch::start(plan.clone(), 1).unwrap();
-    let mut refusal = None;
-    let mut control = Control::new().on_progress(|_| refusal = SoupSearch::start(plan.clone(), 2).err());
-    search.run(0..300, Options::new(), &mut control, |_| ()).unwrap();
-    drop(control);
-    assert!(refusal.unwrap().message().contains("another search is running"));
-    assert_eq!(SoupSearch::start(plan, 2).unwrap().census().soups(), 300);
+    assert!(is_refused());
+    search.run(0..30, Options::new(), &mut Control::new(), |_| ()).unwrap();
+    assert!(is_refused());
+    drop(search);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(SoupSearch::start(plan, 2).unwrap().census().soups(), 30);
 }
