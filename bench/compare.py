@@ -3,129 +3,48 @@
 import argparse
 import base64
 import json
-import os
 import random
 import subprocess
 import sys
-from collections.abc import Callable
-from pathlib import Path
 from statistics import geometric_mean
 
 from browser import browser
 from collection import collection
 from contenders import (
-    DRIVER,
     HERE,
     ISOTROPIC_RULES,
     WORK,
     bgolly,
-    ceiling,
     command,
     dense,
     gol_engines,
     in_rule,
     lifelib,
     lifelib_in_rule,
-    packaged,
-    pattern,
-    plain,
     rpent,
     soup,
 )
-from measure import Command, Result, race, table, times
+from measure import Command, race, shown, table, times, with_memory
 from patterns import algebra, gifs, viewport
 from states import states
+from threads import hashlife_threads, short_threads, threads
+from tuning import against_ceiling, engine_choice, picture, scaling, switching
+from workloads import TORI, Jump, chaos_rows, giant_rows, hashing_rows, other_rows
 
-# Each pattern, its generations, and bgolly's best step, as powers of two.
-HASHING = [
-    ("metapixel-galaxy", 24, 18),
-    ("hexadecimal", 17, 11),
-    ("catacryst", 30, 30),
-    ("metacatacryst", 31, 31),
-    ("gotts-dots", 40, 34),
-    ("unlimited-novelty", 17, 17),
-    ("demonoid-c512-hashlife-friendly", 19, 19),
-    ("linear-propagator-p237228340", 23, 20),
-    ("jagged", 22, 19),
-    ("Turing-Machine-3-state", 20, 20),
-]
-# Patterns that hash less well: large sparse spaceships, slow circuitry and the like.
-OTHERS = [
-    ("Cordership-gun-p784", 16),
-    ("c4-diagonal", 12),
-    ("c4-sideways-rake", 14),
-    ("constructor-memory-tape", 20),
-    ("Unit-Life-Deep-Cell", 16),
-    ("demonoid-c512-hashlife-friendly", 12),
-    ("ruler", 26),
-    ("wedge-grow", 24),
-    ("ark1", 16),
-]
-# Giant constructions, which Golly does not ship. They are in gol_engines' repository, and the user says where.
-GIANTS = [
-    ("10hd-demonoid-c12700", 17),
-    ("gemini-gun-p74820116", 14),
-    ("camelship-p3948264", 20),
-    ("shieldbug", 9),
-    ("phi", 26),
-    ("stable-telegraph", 20),
-]
 # The two censuses run different soups, so their shares of blocks differ by chance.
 SHARE_TOLERANCE = 0.005
 
 
-def shown(result: Result, clock: str = "cpu") -> str:
-    seconds = getattr(result, clock)
-    return f"{seconds:.3g}" if result.finished else f"over {seconds:.2g}"
-
-
-def with_memory(result: Result) -> str:
-    return f"{shown(result)} / {result.megabytes:.0f}" if result.finished else shown(result)
-
-
-def forced(file: Path, generations: int) -> dict[str, Command]:
-    return {engine: rpent(file, generations, "--engine", engine) for engine in ("tiles", "hashlife")}
-
-
-def against_forced(results: dict[str, Result]) -> str:
-    return f"{results.get('auto', results['rpent']).cpu / min(results['tiles'].cpu, results['hashlife'].cpu):.2f}"
-
-
-def chaos_rows() -> list[tuple[str, Path, int]]:
-    return [
-        ("1024² soup", soup(1024), 16384),
-        ("4096² soup", soup(4096), 4096),
-        ("lidka-predecessor", pattern("lidka-predecessor"), 30000),
-        ("breeder", pattern("breeder"), 10000),
-        ("line-puffer-unstable", pattern("line-puffer-unstable"), 8192),
-    ]
-
-
 def dense_boards(rounds: int) -> None:
     rows = []
-    for side, generations in [(256, 1024), (2048, 1024), (16384, 128)]:
+    for side, generations in TORI:
         file = soup(side)
-        commands: dict[str, Command] = {
-            "ceiling": ceiling(),
-            "rpent": dense(file, generations),
-            "forced": dense(file, generations, engine="dense"),
-            "gol": gol_engines("simd", file, generations),
-        }
-        results = race(commands, rounds, "inner")
-        rate = {name: side * side * generations / result.inner / 1e9 for name, result in results.items()}
-        most = results["ceiling"].value("cells") / results["ceiling"].inner / 1e9
-        rows.append(
-            [
-                f"{side}² × {generations}",
-                f"{rate['rpent']:.0f}",
-                f"{rate['rpent'] / most:.0%} of {most:.0f}",
-                f"{rate['gol']:.0f}",
-                times(rate["rpent"] / rate["gol"]),
-                f"{8 * results['rpent'].value('bytes') / side**2:.2f}",
-                f"{rate['forced'] / rate['rpent']:.2f}",
-            ]
-        )
-    header = ["Torus", "rpent", "Of the ceiling", "gol_engines", "Ratio", "Bits a cell", "Auto ÷ forced"]
+        commands = {"rpent": dense(file, generations), "gol_engines": gol_engines("simd", file, generations)}
+        ours, theirs = race(commands, rounds, "inner").values()
+        rates = [f"{side * side * generations / result.inner / 1e9:.0f}" for result in (ours, theirs)]
+        bits = 8 * ours.value("bytes") / side**2
+        rows.append([f"{side}² × {generations}", *rates, times(theirs.inner / ours.inner), f"{bits:.2f}"])
+    header = ["Torus", "rpent", "gol_engines", "Ratio", "rpent's bits a cell"]
     table("Dense boards: 10^9 cell updates a second, stepping only", header, rows)
 
 
@@ -171,12 +90,10 @@ def chaos(rounds: int) -> None:
         engine = "tiles" if name == "breeder" else "auto"
         commands = {
             "rpent": rpent(file, generations, "--engine", engine),
-            "auto": rpent(file, generations),
             "lifelib": lifelib("tiles", file, generations),
             "quicklife": bgolly("QuickLife", file, generations, generations),
-            **forced(file, generations),
         }
-        results = race(commands, rounds, also_rans=["hashlife"])
+        results = race(commands, rounds)
         ours = results["rpent"]
         ratios.append(results["lifelib"].cpu / ours.cpu)
         rows.append(
@@ -186,15 +103,14 @@ def chaos(rounds: int) -> None:
                 with_memory(results["lifelib"]),
                 times(ratios[-1]),
                 times(results["quicklife"].cpu / ours.cpu),
-                against_forced(results),
             ]
         )
-    rows.append(["geometric mean", "", "", times(geometric_mean(ratios)), "", ""])
-    header = ["Pattern", "rpent", "lifelib tiles", "Ratio", "To QuickLife", "Auto ÷ forced"]
+    rows.append(["geometric mean", "", "", times(geometric_mean(ratios)), ""])
+    header = ["Pattern", "rpent", "lifelib tiles", "Ratio", "To QuickLife"]
     table("Chaos: whole process, CPU seconds / peak MB", header, rows)
 
 
-def against_every_peer(title: str, work: list[tuple[Path, int, int]], rounds: int, chaotic: bool) -> None:
+def against_every_peer(title: str, work: list[Jump], rounds: int, chaotic: bool) -> None:
     rows = []
     ratios = []
     for file, exponent, step in work:
@@ -209,7 +125,7 @@ def against_every_peer(title: str, work: list[tuple[Path, int, int]], rounds: in
         }
         if chaotic and file.suffix == ".rle":
             peers["lifelib tiles"] = lifelib("tiles", file, generations)
-        commands = {"rpent": rpent(file, generations), **peers, **forced(file, generations)}
+        commands = {"rpent": rpent(file, generations), **peers}
         results = race(commands, rounds, also_rans=commands.keys() - {"rpent", "bgolly"})
         ours = results["rpent"]
         best = min(peers, key=lambda peer: results[peer].cpu)
@@ -221,71 +137,24 @@ def against_every_peer(title: str, work: list[tuple[Path, int, int]], rounds: in
                 with_memory(results["bgolly"]),
                 f"{shown(results[best])} ({best})",
                 times(ratios[-1]),
-                against_forced(results),
             ]
         )
-    rows.append(["geometric mean", "", "", "", times(geometric_mean(ratios)), ""])
-    header = ["Pattern", "rpent", "bgolly", "Best peer", "Ratio", "Auto ÷ forced"]
+    rows.append(["geometric mean", "", "", "", times(geometric_mean(ratios))])
+    header = ["Pattern", "rpent", "bgolly", "Best peer", "Ratio"]
     table(f"{title}: whole process, CPU seconds / peak MB", header, rows)
 
 
 def hashing(rounds: int) -> None:
-    work = [(pattern(name), power, step) for name, power, step in HASHING]
-    against_every_peer("Hashing", work, rounds, chaotic=False)
+    against_every_peer("Hashing", hashing_rows(), rounds, chaotic=False)
 
 
 def others(rounds: int) -> None:
-    work = [(pattern(name), power, power) for name, power in OTHERS]
-    against_every_peer("Other patterns", work, rounds, chaotic=True)
+    against_every_peer("Other patterns", other_rows(), rounds, chaotic=True)
 
 
 def giants(rounds: int) -> None:
-    folder = os.environ.get("GIANTS")
-    if folder is None:
-        print(f"\nThe giants are left out. Set GIANTS to a folder that holds {GIANTS[0][0]}.mc.gz and the others.")
-        return
-    work = [(plain(Path(folder) / f"{name}.mc.gz"), power, power) for name, power in GIANTS]
-    against_every_peer("Giants", work, rounds, chaotic=False)
-
-
-def switching(rounds: int) -> None:
-    results = race({"auto": rpent(soup(1024), 1 << 30), **forced(soup(1024), 1 << 30)}, rounds, limit=5)
-    table("A 1024² soup to generation 2^30: CPU seconds", list(results), [[shown(one) for one in results.values()]])
-
-
-def threads(rounds: int) -> None:
-    rows = []
-
-    def row(name: str, on_threads: Callable[[int], Command], clock: str = "wall") -> None:
-        one, two = race({"one": on_threads(1), "two": on_threads(2)}, rounds, clock).values()
-        rows.append([name, shown(one, clock), shown(two, clock), times(getattr(one, clock) / getattr(two, clock))])
-
-    def on_the_plane(name: str, file: Path, generations: int) -> None:
-        row(name, lambda count: rpent(file, generations, threads=count))
-
-    def on_a_torus(side: int, generations: int) -> None:
-        row(f"{side}² torus, stepping only", lambda count: dense(soup(side), generations, threads=count), "inner")
-
-    for side, generations in [(256, 1024), (2048, 1024), (16384, 128)]:
-        on_a_torus(side, generations)
-    for name, file, generations in chaos_rows():
-        on_the_plane(name, file, generations)
-    row("census of 20,000 soups", lambda count: command("census", "--soups", 20000, "--seed", 1, threads=count))
-    table("Two threads: wall-clock seconds", ["Work", "One", "Two", "Ratio"], rows)
-
-
-def hashlife_threads(rounds: int) -> None:
-    rows = []
-    ratios = []
-    for name, exponent, _ in HASHING:
-        commands = {
-            str(count): rpent(pattern(name), 1 << exponent, "--engine", "hashlife", threads=count) for count in (1, 2)
-        }
-        one, two = race(commands, rounds, "wall").values()
-        ratios.append(one.wall / two.wall)
-        rows.append([f"{name} × 2^{exponent}", shown(one, "wall"), shown(two, "wall"), times(ratios[-1])])
-    rows.append(["geometric mean", "", "", times(geometric_mean(ratios))])
-    table("HashLife on two threads: wall-clock seconds", ["Pattern", "One", "Two", "Ratio"], rows)
+    if work := giant_rows():
+        against_every_peer("Giants", work, rounds, chaotic=False)
 
 
 def files(rounds: int) -> None:
@@ -308,25 +177,6 @@ def files(rounds: int) -> None:
     table(f"A {big.stat().st_size / 1e6:.0f} MB RLE file: CPU seconds", ["", "rpent", "Peer", "Ratio"], rows)
 
 
-def scaling(rounds: int) -> None:
-    small = soup(2560)
-    large = soup(8095)
-    work: dict[str, Callable[[Path], Command]] = {
-        "read": lambda file: rpent(file, 0),
-        "read and write": lambda file: command("run", file, "-g", 0, "-o", WORK / "copy.rle"),
-        "torus × 1024": lambda file: rpent(file, 1024, "--edges", "wrap"),
-        "plane × 1024": lambda file: rpent(file, 1024),
-    }
-    rows = []
-    for name, on_file in work.items():
-        before, after = (
-            min((race({name: on_file(file)}, 1)[name] for _ in range(rounds)), key=lambda r: r.cpu)
-            for file in (small, large)
-        )
-        rows.append([name, times(after.cpu / before.cpu), times(after.megabytes / before.megabytes)])
-    table("Ten times the area, from a 2560² soup to 8095²: whole process", ["Work", "Time", "Memory"], rows)
-
-
 def census(rounds: int) -> None:
     soups = 20000
     search = command("census", "--soups", soups, "--seed", 1, "--json")
@@ -339,20 +189,6 @@ def census(rounds: int) -> None:
         raise SystemExit("the censuses disagree on the share of blocks")
     row = [f"{soups / ours.cpu:,.0f}", f"{soups / theirs.cpu:,.0f}", times(theirs.cpu / ours.cpu)]
     table("Census: soups a second on one core", ["rpent", "lifelib", "Ratio"], [row])
-
-
-def picture(rounds: int) -> None:
-    file = packaged("metapixel-galaxy")
-    png = WORK / "galaxy.png"
-    commands: dict[str, Command] = {
-        "render": command("render", file, "--size", "1920x1080", "-o", png),
-        "info": rpent(file, 0),
-        "encode": [DRIVER, "png", png],
-    }
-    render, info, encode = race(commands, rounds).values()
-    row = [shown(render), shown(info), shown(encode, "inner"), f"{render.cpu / (info.cpu + encode.inner):.2f}"]
-    header = ["render", "info", "PNG encoding", "render ÷ (info + encoding)"]
-    table("A 1920×1080 PNG of metapixel-galaxy: CPU seconds", header, [row])
 
 
 def against_numpy(rules: str, generations: int, rounds: int) -> list[str]:
@@ -388,16 +224,16 @@ def gpu(rounds: int) -> None:
 
 
 def main() -> None:
-    stepping = [dense_boards, rules, isotropic, states, chaos, hashing, others, giants, collection, switching]
-    every = [*stepping, threads, hashlife_threads, files, scaling, census, picture, algebra, viewport, gifs]
-    every += [batches, mixed_batches]
-    sections = {section.__name__: section for section in [*every, browser, gpu]}
+    stepping = [dense_boards, rules, isotropic, states, chaos, hashing, others, giants, collection]
+    usual = [*stepping, threads, hashlife_threads, files, census, algebra, viewport, gifs, batches, mixed_batches]
+    tuning = [against_ceiling, engine_choice, switching, short_threads, scaling, picture]
+    sections = {section.__name__: section for section in [*usual, *tuning, browser, gpu]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(sections)}")
     parser.add_argument("--rounds", type=int, default=5, help="runs of each contender, of which the best counts")
     arguments = parser.parse_args()
-    # The browser's section and the GPU's run only if they are named, since they need more than the rest.
-    for section in [sections[name] for name in arguments.sections] or every:
+    # The rest run only if they are named: they are for tuning, or need a browser or a GPU.
+    for section in [sections[name] for name in arguments.sections] or usual:
         section(arguments.rounds)
 
 

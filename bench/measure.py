@@ -86,6 +86,15 @@ def race(
     return best
 
 
+def shown(result: Result, clock: str = "cpu") -> str:
+    seconds = getattr(result, clock)
+    return f"{seconds:.3g}" if result.finished else f"over {seconds:.2g}"
+
+
+def with_memory(result: Result) -> str:
+    return f"{shown(result)} / {result.megabytes:.0f}" if result.finished else shown(result)
+
+
 def times(ratio: float) -> str:
     return f"{ratio:.2f}×" if ratio < 10 else f"{ratio:.0f}×"
 
