@@ -24,8 +24,14 @@ def test_an_operator_is_that_of_sets(name):
     in_place = getattr(operator, f"__i{name}__")
     assert in_place(a, b) is a and cells(a) == expected
     assert cells(in_place(a, a)) == (expected if name in ("or", "and") else set())
-    assert a <= a | b and (a | b) >= b
-    assert not a | b <= a and not b >= a | b
+
+
+def test_a_union_holds_its_parts_and_neither_part_holds_it():
+    a = Universe.from_coords([(0, 0), (1, 0)])
+    b = Universe.from_coords([(1, 0), (2, 0)])
+    union = a | b
+    assert a <= union and union >= b
+    assert not union <= a and not b >= union
 
 
 def test_an_array_on_the_other_side_is_still_numpys_business():
