@@ -159,13 +159,15 @@ impl<'a> Text<'a> {
         Ok(self.fetch()?.map(|stored| self.piece(&stored)))
     }
 
-    #[inline]
+    // This, `fetch` and `read_piece` are always inlined, since passing a piece through memory costs more than
+    // finding a short line.
+    #[inline(always)]
     fn piece(&self, stored: &HeldPiece) -> Piece<'_> {
         let store = if stored.in_head { &self.head_text } else { self.lines.text() };
         Piece { text: &store[stored.range.clone()], ..stored.piece }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch(&mut self) -> Result<Option<HeldPiece>> {
         if self.held.is_some() {
             return Ok(self.held.take());
@@ -183,7 +185,7 @@ impl<'a> Text<'a> {
     }
 
     /// The next piece of the input. A line that is blank, or only markup, has an empty range.
-    #[inline]
+    #[inline(always)]
     fn read_piece(&mut self) -> Result<Option<HeldPiece>> {
         let Some(at) = self.lines.advance()? else { return Ok(None) };
         let whole = self.lines.text();
