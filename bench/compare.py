@@ -181,7 +181,8 @@ def census(rounds: int) -> None:
     soups = 20000
     search = command("census", "--soups", soups, "--seed", 1, "--json")
     ours, theirs = race({"rpent": search, "lifelib": lifelib("census", soups)}, rounds).values()
-    counts = json.loads(ours.output)["census"]
+    # The finds that it tells on standard error come first.
+    counts = json.loads(ours.output[ours.output.index("{") :])["census"]
     if (
         abs(counts["xs4_33"] / sum(counts.values()) - theirs.value("blocks") / theirs.value("objects"))
         > SHARE_TOLERANCE

@@ -26,6 +26,12 @@ def later(file: Path, generations: int) -> Path:
     return path
 
 
+def milliseconds(seconds: float) -> str:
+    """To three figures, without an exponent."""
+    rounded = float(f"{1000 * seconds:.3g}")
+    return f"{rounded:,g}"
+
+
 def algebra(rounds: int) -> None:
     files = {
         "ash of a 2048² soup": later(soup(2048), 2000),
@@ -40,7 +46,7 @@ def algebra(rounds: int) -> None:
                 "lifelib": lifelib("algebra", job, file),
             }
             ours, theirs = (result.inner for result in race(commands, rounds, "inner").values())
-            rows.append([work, name, f"{1000 * ours:.3g}", f"{1000 * theirs:.3g}", times(theirs / ours)])
+            rows.append([work, name, milliseconds(ours), milliseconds(theirs), times(theirs / ours)])
     table("Algebra, without reading: milliseconds", ["Work", "Pattern", "rpent", "lifelib", "Ratio"], rows)
 
 
