@@ -24,6 +24,7 @@ def test_an_operator_is_that_of_sets(name):
     in_place = getattr(operator, f"__i{name}__")
     assert in_place(a, b) is a and cells(a) == expected
     assert cells(in_place(a, a)) == (expected if name in ("or", "and") else set())
+    assert a <= a | b and (a | b) >= b
 
 
 def test_a_union_holds_its_parts_and_neither_part_holds_it():
